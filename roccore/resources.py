@@ -1,0 +1,8 @@
+"""Where the files that ship with the product are."""
+
+from importlib import import_module
+from pathlib import Path
+
+
+def resource(*parts: str) -> Path:
+    return Path(import_module("roc_explorer_resources").__path__[0], *parts)

@@ -1,0 +1,87 @@
+"""Long work: progress, cancellation, threads and remembered results.
+
+Slow code calls `checkpoint` now and then. Outside a `Task` that does nothing, so no signature carries a callback.
+"""
+
+import os
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar, copy_context
+from typing import Any, Generic, Self, TypeVar, overload
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+THREADS = min(8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+
+
+class Cancelled(Exception):
+    """Raised by `checkpoint` in a task that was cancelled."""
+
+
+class Task:
+    """One piece of work, as seen from another thread: read `stage` and `fraction`, set `cancelled`."""
+
+    def __init__(self) -> None:
+        self.cancelled = False
+        self.stage = ""
+        self.fraction: float | None = None
+
+    def run(self, work: Callable[[], T]) -> T:
+        token = _task.set(self)
+        try:
+            checkpoint()
+            return work()
+        finally:
+            _task.reset(token)
+
+
+_task: ContextVar[Task | None] = ContextVar("task", default=None)
+
+
+def checkpoint(fraction: float | None = None) -> None:
+    """Stop here if the task was cancelled; otherwise note how much of the present stage is done."""
+    task = _task.get()
+    if task is None:
+        return
+    if task.cancelled:
+        raise Cancelled
+    if fraction is not None:
+        task.fraction = fraction
+
+
+def stage(text: str) -> None:
+    """Say what the task does from here on."""
+    checkpoint()
+    if task := _task.get():
+        task.stage, task.fraction = text, None
+
+
+def parallel(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
+    """Map on threads that belong to the caller's task. Worth it only for work that releases the GIL."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(THREADS) as pool:
+        futures = [pool.submit(copy_context().run, function, item) for item in items]
+        return [future.result() for future in futures]
+
+
+class cached(Generic[T]):
+    """A property computed once.
+
+    On Python 3.11 `functools.cached_property` holds one lock for all instances, so a worker computing one curve's
+    value would stall the window reading another's.
+    """
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self._compute = compute
+        self.__doc__ = compute.__doc__
+
+    @overload
+    def __get__(self, instance: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, instance: object, owner: type) -> T: ...
+    def __get__(self, instance: object, owner: type) -> T | Self:
+        if instance is None:
+            return self
+        value = instance.__dict__[self._compute.__name__] = self._compute(instance)
+        return value

@@ -77,10 +77,12 @@ class ScoreKey:
 
 @dataclass(frozen=True)
 class Holdout:
-    """New data to try the threshold on, laid out like the active source."""
+    """New data to try a frozen threshold on, laid out like the source that the threshold comes from."""
 
     file: File
     second: File | None = None  # its negatives or its labels, where the source has two files
+    key: ScoreKey | None = None  # `None`: the active score
+    threshold: str | None = None  # `None`: that score's present threshold
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,172 @@
+"""Turns settings into an `Analysis`, reading and sorting only what earlier runs have not."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+
+from roccore.analysis.results import Analysis, Notice, Result
+from roccore.data.dataset import Dataset, Library
+from roccore.data.sample import Sample
+from roccore.i18n import _
+from roccore.settings import Direction, Holdout, ScoreKey, Settings, Source
+from roccore.stats.curve import Curve
+from roccore.stats.cutoffs import choose
+from roccore.work import checkpoint, stage
+
+Orientation = tuple[bool, Direction]
+
+
+class Analyzer:
+    """`interactive` trades some time up front for later changes that need no waiting."""
+
+    def __init__(self, *, interactive: bool = False) -> None:
+        self.library = Library(eager=interactive)
+        self._interactive = interactive
+        self._curves: dict[Hashable, dict[Orientation, Curve]] = {}
+        self._aucs: dict[Hashable, float] = {}
+
+    def run(self, settings: Settings) -> Analysis:
+        datasets = tuple(self.library.load(source) for source in settings.sources)
+        shown = [ScoreKey(index, score) for index, data in enumerate(datasets) for score in data.source.scores]
+        active = settings.active if settings.active in shown else shown[0]
+        pins = tuple(pin for pin in settings.pins if _is_open(pin.key, datasets))
+        holdout = settings.holdout and replace(settings.holdout, key=settings.holdout.key or active)
+        if holdout and not _is_open(holdout.key, datasets):
+            holdout = None
+        settings = replace(
+            settings, sources=tuple(data.source for data in datasets), active=active, pins=pins, holdout=holdout
+        )
+
+        stage(_("Sorting the scores"))
+        wanted = [*shown, *(pin.key for pin in pins), *([holdout.key] if holdout and holdout.key else [])]
+        known = {key: self._result(key, datasets) for key in dict.fromkeys(wanted)}
+        results = tuple(known[key] for key in shown)
+        groups = {result.key: self._groups(result, len(results)) for result in results if result.dataset.source.group}
+
+        stage(_("Choosing the threshold"))
+        choices = {
+            key: choose(known[key].curve, settings.cutoff, costs=settings.costs, guarantee=settings.guarantee)
+            for key in shown
+            if settings.sources[key.source].threshold_of(key.score) is None
+        }
+        analysis = Analysis(settings, datasets, results, groups, known, choices, None, ())
+        for result in results:
+            analysis.point_of(result)  # a threshold that cannot be read is refused here, not when it is drawn
+        if holdout:
+            analysis = self._with_holdout(analysis, holdout)
+        return replace(analysis, notices=tuple(_notices(analysis)))
+
+    def auc_of(self, dataset: Dataset, score: str) -> float:
+        """The AUC of a score that is not on show. Its sorted copy is not kept."""
+        sample, direction = dataset.sample(score), dataset.source.direction_of(score)
+        key = (sample.identity, sample.swapped, direction)
+        if key not in self._aucs:
+            self._aucs[key] = self._curve(sample, direction, keep=False).auc
+        return self._aucs[key]
+
+    def keep(self, analysis: Analysis | None) -> None:
+        """Give back the memory of everything that `analysis` does not use."""
+        results = [] if analysis is None else [*analysis.known.values(), *sum(analysis.groups.values(), ())]
+        if analysis and analysis.new_data:
+            results.append(analysis.new_data)
+        identities = {result.sample.identity for result in results}
+        self._curves = {identity: each for identity, each in list(self._curves.items()) if identity in identities}
+        self.library.keep(list({id(result.dataset): result.dataset.source for result in results}.values()))
+        if analysis is None:
+            self._aucs = {}
+
+    def _result(self, key: ScoreKey, datasets: tuple[Dataset, ...]) -> Result:
+        dataset = datasets[key.source]
+        sample = dataset.sample(key.score)
+        name = sample.positive if dataset.is_multiclass and not dataset.source.positive else key.score
+        if len(datasets) > 1:
+            alike = sum(other.name == dataset.name for other in datasets) > 1
+            name = f"{dataset.name} ({key.source + 1}): {name}" if alike else f"{dataset.name}: {name}"
+        return Result(key, None, name, dataset, sample, self._curve(sample, dataset.source.direction_of(key.score)))
+
+    def _groups(self, whole: Result, scores_shown: int) -> tuple[Result, ...]:
+        return tuple(
+            replace(
+                whole,
+                group=group,
+                name=f"{whole.name}, {group}" if scores_shown > 1 else group,
+                sample=sample,
+                curve=self._curve(sample, whole.direction),
+            )
+            for group, sample in whole.dataset.groups(whole.key.score).items()
+        )
+
+    def _with_holdout(self, analysis: Analysis, holdout: Holdout) -> Analysis:
+        origin = analysis.known[holdout.key or analysis.active.key]
+        threshold = holdout.threshold or origin.threshold_text(analysis.point_of(origin).threshold)
+        dataset = self.library.load(_laid_out_like(origin, holdout))
+        sample = dataset.sample(dataset.source.scores[0])
+        new_data = Result(origin.key, None, dataset.name, dataset, sample, self._curve(sample, origin.direction))
+        settings = replace(analysis.settings, holdout=replace(holdout, threshold=threshold))
+        return replace(analysis, settings=settings, new_data=new_data)
+
+    def _curve(self, sample: Sample, direction: Direction, *, keep: bool = True) -> Curve:
+        """Another direction or positive class reuses the sorted scores."""
+        checkpoint()
+        variants = self._curves.get(sample.identity, {})
+        if (sample.swapped, direction) in variants:
+            return variants[sample.swapped, direction]
+        if variants:
+            (swapped, other_direction), curve = next(iter(variants.items()))
+            curve = curve if swapped == sample.swapped else curve.swapped()
+            curve = curve if other_direction == direction else curve.flipped()
+        else:
+            curve = Curve.build(
+                sample.is_positive,
+                sample.scores,
+                direction,
+                weights=sample.weights,
+                frequencies=sample.frequencies,
+                clusters=sample.clusters,
+            )
+        if keep:
+            if self._interactive and curve.positives and curve.negatives:
+                _prepare_for_dragging(curve)
+            self._curves[sample.identity] = {**variants, (sample.swapped, direction): curve}
+        return curve
+
+
+def _prepare_for_dragging(curve: Curve) -> None:
+    curve.auc  # noqa: B018  (computed once and kept)
+
+
+def _is_open(key: ScoreKey | None, datasets: tuple[Dataset, ...]) -> bool:
+    return key is not None and key.source < len(datasets) and key.score in datasets[key.source].score_candidates
+
+
+def _laid_out_like(origin: Result, holdout: Holdout) -> Source:
+    source = origin.dataset.source
+    score = origin.key.score
+    return replace(
+        source,
+        file=holdout.file,
+        negatives=holdout.second if source.negatives else None,
+        labels=holdout.second if source.labels else None,
+        positive=origin.sample.positive,
+        scores=(score,),
+        directions={},
+        thresholds={},
+        levels={score: origin.sample.levels} if origin.sample.levels else {},
+        group=None,
+        left_out=(),
+    )
+
+
+def _notices(analysis: Analysis) -> Iterator[Notice]:
+    for dataset in analysis.datasets:
+        yield from map(Notice, dataset.notices)
+    for result in analysis.results:
+        if result.curve.auc < 0.5:
+            text = (
+                _("“{score}” runs backwards (AUC {auc:.3f}): its lower values go with the positive class.")
+                if result.direction == "higher"
+                else _("“{score}” runs backwards (AUC {auc:.3f}): its higher values go with the positive class.")
+            )
+            yield Notice(text.format(score=result.name, auc=result.curve.auc), flip=result.key)
+        if lonely := [str(each.group) for each in analysis.groups.get(result.key, ()) if not each.has_both_classes]:
+            text = _("For “{score}”, these groups have one class only, so they have counts but no curve: {groups}.")
+            yield Notice(text.format(score=result.name, groups=", ".join(lonely)))

@@ -1,0 +1,81 @@
+"""The changes a user can make, each from one `Settings` to the next."""
+
+from dataclasses import replace
+from typing import Any
+
+from roccore.settings import Direction, ScoreKey, Settings, Source
+
+
+def with_source(settings: Settings, index: int, **changes: Any) -> Settings:
+    return with_source_replaced(settings, index, replace(settings.sources[index], **changes))
+
+
+def with_source_replaced(settings: Settings, index: int, source: Source) -> Settings:
+    return replace(settings, sources=(*settings.sources[:index], source, *settings.sources[index + 1 :]))
+
+
+def with_display(settings: Settings, **changes: Any) -> Settings:
+    return replace(settings, display=replace(settings.display, **changes))
+
+
+def with_methods(settings: Settings, **changes: Any) -> Settings:
+    return replace(settings, methods=replace(settings.methods, **changes))
+
+
+def with_threshold(settings: Settings, key: ScoreKey, text: str) -> Settings:
+    return with_source(settings, key.source, thresholds={**settings.sources[key.source].thresholds, key.score: text})
+
+
+def with_rule(settings: Settings, cutoff: str, guarantee: float | None = None) -> Settings:
+    """The rule takes over from every threshold that the user had set."""
+    sources = tuple(replace(source, threshold=None, thresholds={}) for source in settings.sources)
+    return replace(settings, sources=sources, cutoff=cutoff, guarantee=guarantee)
+
+
+def with_truth(settings: Settings, index: int, label: str) -> Settings:
+    """Whatever was said about the old truth column's values no longer applies."""
+    source = settings.sources[index]
+    return with_source(
+        settings,
+        index,
+        label=label,
+        positive=None,
+        label_rules={},
+        scores=tuple(score for score in source.scores if score != label),
+        group=None if source.group == label else source.group,
+    )
+
+
+def flipped(settings: Settings, key: ScoreKey) -> Settings:
+    source = settings.sources[key.source]
+    other: Direction = "lower" if source.direction_of(key.score) == "higher" else "higher"
+    return with_source(settings, key.source, directions={**source.directions, key.score: other})
+
+
+def shown(settings: Settings, key: ScoreKey, show: bool) -> Settings:
+    """Show or hide a score. A source's last score stays."""
+    scores = settings.sources[key.source].scores
+    others = tuple(score for score in scores if score != key.score)
+    if show == (key.score in scores) or not (show or others):
+        return settings
+    return with_source(settings, key.source, scores=(*scores, key.score) if show else others)
+
+
+def activated(settings: Settings, key: ScoreKey) -> Settings:
+    return replace(shown(settings, key, True), active=key)
+
+
+def without_source(settings: Settings, index: int) -> Settings:
+    def renumbered(key: ScoreKey | None) -> ScoreKey | None:
+        if key is None or key.source == index:
+            return None
+        return replace(key, source=key.source - (key.source > index))
+
+    holdout_key = renumbered(settings.holdout and settings.holdout.key)
+    return replace(
+        settings,
+        sources=settings.sources[:index] + settings.sources[index + 1 :],
+        active=renumbered(settings.active),
+        pins=tuple(replace(pin, key=key) for pin in settings.pins if (key := renumbered(pin.key))),
+        holdout=replace(settings.holdout, key=holdout_key) if settings.holdout and holdout_key else None,
+    )

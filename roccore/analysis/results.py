@@ -1,0 +1,200 @@
+"""What an analysis holds. Everything here is quick enough for the GUI thread, whatever the number of rows."""
+
+import math
+import re
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar, cast
+
+from roccore.data.dataset import Dataset
+from roccore.data.sample import Sample
+from roccore.errors import InputError
+from roccore.i18n import _
+from roccore.settings import Direction, Pin, ScoreKey, Settings
+from roccore.stats.curve import Curve, Point, Threshold
+from roccore.stats.cutoffs import Choice
+from roccore.work import cached
+
+T = TypeVar("T")
+
+NO_THRESHOLD = "none"  # the end state of a curve that has an infinite score at its strict end
+_THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """One curve: a score of one source, on all its rows or on one group's."""
+
+    key: ScoreKey
+    group: str | None
+    name: str
+    dataset: Dataset
+    sample: Sample
+    curve: Curve
+
+    @property
+    def direction(self) -> Direction:
+        return self.curve.direction
+
+    @property
+    def operator(self) -> str:
+        return "≥" if self.direction == "higher" else "≤"
+
+    @property
+    def has_both_classes(self) -> bool:
+        """False only for a group, which then has counts but no curve to draw."""
+        return self.curve.positives > 0 and self.curve.negatives > 0
+
+    def threshold_text(self, threshold: Threshold) -> str:
+        """The text to show or export; `parse_threshold` turns it back into the same counts."""
+        if math.isnan(threshold):
+            return NO_THRESHOLD
+        levels = self.sample.levels
+        if levels and threshold in range(len(levels)):
+            return levels[int(threshold)]
+        return repr(threshold).removesuffix(".0")
+
+    def parse_threshold(self, text: str) -> Threshold:
+        typed = text.strip()
+        levels = self.sample.levels
+        for rank, word in enumerate(levels):
+            if word.casefold() == typed.casefold():
+                return rank
+        if typed.casefold() == NO_THRESHOLD:
+            return math.nan
+        if _THOUSANDS_OR_DECIMAL.fullmatch(typed):
+            raise InputError(
+                _("“{text}” could be {whole} or {fraction}. Type one of those.").format(
+                    text=typed, whole=typed.replace(",", ""), fraction=typed.replace(",", ".")
+                )
+            )
+        digits = re.sub(r"\s*%$", "e-2", typed.replace("−", "-").replace(",", "."))
+        try:
+            number = int(digits) if re.fullmatch(r"[+-]?\d{1,20}", digits) else float(digits)
+        except ValueError:
+            number = None
+        if levels and (number is None or math.isfinite(number)):
+            message = _("The threshold “{text}” is not one of the score's words: {words}.")
+            raise InputError(message.format(text=typed, words=", ".join(levels)))
+        if number is None:
+            raise InputError(_("The threshold “{text}” is not a number.").format(text=typed))
+        return number
+
+    def at(self, text: str) -> Point:
+        return self.curve.at(self.parse_threshold(text))
+
+
+@dataclass(frozen=True)
+class Operating:
+    """A point and the curve it lies on."""
+
+    result: Result
+    point: Point
+
+    @property
+    def threshold_text(self) -> str:
+        return self.result.threshold_text(self.point.threshold)
+
+    @property
+    def condition(self) -> str:
+        """Such as "risk ≥ 0.47"."""
+        return f"{self.result.key.score} {self.result.operator} {self.threshold_text}"
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+    flip: ScoreKey | None = None  # the score whose direction a click would turn round
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """A frozen snapshot. `settings` has every guess filled in, so running it again gives the same analysis."""
+
+    settings: Settings
+    datasets: tuple[Dataset, ...]
+    results: tuple[Result, ...]  # the scores on show, each on all its rows
+    groups: Mapping[ScoreKey, tuple[Result, ...]]  # for the scores on show, where the source has groups
+    known: Mapping[ScoreKey, Result]  # `results`, and hidden scores that have a pin or the frozen threshold
+    choices: Mapping[ScoreKey, Choice]  # for the scores whose threshold the rule chose
+    new_data: Result | None  # the second file of `settings.holdout`
+    notices: tuple[Notice, ...]
+    memo: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+
+    @property
+    def active(self) -> Result:
+        return self.known[self.settings.active] if self.settings.active else self.results[0]
+
+    @cached
+    def point(self) -> Point:
+        """Where the marker is."""
+        return self.point_of(self.active)
+
+    @property
+    def operating(self) -> Operating:
+        return Operating(self.active, self.point)
+
+    @property
+    def curves(self) -> tuple[Result, ...]:
+        """Every curve to draw: the scores on show, then the active score's groups."""
+        return self.results + tuple(each for each in self.groups.get(self.active.key, ()) if each.has_both_classes)
+
+    @property
+    def paths(self) -> tuple[str, ...]:
+        """Every file that was read."""
+        datasets = self.datasets + ((self.new_data.dataset,) if self.new_data else ())
+        return tuple(str(path) for dataset in datasets for path in dataset.paths)
+
+    def typed_threshold(self, key: ScoreKey) -> str | None:
+        return self.settings.sources[key.source].threshold_of(key.score)
+
+    def choice_of(self, key: ScoreKey) -> Choice | None:
+        """What the rule chose for this score; None when the user set its threshold."""
+        return self.choices[key] if self.typed_threshold(key) is None else None
+
+    def point_of(self, result: Result) -> Point:
+        """A score on show at its own threshold, or one of its groups at that same threshold."""
+        typed = self.typed_threshold(result.key)
+        return result.curve.at(self.choices[result.key].point.threshold) if typed is None else result.at(typed)
+
+    @property
+    def pins(self) -> tuple[tuple[Pin, Operating], ...]:
+        return tuple((pin, self._operating(self.known[pin.key], pin.threshold)) for pin in self.settings.pins)
+
+    @property
+    def frozen(self) -> tuple[Operating, Operating] | None:
+        """The frozen threshold on the data it came from, and on the new data."""
+        holdout = self.settings.holdout
+        if not (holdout and holdout.key and holdout.threshold and self.new_data):
+            return None
+        return (
+            self._operating(self.known[holdout.key], holdout.threshold),
+            self._operating(self.new_data, holdout.threshold),
+        )
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Slow work that holds for as long as the curves do. `key` has every other setting that it depends on."""
+        if key not in self.memo:
+            self.memo[key] = compute()
+        return cast("T", self.memo[key])
+
+    def adjusted(self, settings: Settings) -> "Analysis | None":
+        """This analysis under other settings, or None where those need the data and so `Analyzer.run`."""
+        if _needing_data(settings) != _needing_data(self.settings):
+            return None
+        adjusted = replace(self, settings=settings)
+        ready = (
+            any(result.key == settings.active for result in self.results)
+            and all(pin.key in self.known for pin in settings.pins)
+            and all(each.key in self.choices or adjusted.typed_threshold(each.key) is not None for each in self.results)
+        )
+        return adjusted if ready else None
+
+    @staticmethod
+    def _operating(result: Result, threshold: str) -> Operating:
+        return Operating(result, result.at(threshold))
+
+
+def _needing_data(settings: Settings) -> tuple[object, ...]:
+    sources = tuple(replace(source, threshold=None, thresholds={}) for source in settings.sources)
+    return sources, settings.cutoff, settings.guarantee, settings.costs, settings.holdout

@@ -1,0 +1,54 @@
+"""Colours. Orange is truly positive and blue truly negative; the strong shade is right and the pale one wrong."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Palette:
+    paper: str  # behind plots and inputs
+    panel: str
+    selected: str
+    grid: str
+    border: str
+    muted: str
+    ink: str
+    accent: str
+    warning: str  # behind a notice
+    problem: str  # behind an error
+    cells: Mapping[str, str]
+    on_cells: Mapping[str, str]  # text on a cell's colour
+    curves: tuple[str, ...]  # no orange or blue: those belong to the cells
+
+
+LIGHT = Palette(
+    paper="#ffffff",
+    panel="#f6f7f9",
+    selected="#e5eaf5",
+    grid="#eceef1",
+    border="#d9dde4",
+    muted="#5f6980",
+    ink="#1b2230",
+    accent="#1769aa",
+    warning="#fdf3d7",
+    problem="#fde4e1",
+    cells={"tp": "#cf5a08", "fn": "#f7c9a3", "fp": "#a9cdea", "tn": "#1769aa"},
+    on_cells={"tp": "#ffffff", "fn": "#1b2230", "fp": "#1b2230", "tn": "#ffffff"},
+    curves=("#1b2230", "#2a9d8f", "#8e5bc7", "#d1477a", "#7d9a1d", "#8a6240", "#7c8698", "#c9a100"),
+)
+
+DARK = Palette(
+    paper="#15181e",
+    panel="#1e222a",
+    selected="#2d3546",
+    grid="#252a33",
+    border="#3a414e",
+    muted="#9ca6b8",
+    ink="#e9ecf2",
+    accent="#62aaea",
+    warning="#453a17",
+    problem="#502623",
+    cells={"tp": "#cf5a08", "fn": "#f0c19a", "fp": "#a3c7e6", "tn": "#2276bd"},
+    on_cells=LIGHT.on_cells,
+    curves=("#e9ecf2", "#3fc1b0", "#b48be6", "#ee79a5", "#a9c940", "#c29a76", "#8f99ab", "#e8c531"),
+)

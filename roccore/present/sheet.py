@@ -1,0 +1,60 @@
+"""A small table, described once for the screen, the clipboard, the summary, the workbook and the report."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from roccore.present import numbers
+
+Value = str | int | float | None  # None is an empty cell; NaN is an undefined value
+Kind = Literal["text", "threshold", "count", "rate", "number", "p"]
+
+_FORMATS: dict[Kind, Callable[[float], str]] = {
+    "text": str,
+    "threshold": lambda value: repr(value).removesuffix(".0"),
+    "count": numbers.count,
+    "rate": numbers.rate,
+    "number": numbers.number,
+    "p": numbers.p_value,
+}
+
+
+@dataclass(frozen=True)
+class Field:
+    """`key` is the English header for programs, `heading` the one for people.
+
+    A field whose heading is empty is the upper end of an interval; people see it in one cell with the lower end.
+    """
+
+    key: str
+    heading: str
+    kind: Kind = "text"
+
+    def text(self, value: Value) -> str:
+        return "" if value is None else value if isinstance(value, str) else _FORMATS[self.kind](value)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    key: str  # English, such as "summary"
+    title: str
+    fields: Sequence[Field]
+    rows: Sequence[Sequence[Value]]
+    note: str = ""  # names the method
+
+    @property
+    def shown_fields(self) -> list[Field]:
+        return [field for field in self.fields if field.heading]
+
+    def shown_rows(self) -> list[list[str]]:
+        """The cells as people read them, one for each of `shown_fields`."""
+        shown = []
+        for row in self.rows:
+            cells: list[str] = []
+            for field, value in zip(self.fields, row, strict=True):
+                if field.heading:
+                    cells.append(field.text(value))
+                elif value is not None and value == value:
+                    cells[-1] = numbers.span(cells[-1], field.text(value))
+            shown.append(cells)
+        return shown

@@ -52,3 +52,19 @@ DARK = Palette(
     on_cells=LIGHT.on_cells,
     curves=("#e9ecf2", "#3fc1b0", "#b48be6", "#ee79a5", "#a9c940", "#c29a76", "#8f99ab", "#e8c531"),
 )
+
+GREY = Palette(
+    paper="#ffffff",
+    panel="#f7f7f7",
+    selected="#e8e8e8",
+    grid="#eeeeee",
+    border="#c8c8c8",
+    muted="#555555",
+    ink="#000000",
+    accent="#000000",
+    warning="#eeeeee",
+    problem="#dddddd",
+    cells={"tp": "#303030", "fn": "#b4b4b4", "fp": "#d6d6d6", "tn": "#686868"},
+    on_cells={"tp": "#ffffff", "fn": "#000000", "fp": "#000000", "tn": "#ffffff"},
+    curves=("#000000", "#6e6e6e", "#a4a4a4"),
+)

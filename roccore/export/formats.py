@@ -1,0 +1,102 @@
+"""The kinds of file that can be written, by ending. Each writer is imported when it is first used."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO, Literal
+
+from roccore.errors import InputError
+from roccore.export.atomic import AnyPath, check_writable, replacing
+from roccore.export.options import ExportOptions
+from roccore.i18n import N_, _
+from roccore.work import stage
+
+if TYPE_CHECKING:
+    from roccore.analysis import Analysis
+    from roccore.data.account import Rows
+
+Warnings = tuple[str, ...]
+_DEFAULTS = ExportOptions()
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    kind: Literal["figure", "table", "report", "project"]
+    write: Callable[[Analysis, BinaryIO, Path, ExportOptions], Warnings]
+
+
+def _figure(analysis: Analysis, stream: BinaryIO, path: Path, options: ExportOptions) -> Warnings:
+    from roccore.export.figures import write_figure
+
+    return write_figure(analysis, stream, path.suffix.lower()[1:])
+
+
+def _table(analysis: Analysis, stream: BinaryIO, path: Path, options: ExportOptions) -> Warnings:
+    from roccore.export.tables import write_table
+
+    return write_table(analysis, stream, path.suffix.lower(), options)
+
+
+def _report(analysis: Analysis, stream: BinaryIO, path: Path, options: ExportOptions) -> Warnings:
+    from roccore.export.report import write_report
+
+    return write_report(analysis, stream, options)
+
+
+def _project(analysis: Analysis, stream: BinaryIO, path: Path, options: ExportOptions) -> Warnings:
+    from roccore.export.project import project_bytes
+
+    stream.write(project_bytes(analysis, path))
+    return ()
+
+
+FORMATS = {
+    ".png": Format(N_("PNG image"), "figure", _figure),
+    ".svg": Format(N_("SVG drawing"), "figure", _figure),
+    ".pdf": Format(N_("PDF drawing"), "figure", _figure),
+    ".tiff": Format(N_("TIFF image"), "figure", _figure),
+    ".tif": Format(N_("TIFF image"), "figure", _figure),
+    ".csv": Format(N_("CSV, comma-separated"), "table", _table),
+    ".tsv": Format(N_("TSV, tab-separated"), "table", _table),
+    ".xlsx": Format(N_("Excel workbook"), "table", _table),
+    ".parquet": Format(N_("Parquet"), "table", _table),
+    ".html": Format(N_("HTML report"), "report", _report),
+    ".rocproj": Format(N_("ROC Explorer project"), "project", _project),
+}
+
+
+def export(analysis: Analysis, path: AnyPath, options: ExportOptions = _DEFAULTS) -> Warnings:
+    """Write the kind of file that the ending names. What comes back should be shown to the user."""
+    writer = _format_of(path).write
+    with replacing(path, (*analysis.paths, *options.protected)) as stream:
+        stage(_("Writing {name}").format(name=Path(path).name))
+        return writer(analysis, stream, Path(path), options)
+
+
+def write_rows(analysis: Analysis, path: AnyPath, rows: Rows | None = None) -> Warnings:
+    """These rows of the active score's table, in this order, with line, decision and cell. `None` is all of them."""
+    from roccore.export.rows import input_rows
+    from roccore.export.tables import write_long
+
+    _format_of(path, "table")
+    with replacing(path, analysis.paths) as stream:
+        stage(_("Writing {name}").format(name=Path(path).name))
+        return write_long(input_rows(analysis, rows), stream, Path(path).suffix.lower())
+
+
+def check_destination(path: AnyPath, inputs: Iterable[AnyPath] = ()) -> None:
+    """Refuse, before any work is done, what `export` would refuse about `path`."""
+    _format_of(path)
+    check_writable(path, inputs)
+
+
+def _format_of(path: AnyPath, kind: str | None = None) -> Format:
+    offered = {ending: each for ending, each in FORMATS.items() if kind in (None, each.kind)}
+    ending = Path(path).suffix.lower()
+    if ending not in offered:
+        message = _("The ending of “{name}” does not say what to write. Use one of: {endings}.")
+        raise InputError(message.format(name=Path(path).name, endings=" ".join(offered)))
+    return offered[ending]

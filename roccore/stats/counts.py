@@ -1,9 +1,11 @@
 """The four cells of the confusion matrix, at one threshold or at many."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
-from roccore.stats.arrays import Array, ratio
+import numpy as np
+
+from roccore.stats.arrays import Array, each, ratio
 from roccore.stats.measures import MEASURES
 from roccore.stats.thresholds import Threshold
 
@@ -44,6 +46,11 @@ class Counts:
     fp: Array
     tn: Array
     fn: Array
+
+    @classmethod
+    def joined(cls, parts: list["Counts"]) -> "Counts":
+        columns = [[getattr(part, field.name) for part in parts] for field in fields(cls)]
+        return cls(*each(np.concatenate, columns, sum(map(len, parts))))
 
     def __len__(self) -> int:
         return self.tp.size

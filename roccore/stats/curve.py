@@ -12,8 +12,12 @@ from numpy.typing import ArrayLike
 from roccore.settings import Costs, Direction
 from roccore.stats import placements, walk
 from roccore.stats.arrays import Array, each
+from roccore.stats.auc_intervals import auc_interval
+from roccore.stats.clusters import ClusterInfluence, ClusterProducts
 from roccore.stats.counts import Counts, Point
 from roccore.stats.cutoffs import choose
+from roccore.stats.distributions import critical_value
+from roccore.stats.intervals import Interval
 from roccore.stats.measures import EQUAL_COSTS, table_columns
 from roccore.stats.sorted_class import SortedClass, sort_class
 from roccore.stats.thresholds import EXACT_INTEGERS, Threshold, as_number, comparable
@@ -146,6 +150,39 @@ class Curve:
         """The point that a rule such as "youden" or "max-fpr=0.05" chooses."""
         return choose(self, rule, costs=costs, guarantee=guarantee).point
 
+    # Uncertainty
+
+    @cached
+    def cluster_influence(self) -> ClusterInfluence:
+        sign = 1 if self.direction == "higher" else -1
+        upward = self.auc if sign == 1 else 1 - self.auc
+        own, other = (placements.row_placements(*sides) for sides in (self.classes, self.classes[::-1]))
+        return ClusterInfluence.of(self.classes, [sign * (own - upward), sign * (1 - other - upward)])
+
+    @cached
+    def cluster_products(self) -> ClusterProducts:
+        return ClusterProducts(self.positive, self.negative)
+
+    @property
+    def auc_se(self) -> float:
+        """DeLong's standard error, or Obuchowski's with clusters. NaN with fewer than two units in a class."""
+        clustered = self.clustered and self.has_both_classes
+        return math.sqrt(self.cluster_influence.variance if clustered else self.summary.variance)
+
+    def auc_interval(
+        self, method: str = "default", level: float = 0.95, resamples: int = 2000, seed: int = 0
+    ) -> Interval:
+        """By the method "default" (which holds its level on small samples), "delong" or "bootstrap"."""
+        arguments = method, level, resamples, seed
+        return self.remember(("auc interval", *arguments), lambda: auc_interval(self, *arguments))
+
+    def prepare_intervals(self) -> None:
+        """Do now what weights and clusters need once, so that intervals at any threshold are instant."""
+        for side in self.classes:
+            side.effective_size, side.observed  # noqa: B018
+        if self.clustered:
+            critical_value(0.95, max(1, self.cluster_products.clusters))  # imports scipy
+
     # Counting
 
     def rows_called(self, thresholds: ArrayLike) -> tuple[Any, Any]:
@@ -270,13 +307,14 @@ class Curve:
             checkpoint(index / len(bounds))
             yield self._block(block)
 
+    def map_blocks(self, function: Callable[[Counts], T]) -> list[T]:
+        """A result for each of the `blocks`, on several threads."""
+        rows = len(self.positive) + len(self.negative)
+        return each(lambda bounds: function(self._block(bounds)), walk.block_bounds(self), rows)
+
     def points(self) -> Counts:
         """The whole curve, as scikit-learn's `roc_curve(drop_intermediate=False)`."""
-        blocks = each(self._block, walk.block_bounds(self), len(self.positive) + len(self.negative))
-        names = ("thresholds", "tp", "fp", "tn", "fn")
-        return Counts(
-            *each(lambda name: np.concatenate([getattr(b, name) for b in blocks]), names, sum(map(len, blocks)))
-        )
+        return Counts.joined(self.map_blocks(lambda block: block))
 
     def table(self, costs: Costs = EQUAL_COSTS) -> pd.DataFrame:
         """The threshold table."""

@@ -69,6 +69,14 @@ class SortedClass:
         """Kish's number of equally weighted rows that would be as informative."""
         return self.total if self.weights is None or not len(self) else float(1 / self.squares_below(len(self)))
 
+    def typical_weight(self, squares: Any, mass: Any) -> Any:
+        """The mass-weighted mean weight of some rows, from their `squares_below` and their mass.
+
+        One average row of the class is added to them, so that an empty cell has a weight too.
+        """
+        row = 1 / self.observed
+        return self.total * (squares + row / self.effective_size) / (mass / self.total + row)
+
     def leading(self, direction: Direction) -> Array:
         """The scores, strictest first, as a view."""
         return self.values[::-1] if direction == "higher" else self.values

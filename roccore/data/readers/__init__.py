@@ -1,0 +1,56 @@
+"""File to table. A format is one module with a `read(file)` function, and one row in `FORMATS`."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from roccore.i18n import N_
+from roccore.settings import File
+
+if TYPE_CHECKING:
+    from roccore.data.table import Table
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    endings: tuple[str, ...]
+    module: str
+    signatures: tuple[bytes, ...] = ()  # how its files begin, which counts for more than their ending
+
+
+TEXT = Format(N_("Delimited text"), (".csv", ".tsv", ".txt", ".tab", ".dat", ".psv", ".gz"), "delimited")
+PARQUET = Format(N_("Parquet"), (".parquet", ".pq"), "parquet", (b"PAR1\x15",))
+FORMATS = (
+    TEXT,
+    Format(N_("Excel or OpenDocument workbook"), (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "workbook"),
+    PARQUET,
+    Format(N_("Feather"), (".feather", ".arrow", ".ipc"), "feather", (b"ARROW1\0",)),
+    Format(N_("JSON or JSON Lines"), (".json", ".jsonl", ".ndjson"), "json_text"),
+    Format(N_("NumPy array"), (".npy", ".npz"), "numpy_arrays", (b"\x93NUMPY",)),
+    Format(N_("SPSS, Stata or SAS"), (".sav", ".zsav", ".por", ".dta", ".sas7bdat", ".xpt"), "statistical"),
+    Format(N_("ARFF"), (".arff",), "arff"),
+)
+
+
+def open_table(file: File) -> "Table":
+    """Read the names and the first rows. Fields of `file` that are set overrule the guesses."""
+    from roccore.data.readers.access import refusing
+
+    with refusing(file):
+        table: Table = import_module(f"{__name__}.{_format_of(file).module}").read(file)
+    return table
+
+
+def _format_of(file: File) -> Format:
+    from roccore.data.readers.access import first_bytes
+
+    if file.pasted is not None:
+        return TEXT
+    if Path(file.path).is_dir():
+        return PARQUET
+    start, name = first_bytes(file), file.path.lower().removesuffix(".gz")
+    by_signature = (kind for kind in FORMATS if start.startswith(kind.signatures))
+    by_ending = (kind for kind in FORMATS if name.endswith(kind.endings))
+    return next(by_signature, None) or next(by_ending, TEXT)

@@ -1,0 +1,58 @@
+"""Between numpy and Arrow by their buffers. Arrow's own `array`, `scalar` and `to_numpy` import pandas."""
+
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+Arrow: TypeAlias = Any  # pyarrow ships no types
+
+
+def from_numpy(values: NDArray[Any], valid: NDArray[np.bool_] | None = None) -> Arrow:
+    bits = None if valid is None else pa.py_buffer(np.packbits(valid, bitorder="little"))
+    data = np.packbits(values, bitorder="little") if values.dtype == bool else np.ascontiguousarray(values)
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [bits, pa.py_buffer(data)])
+
+
+def from_texts(texts: Iterable[str]) -> Arrow:
+    encoded = [text.encode(errors="replace") for text in texts]
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
+    return pa.Array.from_buffers(pa.large_string(), len(encoded), buffers)
+
+
+def to_numpy(array: Arrow, null: float = 0) -> NDArray[Any]:
+    """Numbers or booleans, with `null` for Arrow's nulls. Shares the array's memory where it can."""
+    kind = array.type
+    values: NDArray[Any]
+    if pa.types.is_boolean(kind):
+        values, null = _bits(array, 1), bool(null)
+    else:
+        letter = "f" if pa.types.is_floating(kind) else "i" if pa.types.is_signed_integer(kind) else "u"
+        data = array.buffers()[1] or b""
+        values = np.frombuffer(data, f"{letter}{kind.byte_width}", array.offset + len(array))[array.offset :]
+    return np.where(_bits(array, 0), values, null) if array.null_count else values
+
+
+def text_bytes(array: Arrow) -> bytes:
+    """All the characters of a string array, for a quick look at which ones occur."""
+    _valid, offsets, data = array.buffers()
+    if not data or not len(array):
+        return b""
+    ends = np.frombuffer(offsets, np.int64 if pa.types.is_large_string(array.type) else np.int32)
+    return bytes(memoryview(data)[ends[array.offset] : ends[array.offset + len(array)]])
+
+
+def whole(column: Arrow) -> Arrow:
+    """A chunked array as one array."""
+    if column.num_chunks == 1:
+        return column.chunk(0)
+    return pa.concat_arrays(column.chunks) if column.num_chunks else pa.nulls(0, column.type)
+
+
+def _bits(array: Arrow, buffer: int) -> NDArray[np.bool_]:
+    packed = np.frombuffer(array.buffers()[buffer] or b"", np.uint8)[array.offset // 8 :]
+    skip = array.offset % 8
+    return np.unpackbits(packed, count=skip + len(array), bitorder="little")[skip:].view(bool)

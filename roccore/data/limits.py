@@ -1,0 +1,36 @@
+"""How large an input may be. Past a limit it is refused, before it can exhaust the machine."""
+
+from roccore.errors import InputError
+from roccore.i18n import _
+
+MAX_ROWS = 2_000_000_000
+MAX_COLUMNS = 20_000
+MAX_LINE_BYTES = 16 << 20
+MAX_UNPACKED_BYTES = 64 << 30  # formats that are read a block at a time
+MAX_LOADED_BYTES = 2 << 30  # formats that are read whole: workbooks and JSON documents
+MAX_PACKING_RATIO = 500  # tables of scores pack 3 to 100 times; checked only beyond SMALL_UNPACKED_BYTES
+SMALL_UNPACKED_BYTES = 256 << 20
+MAX_SHEET_CELLS = 100_000_000
+MAX_JSON_DEPTH = 32
+MAX_CLASSES = 1_000
+
+
+def check_rows(name: str, rows: int) -> None:
+    if rows > MAX_ROWS:
+        message = _("{name} has more than {limit:,} rows. Count the rows per score and open that table instead.")
+        raise InputError(message.format(name=name, limit=MAX_ROWS))
+
+
+def check_columns(name: str, columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        message = _("{name} has more than {limit:,} columns. Save only the truth and the scores, a case to a row.")
+        raise InputError(message.format(name=name, limit=MAX_COLUMNS))
+
+
+def check_size(name: str, unpacked: int, packed: int, limit: int) -> None:
+    if unpacked > limit:
+        message = _("{name} holds more than {limit} GB, the limit for its format. Save it as plain CSV or as Parquet.")
+        raise InputError(message.format(name=name, limit=limit >> 30))
+    if unpacked > max(SMALL_UNPACKED_BYTES, packed * MAX_PACKING_RATIO):
+        message = _("{name} unpacks to more than {limit} times its size. If you trust it, save it as plain CSV.")
+        raise InputError(message.format(name=name, limit=MAX_PACKING_RATIO))

@@ -1,0 +1,138 @@
+"""Numbers as people write them: either decimal mark, thousands separators, percent signs.
+
+A cell that can be read in only one way ("0,5", "1.234,5") is read that way. "1,234" and "1.234" can be read in two,
+and follow the decimal mark of their column. The patterns are valid both for `re` and for Arrow's RE2.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from roccore.data import arrow
+from roccore.data.arrow import Arrow
+from roccore.data.column import narrowed
+
+Mark = Literal[".", ","]
+
+MISSING = (
+    *("", "NA", "na", "N/A", "n/a", "N.A.", "n.a.", "<NA>", "NaN", "nan", "NAN", "-nan", "NaT", "NULL", "null", "Null"),
+    *("\\N", ".", "#N/A", "#NA", "#NV", "#NULL!", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#WERT!"),
+)
+# Missing among numbers. Among words they can be a class or a level: "+" and "-", or "None", "Mild" and "Severe".
+MISSING_AMONG_NUMBERS = ("None", "-", "--", "–", "—", "?", "missing", "Missing", "MISSING")
+
+EXACT_INTEGERS = 2**53  # beyond this a double cannot hold every whole number
+_GAPS = " \u00a0\u202f\u2009'’"
+_SIGN = "[-+−]?"
+_PERCENT = "[ \u00a0\u202f]?%"
+
+
+def _pattern(mark: str, other: str) -> str:
+    plain = f"(?:[0-9]+(?:[{mark}][0-9]*)?|[{mark}][0-9]+)"
+    groups = f"(?:[{other}][0-9]{{3}})+|(?:[{_GAPS}][0-9]{{3}})+|(?:[{other}][0-9]{{2}})+[{other}][0-9]{{3}}"
+    grouped = f"[1-9][0-9]{{0,2}}(?:{groups})(?:[{mark}][0-9]*)?"
+    return f"^{_SIGN}(?:{plain}[eE][-+−]?[0-9]+|(?:{plain}|{grouped})(?:{_PERCENT})?|(?i:inf|infinity)|∞)$"
+
+
+_PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_EITHER = re.compile("|".join(_PATTERNS.values()), re.ASCII)
+
+
+def is_number(text: str) -> bool:
+    return _EITHER.match(text) is not None
+
+
+@dataclass(frozen=True)
+class Marks:
+    """What some cells say about the decimal mark."""
+
+    points: int = 0  # cells that are numbers only with a decimal point
+    commas: int = 0
+    unsure_point: str = ""  # a cell like 1.234
+    unsure_comma: str = ""
+
+    def __add__(self, other: "Marks") -> "Marks":
+        return Marks(
+            self.points + other.points,
+            self.commas + other.commas,
+            self.unsure_point or other.unsure_point,
+            self.unsure_comma or other.unsure_comma,
+        )
+
+    @property
+    def likeliest(self) -> Mark | None:
+        return "," if self.commas > self.points else "." if self.points else None
+
+
+def survey(texts: Arrow) -> Marks:
+    import pyarrow.compute as pc
+
+    characters = arrow.text_bytes(texts)
+    if b"." not in characters and b"," not in characters:
+        return Marks()
+    point, comma = _matches(texts, _PATTERNS["."]), _matches(texts, _PATTERNS[","])
+    both = texts.filter(arrow.from_numpy(point & comma))
+    unsure = ["".join(both.filter(pc.match_substring(both, mark))[:1].to_pylist()) for mark in ".,"]
+    return Marks(int((point & ~comma).sum()), int((comma & ~point).sum()), *unsure)
+
+
+def parse(texts: Arrow, mark: Mark) -> NDArray[Any]:
+    """The nearest double to each trimmed text, NaN where it is no number; integers if all of them are whole."""
+    other: Mark = "," if mark == "." else "."
+    characters = arrow.text_bytes(texts)
+    foreign = other.encode() in characters
+    if not characters.translate(None, b"0123456789+-eE%" + mark.encode()):
+        try:
+            return _convert(texts, mark)
+        except pa.ArrowInvalid:
+            pass  # dates or ranges, say: look at each cell
+    fits = _matches(texts, _PATTERNS[mark])
+    if fits.all():
+        return _convert(texts, mark)
+    numbers = np.full(len(texts), np.nan)
+    numbers[fits] = _convert(texts.filter(arrow.from_numpy(fits)), mark)
+    if foreign:
+        fits = _matches(texts, _PATTERNS[other]) & ~fits
+        numbers[fits] = _convert(texts.filter(arrow.from_numpy(fits)), other)
+    return compact(numbers)
+
+
+def compact(numbers: NDArray[Any]) -> NDArray[Any]:
+    """Doubles as small integers, if all are whole."""
+    for part in (numbers[:16], numbers):
+        if not (np.trunc(part) == part).all():
+            return numbers
+    return numbers if beyond_doubles(numbers) else narrowed(numbers)
+
+
+def beyond_doubles(numbers: NDArray[Any]) -> bool:
+    return bool(numbers.max(initial=0) >= EXACT_INTEGERS or numbers.min(initial=0) <= -EXACT_INTEGERS)
+
+
+def _convert(texts: Arrow, mark: Mark) -> NDArray[Any]:
+    import pyarrow.compute as pc
+
+    characters = arrow.text_bytes(texts)
+    grouping = dict.fromkeys(_GAPS + ("," if mark == "." else "."), "")
+    # An exponent in place of the percent sign: dividing by 100 would round twice.
+    for old, new in {**grouping, mark: ".", "−": "-", "∞": "inf", "%": "e-2"}.items():
+        if old != new and old.encode() in characters:
+            texts = pc.replace_substring(texts, old, new)
+    numbers = compact(arrow.to_numpy(texts.cast(pa.float64()), np.nan))
+    if beyond_doubles(numbers) and _matches(texts, "^-?[0-9]+$").all():
+        for kind in (pa.int64(), pa.uint64()):
+            try:
+                return arrow.to_numpy(texts.cast(kind))
+            except pa.ArrowInvalid:
+                continue
+    return numbers
+
+
+def _matches(texts: Arrow, pattern: str) -> NDArray[np.bool_]:
+    import pyarrow.compute as pc
+
+    return arrow.to_numpy(pc.match_substring_regex(texts, pattern))

@@ -36,7 +36,8 @@ def auc_interval(curve: Curve, method: str, level: float, resamples: int, seed: 
     if method != "default" and math.isnan(error):
         return Interval(math.nan, math.nan, name if method == "delong" else bootstrap_method(curve), TOO_FEW)
     if method == "bootstrap":
-        return Interval(*percentiles(bootstrap_aucs(curve, resamples, seed), level).tolist(), bootstrap_method(curve))
+        low, high = percentiles(bootstrap_aucs(curve, resamples, seed), level).tolist()
+        return Interval(low, high, bootstrap_method(curve))
     if method == "delong":
         return Interval(max(0.0, auc - z * error), min(1.0, auc + z * error), name)
 

@@ -53,7 +53,7 @@ def _test(difference: float, variance: float, degrees: float, level: float, meth
 def _placements_by_row(
     is_positive: Array, scores: Array, direction: Direction, rows: list[SortedClass]
 ) -> list[Floats]:
-    """For each class, in the rows' own order: the share of the other class that each row is correctly ranked against."""
+    """For each class, in the rows' own order: the share of the other class that a row ranks correctly against."""
     orders, classes = [], []
     for positive, carried in zip((True, False), rows, strict=True):
         values = select(scores, is_positive, positive)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from roccore.settings import Costs
+from roccore.stats.arrays import Array
 from roccore.stats.curve import Counts, Curve
 from roccore.stats.cutoffs import check_costs, positive_share
 
@@ -16,7 +17,9 @@ def convex_hull(curve: Curve) -> Counts:
 
 
 def _upper_hull(points: Counts, kind: type) -> Counts:
-    places, x, y = np.arange(len(points)), points.fp.astype(kind, copy=False), points.tp.astype(kind, copy=False)
+    places = np.arange(len(points))
+    x: Array = points.fp.astype(kind, copy=False)
+    y: Array = points.tp.astype(kind, copy=False)
     # Whole-array passes drop most points at once; a stack finishes when they stop paying.
     while len(places) > 32:
         across, up = np.diff(x), np.diff(y)

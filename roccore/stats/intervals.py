@@ -177,7 +177,8 @@ def _delta_bounds(
         return math.nan, math.nan
     step = sum(cells) * 1e-30  # an imaginary step gives the derivative without cancellation
     gradient = [
-        measure.value(Cells(*cells[:i], complex(cells[i], step), *cells[i + 1 :]), costs).imag / step for i in range(4)
+        measure.value(Cells(*(cell + 1j * step * (i == j) for j, cell in enumerate(cells))), costs).imag / step
+        for i in range(4)
     ]
     reach = critical_value(level, degrees) * math.sqrt(design.variance(gradient, cells)) * scale.slope(centre)
     return scale.back(scale.forward(centre) - reach), scale.back(scale.forward(centre) + reach)

@@ -27,7 +27,7 @@ def locate(scores: Array, among: Array) -> tuple[Array, Array]:
 
 
 def _gaps(edges: Array) -> Array:
-    return edges[1:] - edges[:-1]  # type: ignore[no-any-return]
+    return edges[1:] - edges[:-1]
 
 
 def _pairs(own: SortedClass, other: SortedClass, masses: Array, doubled: Array) -> tuple[Any, Any]:

@@ -40,7 +40,8 @@ def grid(curve: Curve, around: Point | None = None) -> Counts:
     if scores is not None:
         return curve.at_scores(walk.strictest_first(curve, scores))
     rates = []
-    for side, centre in ((curve.negative, around and around.fpr), (curve.positive, around and around.tpr)):
+    centres = (None, None) if around is None else (around.fpr, around.tpr)
+    for side, centre in zip((curve.negative, curve.positive), centres, strict=True):
         near = np.geomspace(1 / side.observed, 0.1, GRID_STEPS // 4)
         local = () if centre is None else (centre - near, [centre], centre + near)
         rates.append(np.concatenate((np.linspace(0, 1, GRID_STEPS + 1), near, 1 - near, *local)))
@@ -117,7 +118,7 @@ class _ClassCells:
     def left_out(self, counts: Array) -> Array:
         """The mass that so many draws miss: exact for a cell of one row, and otherwise its expected value."""
         whole = self._sizes if self._means is None else self._sizes * self._means
-        return whole * (1 - 1 / np.maximum(self._sizes, 1)) ** counts  # type: ignore[no-any-return]
+        return whole * (1 - 1 / np.maximum(self._sizes, 1)) ** counts
 
 
 Draw = Callable[[np.random.Generator, int], Resample]

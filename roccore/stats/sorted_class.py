@@ -39,7 +39,7 @@ class SortedClass:
 
     @cached
     def total(self) -> float:
-        return len(self) if self.cumulative is None else self.cumulative[-1].item()  # type: ignore[no-any-return]
+        return len(self) if self.cumulative is None else self.cumulative[-1].item()
 
     @cached
     def observed(self) -> int:

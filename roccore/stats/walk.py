@@ -53,7 +53,7 @@ def first_score(curve: Curve, reached: Callable[[Any, Any], bool]) -> Any:
         tp, fp = masses_at(curve, score)
         return reached(tp.item(), fp.item())
 
-    found = []
+    found: list[Any] = []
     for side in curve.classes:
         scores = side.leading(curve.direction)
         index = bisect_left(scores, True, key=holds)
@@ -135,11 +135,11 @@ def block_rows(curve: Curve, after: Any, last: Any) -> tuple[Array, Array, Array
     step = -1 if curve.direction == "higher" else 1
     order = scores[::step].argsort(kind="stable")[::step]  # merges two sorted runs in linear time
     scores = scores[::step].take(order)
-    positives = np.cumsum(order < len(own) if step == 1 else order >= len(scores) - len(own))
+    positives: Array = np.cumsum(order < len(own) if step == 1 else order >= len(scores) - len(own))
     called = run_edges(scores)[1:]
     if len(called) < len(scores):
         scores, positives = scores[called - 1], positives[called - 1]
-    negatives = called - positives
+    negatives: Array = called - positives
     positives += starts[0]
     negatives += starts[1]
     positives[-1], negatives[-1] = rows_at(curve, last)

@@ -1,0 +1,118 @@
+"""Where every row went: used, or left out for exactly one reason."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roccore.i18n import N_, _
+
+Mask = NDArray[np.bool_]
+Rows = NDArray[np.integer[Any]]
+
+REASONS = {
+    "user": N_("Left out by you"),
+    "unmatched": N_("No row with this key in {name}"),
+    "no-label": N_("No true class"),
+    "label-rule": N_("True class is “{name}”"),
+    "no-score": N_("No score"),
+    "text-rule": N_("Text in place of a score"),
+    "no-prediction": N_("No predicted class"),
+    "no-weight": N_("No weight"),
+    "zero-weight": N_("Weight is zero"),
+    "no-frequency": N_("No frequency"),
+    "zero-frequency": N_("Frequency is zero"),
+    "no-group": N_("No group"),
+    "no-cluster": N_("No cluster"),
+    "no-other-score": N_("No value for {name}"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Gap:
+    """The rows that one cause makes unusable. A row may be in several gaps."""
+
+    key: str
+    rows: Rows
+    name: str = ""
+
+
+def gaps_where(mask: Mask, key: str, name: str = "") -> tuple[Gap, ...]:
+    return (Gap(key, narrow(np.flatnonzero(mask), len(mask)), name),) if mask.any() else ()
+
+
+def narrow(rows: Rows, total: int) -> Rows:
+    """Row numbers in half the memory, where they fit."""
+    return rows.astype(np.int32, copy=False) if total < 2**31 else rows
+
+
+@dataclass(frozen=True, eq=False)
+class Reason:
+    key: str
+    count: int
+    by_class: Mapping[str, int]  # rows without a class are in `count` only
+    rows: Rows  # ascending rows of the data set's table
+    name: str = ""
+
+    @property
+    def text(self) -> str:
+        return _(REASONS[self.key]).format(name=self.name)
+
+
+@dataclass(frozen=True, eq=False)
+class RowAccount:
+    """With frequencies or counts, a line counts as the number of rows it stands for."""
+
+    used: int
+    reasons: tuple[Reason, ...] = ()
+    used_by_class: Mapping[str, int] = field(default_factory=dict)
+
+    @property
+    def left_out(self) -> int:
+        return sum(reason.count for reason in self.reasons)
+
+    @property
+    def read(self) -> int:
+        return self.used + self.left_out
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """Counts rows of a table by class."""
+
+    classes: tuple[str, ...]
+    codes: Rows
+    frequencies: NDArray[Any] | None
+
+    def by_class(self, selection: Mask | Rows | None) -> tuple[int, dict[str, int]]:
+        """How many rows are selected, in all and in each class that has any."""
+        codes = self.codes if selection is None else self.codes[selection]
+        if self.frequencies is None and len(self.classes) <= 8:
+            total, counts = len(codes), [np.count_nonzero(codes == code) for code in range(len(self.classes))]
+        else:
+            times = self.frequencies if self.frequencies is None or selection is None else self.frequencies[selection]
+            sums = np.bincount(codes + 1, times, len(self.classes) + 1)
+            total, counts = int(sums.sum()), list(sums[1:])
+        return total, {name: int(count) for name, count in zip(self.classes, counts, strict=True) if count}
+
+    def account(self, used: Mask | Rows | None, gaps: Iterable[Gap]) -> RowAccount:
+        """`gaps` must not overlap."""
+        reasons = [Reason(gap.key, *self.by_class(gap.rows), gap.rows, gap.name) for gap in gaps]
+        total, by_class = self.by_class(used)
+        return RowAccount(total, tuple(reason for reason in reasons if reason.count), by_class)
+
+
+def separate(gaps: Sequence[Gap], total: int) -> tuple[Mask | None, tuple[Gap, ...]]:
+    """The rows in no gap (`None` for all), and the gaps with each row kept only in the first that has it."""
+    if not gaps:
+        return None, ()
+    keep = np.ones(total, np.bool_)
+    separated = []
+    for gap in gaps:
+        rows = gap.rows[keep[gap.rows]]
+        keep[rows] = False
+        if len(rows):
+            separated.append(Gap(gap.key, rows, gap.name))
+    return keep, tuple(separated)

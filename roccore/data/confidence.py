@@ -1,0 +1,111 @@
+"""A predicted class with its confidence. Read as a plain score, a confident "no" would rank as a confident "yes"."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roccore.data import names
+from roccore.data.account import Rows, gaps_where
+from roccore.data.categories import categories, recode
+from roccore.data.columns import argument, listed
+from roccore.data.roles import FEW
+from roccore.data.scores import Values, may_be_confidence
+from roccore.data.table import Column
+from roccore.data.truth import Labels, Truth, usual_positive
+from roccore.errors import ChoiceNeeded
+from roccore.i18n import _
+from roccore.labels import as_number, polarity
+
+
+def predicted_codes(column: Column, labels: Labels, truth: Truth) -> Rows | None:
+    """Each row's predicted class, in the truth's codes; `None` if the column does not hold those classes."""
+    found = categories(column, max(FEW, len(truth.classes)))
+    if found is None or not found.values:
+        return None
+    codes = [labels.found.find(value) for value in found.values]
+    if None in codes:  # "LABEL_1" for 1
+        codes = [labels.found.find(names.words(value)[-1]) if names.words(value) else None for value in found.values]
+    if None not in codes:
+        return recode(found.codes, [truth.class_of[code] for code in codes if code is not None])
+    # "POSITIVE" and "NEGATIVE" for 1 and 0.
+    ours = usual_positive(labels.found, truth.classes)
+    theirs = usual_positive(found, found.values)
+    sides = [polarity(value) if theirs is None else value == theirs for value in found.values]
+    if ours is None or None in sides or any(as_number(value) not in (None, 0, 1) for value in found.values):
+        return None
+    positive = truth.classes.index(ours)
+    return recode(found.codes, [positive if side else 1 - positive for side in sides])
+
+
+def span(numbers: NDArray[Any]) -> tuple[float, float]:
+    """The lowest and highest number; NaN for none."""
+    return (float(np.fmin.reduce(numbers)), float(np.fmax.reduce(numbers))) if len(numbers) else (np.nan, np.nan)
+
+
+def is_confidence(score: str, numbers: NDArray[Any], predicted: str, codes: Rows, classes: int) -> bool:
+    """Whether the score is the confidence in the predicted class. Asks where that is likely but not safe."""
+    low, high = span(numbers)
+    if not may_be_confidence(score, low, high):
+        return False
+    if classes == 2:
+        (low_0, high_0), (low_1, high_1) = (span(numbers[codes == code]) for code in (0, 1))
+        overlap = low_0 < high_1 and low_1 < high_0  # a plain score would split the two predictions cleanly
+        if _certainty(low, high) and (overlap or (score in names.CONFIDENCE and high <= 1)):
+            return True
+        if not overlap:
+            return False
+    message = _("Is “{score}” the confidence in the class that “{column}” predicts, or a plain score?")
+    raise ChoiceNeeded(
+        message.format(score=score, column=predicted),
+        field="predicted",
+        candidates=[predicted],
+        column=score,
+        option=f'--predicted {argument(predicted)} | --predicted ""',
+    )
+
+
+def _certainty(low: float, high: float) -> int | None:
+    """The value that means certain, if the numbers are a winner's probabilities."""
+    return next((one for one in (1, 100) if one / 2 <= low and high <= one), None)
+
+
+def convert(values: Values, score: str, predicted: str, codes: Rows | None, truth: Truth, positive: str) -> Values:
+    """The confidence in the positive class."""
+    if len(truth.classes) > 2:
+        message = _(
+            "With more than two classes, the confidence in the predicted class says too little about the others. "
+            "Save a probability column for each class."
+        )
+        raise ChoiceNeeded(message, field="predicted", column=score)
+    if codes is None:
+        message = _("“{column}” does not hold the classes {classes}, so it cannot be the predicted class.")
+        raise ChoiceNeeded(
+            message.format(column=predicted, classes=listed(truth.classes)), field="predicted", column=score
+        )
+
+    numbers = values.numbers + 1 if values.levels else values.numbers  # the lowest word is still some confidence
+    numbers = numbers if numbers.dtype.kind == "f" else numbers.astype(np.float64)
+    low, high = span(numbers)
+    if low < 0:
+        message = _("“{score}” has values below zero, so it cannot be a confidence.")
+        raise ChoiceNeeded(message.format(score=score), field="predicted", column=score, option='--predicted ""')
+    if one := _certainty(low, high):
+        notice = _(
+            "“{score}” is the confidence in the class that “{column}” predicts. "
+            "Where that is not “{positive}”, the score is {one} minus the confidence."
+        )
+    else:
+        notice = _(
+            "“{score}” is the confidence in the class that “{column}” predicts. "
+            "Where that is not “{positive}”, the score is minus the confidence."
+        )
+    return replace(
+        values,
+        numbers=np.where(codes == truth.classes.index(positive), numbers, (one or 0) - numbers),
+        gaps=values.gaps + gaps_where(codes < 0, "no-prediction"),
+        levels=(),
+        notices=(*values.notices, notice.format(score=score, column=predicted, positive=positive, one=one)),
+        key=(values.key, predicted, positive),
+    )

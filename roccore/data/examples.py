@@ -1,0 +1,31 @@
+"""The samples that the empty window offers."""
+
+from dataclasses import dataclass
+
+from roccore.i18n import N_
+from roccore.resources import resource
+from roccore.settings import File, Source
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    description: str
+    file_name: str
+    credit: str = ""
+    scores: tuple[str, ...] = ()
+
+    def source(self) -> Source:
+        return Source(File(str(resource("samples", self.file_name))), scores=self.scores)
+
+
+EXAMPLES = (
+    Example(N_("Worked example"), N_("Four rows, small enough to check by hand."), "worked-example.csv"),
+    Example(
+        N_("Breast cancer diagnosis"),
+        N_("569 breast masses, with measurements of their cell nuclei."),
+        "breast-cancer.csv",
+        "Wolberg, Street and Mangasarian, UCI Machine Learning Repository, CC BY 4.0",
+        ("mean_radius", "mean_texture"),
+    ),
+)

@@ -1,0 +1,92 @@
+"""What a column's name says about its role. Each kind is a pattern over the name's words."""
+
+import re
+from functools import lru_cache
+
+from roccore.labels import fold
+
+
+@lru_cache(maxsize=4096)
+def words(name: str) -> tuple[str, ...]:
+    """Split at punctuation, at camel case and between letters and digits: "yTrue_2" is y, true, 2."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:200])
+    return tuple(re.findall(r"(?:(?<![^\W_])-)?\d+|[^\W\d_]+", fold(spaced)))
+
+
+class Kind:
+    """Names holding one of the whole `tokens`, or `anywhere` inside a word, or being just one of `alone`."""
+
+    def __init__(self, tokens: str, anywhere: str = "", alone: str = "") -> None:
+        patterns = [rf"\b(?:{'|'.join(tokens.split())})\b", *anywhere.split(), *(f"^{one}$" for one in alone.split())]
+        self._pattern = "|".join(patterns)  # compiled on first use, by the cache of `re`
+
+    def __contains__(self, name: str) -> bool:
+        return re.search(self._pattern, " ".join(words(name))) is not None
+
+
+IDENTIFIER = Kind(
+    "ids? idx index uuid guid unnamed rownames? rownum mrn accession filename",
+    r"(?:patient|subject|sample|user|record|case|row|study|image|item)id\b 编号 序号 索引 住院号 病历号 姓名 "
+    r"(?:patient|subject|sample|record|case|row|study|serial)\s(?:no|nr|num|number)$",
+    "no nr row key name file path 序 行号",
+)
+ROW_NUMBER = Kind("unnamed", alone="index idx row")  # each file counts for itself
+FOLD = Kind("k?folds? split repeat repetition seed epoch iteration iter resample", "折", "cv run")
+WEIGHT = Kind("ipw iptw", r"(?:sampl\w+|survey|case)\s?weights? 权重", "w wt weights")
+COUNT = Kind("freq frequency", "频数 例数 人数 计数", r"n cnt counts? count\sstar num total 数量")
+
+# Truth, from the most to the least telling.
+TRUE = Kind("true truth gold actual gt observed obs", "groundtruth ytrue 真实 金标准 实际 真值", r"real reference ref")
+LABEL = Kind(
+    "labels? class classes targets? outcome status diagnosis dx disease diseased klasse diagnose classe clase",
+    "标签 类别 诊断 结局 患病 分类",
+    r"y y\s(?:test|val|valid|train) d response result 结果 状态",
+)
+CONDITION = Kind(
+    "cancer malignan(?:t|cy) tumou?r event dead death died mortality survived relapsed? recurrence sepsis fraud spam "
+    "default churn(?:ed)? click(?:ed)? anomaly same match mated genuine actives? cases? ill sick positive correct "
+    "censor erkrankt condition pathology",
+    r"^(?:is|has)\s 是否 死亡 病理 复发 阳性",
+)
+CORRECT = Kind("correct right error wrong", "正确")
+TRAIT = Kind(
+    "sex gender male female race ethnicity site centre center hospital region country cohort arm trt treatment "
+    "smoker smoking device dataset subset model method batch age time date year month days? timestamp weight",
+    "性别 年龄 地区 医院 中心 时间 日期",
+)
+
+PREDICTED = Kind("hat yhat guess decision output", r"pred(?!nis) 预测 判定 判断")
+# Scores, from the most to the least telling.
+SCORE = Kind(
+    "logits? conf", r"score prob(?!e|lem|and) pred(?!nis) confidence 得分 分数 概率 评分 置信 预测", "p s yhat"
+)
+MEASURE = Kind(
+    "risk rating rank grade value similarity sim cosine distance dist llr likelihood output margin level ratio "
+    "concentration titre titer decision hat posterior wert",
+    "marker 风险 相似度 距离 浓度 指标 等级 值",
+)
+PROBABILITY = Kind("p pr conf logits?", r"prob(?!e|lem|and) pred(?!nis) confidence 概率 置信")
+CONFIDENCE = Kind("conf certainty", r"confidence max\s?prob top\s?prob 置信")
+
+# Two of these side by side are the axes of a curve that was already worked out.
+CURVE_AXES = (
+    (Kind("tpr sensitivity sens tar frr fnr fnmr", r"true\spositive\srate 灵敏度 敏感度 敏感性 真阳性率"),
+     Kind("fpr specificity spec far fmr tnr", r"false\spositive\srate 特异度 特异性 假阳性率")),
+    (Kind("recall", "召回率"), Kind("precision", "精确率")),
+)  # fmt: skip
+
+
+def is_generated(name: str) -> bool:
+    """Whether a reader made the name up, for a column that had none."""
+    return re.fullmatch(r"column \d+( \(labels\))?", name) is not None
+
+
+def without(name: str, value: str) -> tuple[str, ...] | None:
+    """What is left of a name such as "prob_cat" without the class "cat"; `None` if it does not name that class."""
+    whole, part = words(re.sub(r"(?<=\d)\.0\b", "", name)), words(value)
+    for start in range(len(whole) - len(part), -1, -1):
+        if part and whole[start : start + len(part)] == part:
+            return whole[:start] + whole[start + len(part) :]
+    if not value.isascii() and fold(value) in fold(name):  # Chinese has no spaces to split at
+        return words(fold(name).replace(fold(value), " "))
+    return None

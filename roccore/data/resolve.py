@@ -1,0 +1,221 @@
+"""From what the user chose to a source with every column named and every guess made, reading the file once."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from roccore.data import guessing, names
+from roccore.data.columns import find_column, listed, match_column
+from roccore.data.derived import Joined
+from roccore.data.layouts import Layout
+from roccore.data.memo import Memo
+from roccore.data.roles import Roles
+from roccore.data.sampler import Sampler, prediction_for
+from roccore.data.scores import ANY
+from roccore.data.truth import Labels, apply_rules, make_truth, read_labels, too_many_classes
+from roccore.errors import ChoiceNeeded
+from roccore.i18n import _
+from roccore.labels import positive_class
+from roccore.settings import Source
+from roccore.work import stage
+
+T = TypeVar("T")
+
+EAGER_BYTES = 1 << 30  # for all the columns of a file together, those in use among them
+EAGER_COLUMNS = 500
+_DOUBTFUL = 30
+
+Fetch = Callable[[Sequence[str]], None]
+
+
+@dataclass(frozen=True, eq=False)
+class Resolved:
+    source: Source
+    sampler: Sampler
+    label_candidates: tuple[str, ...]
+    score_candidates: tuple[str, ...]
+    group_candidates: tuple[str, ...]
+    notices: tuple[str, ...]
+
+
+def by_name(layout: Layout, by_score: Mapping[str, T], field: str) -> dict[str, T]:
+    return {key if key == ANY else find_column(layout.table, key, field): value for key, value in by_score.items()}
+
+
+def resolve(layout: Layout, source: Source, shared: Memo, eager: bool) -> Resolved:
+    table, roles = layout.table, layout.roles
+    source = _named(layout, source)
+    extras = [
+        name for name in (source.weight, source.frequency, source.group, source.cluster, source.predicted) if name
+    ]
+    taken = {*layout.needs, *extras}
+
+    def fetch(wanted: Sequence[str]) -> None:
+        needed = list(dict.fromkeys([*layout.needs, *wanted, *source.scores, *extras]))
+        if eager:
+            spare = [
+                *roles.scores(needed),
+                *roles.label_ranks(layout.label_columns, final=False),
+                *roles.groups(needed),
+            ]
+            room = min(EAGER_COLUMNS, EAGER_BYTES // (8 * max(table.estimated_rows, 1)))
+            needed = list(dict.fromkeys([*needed, *spare]))[: max(room, len(needed))]
+        table.fetch(needed)
+
+    free = [name for name in layout.label_columns if name not in taken and name not in source.scores]
+    if layout.labels is None and source.label is None:
+        label, roles = _guess_label(layout, source, free, taken, fetch)
+        source = replace(source, label=label)
+    own = [source.label] if source.label else []
+    taken.update(own)
+    predictions = tuple(roles.predictions(taken))
+    fetch([*own, *_likely_columns(layout, source, roles, taken, predictions)])
+
+    stage(_("Checking the rows"))
+    held = Memo()
+    labels: Labels = held.get(
+        "labels", lambda: shared.get((layout.key, "labels", source.label), _reader(layout, source))
+    )
+    classes, positive = apply_rules(labels, source.label_rules, source.positive)
+    truth = shared.get((layout.key, "truth", source.label, tuple(classes.items())), lambda: make_truth(labels, classes))
+
+    candidates = _score_candidates(layout, roles, taken, truth.classes)
+    if not candidates and not source.scores and not table.head_is_all:
+        roles = roles.closer(table.fetch([name for name in table.names if name not in taken][:_DOUBTFUL]))
+        candidates = _score_candidates(layout, roles, taken, truth.classes)
+    if not candidates and not source.scores:
+        raise guessing.no_score(table, taken)
+    class_scores = roles.class_scores(truth.classes, list(dict.fromkeys([*candidates, *source.scores])))
+    scores = source.scores or tuple(guessing.likeliest_scores(roles, candidates, truth.classes, positive))
+    if not scores:
+        raise too_many_classes(labels.name, truth.classes)
+    if source.label and source.frequency is None and not source.weight:
+        guessing.ask_about_frequency(table, roles, source.label, scores[0], {*taken, *scores})
+    notices = _score_notices(source, roles, scores, candidates, class_scores, positive)
+
+    source = replace(source, scores=scores, positive=positive)
+    sampler = Sampler(layout, source, roles, labels, truth, class_scores, predictions, shared, held)
+    table.fetch(scores)
+    scored = [sampler.scored(score) for score in scores]
+    if positive is None:
+        candidates = list(class_scores)
+    elif len(truth.classes) > 2:
+        others = listed([value for value in truth.classes if value != positive])
+        notices.append(
+            _("“{positive}” is set against all the other classes: {others}.").format(positive=positive, others=others)
+        )
+    predicted = next((one.predicted for one in scored if one.predicted), source.predicted)
+    ranks = roles.label_ranks([name for name in layout.label_columns if name not in scores], final=table.head_is_all)
+    return Resolved(
+        source=replace(source, predicted=predicted),
+        sampler=sampler,
+        label_candidates=tuple(dict.fromkeys([*ranks, *own])),
+        score_candidates=tuple(dict.fromkeys([*candidates, *scores])),
+        group_candidates=tuple(
+            dict.fromkeys([*roles.groups({*layout.needs, *own, *scores}), *filter(None, [source.group])])
+        ),
+        notices=(*layout.notices(), *notices, *(notice for one in scored for notice in one.notices)),
+    )
+
+
+def _reader(layout: Layout, source: Source) -> Callable[[], Labels]:
+    return layout.labels or (lambda: read_labels(layout.table.fetch([source.label or ""])[0]))
+
+
+def _named(layout: Layout, source: Source) -> Source:
+    def find(field: str) -> str | None:
+        wanted: str | None = getattr(source, field)
+        return wanted and find_column(layout.table, wanted, field)
+
+    label = None
+    if source.label and isinstance(layout.table, Joined):  # a name or a number means the labels' file first
+        own = match_column(layout.table.labels.names, source.label)
+        label = next((name for name, theirs in layout.label_columns.items() if theirs == own), None)
+    source = replace(
+        source,
+        label=label or find("label") or None,
+        scores=tuple(dict.fromkeys(find_column(layout.table, score, "scores") for score in source.scores)),
+        levels=by_name(layout, source.levels, "levels"),
+        predicted=find("predicted"),
+        weight=find("weight"),
+        frequency=find("frequency"),
+        group=find("group"),
+        cluster=find("cluster"),
+    )
+    for field in ("scores", "group", "predicted"):
+        if source.label and source.label in (source.scores if field == "scores" else [getattr(source, field)]):
+            message = _("“{column}” is the true class, so it cannot have a second role.").format(column=source.label)
+            raise ChoiceNeeded(message, field=field, column=source.label)
+    return source
+
+
+def _guess_label(layout: Layout, source: Source, free: list[str], taken: set[str], fetch: Fetch) -> tuple[str, Roles]:
+    table, roles = layout.table, layout.roles
+    ranks = roles.label_ranks(free, final=table.head_is_all)
+    label = roles.safest_label(ranks)
+    # A file sorted by class shows one class at first.
+    doubtful = [] if table.head_is_all else [name for name in ranks if roles.profiles[name].count < 2][:_DOUBTFUL]
+    if doubtful and (label is None or label in doubtful):
+        fetch([*ranks][:_DOUBTFUL] + doubtful + _likely_columns(layout, source, roles, {*taken, *ranks}, ()))
+        roles = roles.closer(table.fetch(doubtful))
+        ranks = roles.label_ranks(free, final=True)
+        label = roles.safest_label(ranks)
+    if roles.is_finished_curve() and (label is None or ranks[label] < 6 or roles.profiles[label].count != 2):
+        raise guessing.finished_curve(table)
+    if label is None:
+        raise guessing.no_label(table, roles, ranks)
+    return label, roles
+
+
+def _score_candidates(layout: Layout, roles: Roles, taken: set[str], classes: Sequence[str]) -> list[str]:
+    if layout.score_columns:
+        return list(layout.score_columns)
+    beside = layout.label_columns if isinstance(layout.table, Joined) else ()
+    return sorted(roles.scores(taken, classes), key=lambda name: name in beside)
+
+
+def _likely_columns(
+    layout: Layout, source: Source, roles: Roles, taken: set[str], predictions: tuple[str, ...]
+) -> list[str]:
+    """The scores that will be in use, as far as the first rows tell, with any predicted class they go with."""
+    scores = list(source.scores)
+    if not scores:
+        classes = (roles.profiles[source.label].values if source.label else None) or ()
+        candidates = _score_candidates(layout, roles, taken, classes)
+        if len(classes) > 1:
+            scores = guessing.likeliest_scores(roles, candidates, classes, source.positive or positive_class(classes))
+        if not scores:  # any column of the first one's family may turn out to be the positive class's
+            scores = [name for name in candidates if names.words(name)[:1] == names.words(candidates[0])[:1]][
+                :_DOUBTFUL
+            ]
+    return [*scores, *filter(None, (prediction_for(source, roles, score, predictions) for score in scores))]
+
+
+def _score_notices(
+    source: Source,
+    roles: Roles,
+    scores: Sequence[str],
+    candidates: Sequence[str],
+    class_scores: Mapping[str, str],
+    positive: str | None,
+) -> list[str]:
+    notices = []
+    for score in scores:
+        value = class_scores.get(score)
+        if value is not None and positive not in (None, value):
+            message = _("“{score}” is the column for the class “{value}”, but the positive class is “{positive}”.")
+            notices.append(message.format(score=score, value=value, positive=positive))
+        elif value is not None and (not roles.profiles[score].name or names.without(score, value) is None):
+            message = _("The columns add up to one, so “{score}” was taken as the probability of the class “{value}”.")
+            notices.append(message.format(score=score, value=value))
+        elif (
+            not source.scores
+            and value is None
+            and len(candidates) > 1
+            and not (score in names.SCORE or score in names.MEASURE)
+        ):
+            message = _("“{score}” was taken as the score. It could also be: {others}.")
+            notices.append(
+                message.format(score=score, others=listed([name for name in candidates if name != score], 5))
+            )
+    return notices

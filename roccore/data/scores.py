@@ -1,0 +1,188 @@
+"""A column as numbers that can be ranked: scores, weights and frequencies."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roccore.data import names
+from roccore.data.account import Gap, Mask, gaps_where
+from roccore.data.categories import blocks, categories, recode, word_counts
+from roccore.data.columns import argument, line_of, listed
+from roccore.data.levels import is_scale, suggested_order
+from roccore.data.table import Column, Table
+from roccore.errors import ChoiceNeeded
+from roccore.i18n import _, ngettext
+from roccore.labels import fold, label_key
+from roccore.settings import TextRule
+
+MAX_LEVELS = 100
+ANY = "*"  # in `Source.text_rules` any other text, and in `Source.levels` any score made of words
+
+
+@dataclass(frozen=True, eq=False)
+class Values:
+    numbers: NDArray[Any]  # for every row; meaningless in the gaps
+    gaps: tuple[Gap, ...] = ()
+    levels: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()
+    key: Hashable = None  # what was done to the column's own numbers
+
+
+def read_scores(
+    table: Table, name: str, levels: Sequence[str], text_rules: Mapping[str, TextRule], usable: Mask | None
+) -> Values:
+    """Text only needs a rule in `usable` rows: a footer's "n/a (see notes)" has no class and is left out anyway."""
+    [column] = table.fetch([name])
+    if column.numbers is None and column.codes is None:
+        return Values(np.zeros(len(column)), gaps_where(column.missing(), "no-score"))
+    if levels or column.numbers is None:
+        return _ranks(column, levels, text_rules, usable)
+    numbers = column.numbers.view(np.uint8) if column.numbers.dtype == np.bool_ else column.numbers
+    if column.codes is None:
+        return Values(numbers, _nan_gaps(numbers, "no-score"))
+    return _with_text(table, column, numbers, text_rules, usable)
+
+
+def _nan_gaps(numbers: NDArray[Any], key: str) -> tuple[Gap, ...]:
+    if numbers.dtype.kind == "f" and any(np.isnan(numbers[block]).any() for block in blocks(len(numbers))):
+        return gaps_where(np.isnan(numbers), key)
+    return ()
+
+
+def rule_for(text: str, rules: Mapping[str, TextRule]) -> TextRule | None:
+    key = fold(text).replace(" ", "")
+    return next((rule for word, rule in rules.items() if fold(word).replace(" ", "") == key), rules.get(ANY))
+
+
+def texts_in(column: Column, usable: Mask | None = None) -> dict[int, int]:
+    """How often each of the column's words occurs, by its code, the commonest first."""
+    if column.codes is None:
+        return {}
+    counts = word_counts(column.codes if usable is None else column.codes[usable], len(column.words))
+    order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    return dict(zip(order.tolist(), counts[order].tolist(), strict=True))
+
+
+def _with_text(
+    table: Table, column: Column, numbers: NDArray[Any], rules: Mapping[str, TextRule], usable: Mask | None
+) -> Values:
+    assert column.codes is not None
+    counts = texts_in(column, usable)
+    chosen = {code: rule_for(column.words[code], rules) for code in counts}
+    if unruled := [code for code, rule in chosen.items() if rule is None]:
+        texts = [column.words[code] for code in unruled[:MAX_LEVELS]]
+        first = column.codes == unruled[0]
+        message = _(
+            "“{column}” has text among its numbers: {texts} (see line {line}). "
+            "Rank it lowest or highest, or leave those rows out."
+        )
+        line = line_of(table, np.argmax(first if usable is None else first & usable))
+        raise ChoiceNeeded(
+            message.format(column=column.name, texts=listed(texts, 6), line=line),
+            field="text_rules",
+            candidates=texts,
+            column=column.name,
+            option=f"--text {argument(texts[0] if len(texts) < 4 else ANY)}=lowest|highest|omit",
+        )
+
+    notices = []
+    ranked = [(rule, [code for code in chosen if chosen[code] == rule]) for rule in ("lowest", "highest")]
+    if any(codes for _rule, codes in ranked):
+        numbers = numbers.copy()
+    for rule, codes in ranked:
+        if codes:
+            numbers[np.isin(column.codes, codes)] = -np.inf if rule == "lowest" else np.inf
+            count = sum(counts[code] for code in codes)
+            if rule == "lowest":
+                message = ngettext(
+                    "In “{column}”, {texts} ranks below every number ({count:,} row).",
+                    "In “{column}”, {texts} ranks below every number ({count:,} rows).",
+                    count,
+                )
+            else:
+                message = ngettext(
+                    "In “{column}”, {texts} ranks above every number ({count:,} row).",
+                    "In “{column}”, {texts} ranks above every number ({count:,} rows).",
+                    count,
+                )
+            texts = [column.words[code] for code in codes]
+            notices.append(message.format(column=column.name, texts=listed(texts, 6), count=count))
+    gaps = gaps_where(column.missing(), "no-score") + gaps_where(np.isnan(numbers) & (column.codes >= 0), "text-rule")
+    return Values(numbers, gaps, (), tuple(notices), tuple(tuple(sorted(codes)) for _rule, codes in ranked))
+
+
+def _ranks(column: Column, levels: Sequence[str], rules: Mapping[str, TextRule], usable: Mask | None) -> Values:
+    found = categories(column, MAX_LEVELS)
+    if found is None:
+        message = _("“{column}” holds text, not scores: its first value is “{text}”. Choose another column.")
+        text = column.text(int(np.argmin(column.missing())))
+        raise ChoiceNeeded(
+            message.format(column=column.name, text=listed([text])), field="scores", option="--score COL"
+        )
+    if not levels and column.ordered:
+        levels = column.words
+    place = {label_key(level): rank for rank, level in enumerate(levels)}
+    counts = word_counts(found.codes if usable is None else found.codes[usable], len(found.values))
+    ranks, unplaced = [], []
+    for value, count in zip(found.values, counts, strict=True):
+        rule = rule_for(value, rules) if levels else None
+        ranks.append(place.get(label_key(value), {"lowest": 0, "highest": len(levels) - 1}.get(rule or "", -1)))
+        if count and ranks[-1] < 0 and rule is None:
+            unplaced.append(value)
+    if unplaced or len(place) != len(levels):
+        order = suggested_order(list({label_key(word): word for word in (*levels, *unplaced)}.values()))
+        if not levels:
+            message = _("“{column}” holds words: {words}. Confirm their order, from lowest to highest.")
+        elif unplaced:
+            message = _("The order given for “{column}” has no place for: {words}.")
+        else:
+            message = _("The order given for “{column}” names a word twice.")
+        raise ChoiceNeeded(
+            message.format(column=column.name, words=listed(unplaced if levels else order)),
+            field="levels",
+            candidates=order,
+            column=column.name,
+            option=f"--levels {argument(','.join(order))}",
+        )
+    numbers = recode(found.codes, ranks)
+    missing = found.codes < 0
+    gaps = gaps_where(missing, "no-score") + gaps_where((numbers < 0) & ~missing, "text-rule")
+    return Values(numbers.astype(np.int32), gaps, tuple(levels), key=(tuple(ranks), tuple(levels)))
+
+
+def is_worded(column: Column) -> bool:
+    """Whether an order given for any score is meant for this one."""
+    return column.numbers is None or is_scale(column.words[:MAX_LEVELS])
+
+
+def read_amounts(table: Table, name: str, field: str) -> Values:
+    """Weights, or with any other `field` whole numbers of rows. Missing ones come back as 0."""
+    [column] = table.fetch([name])
+    numbers = np.full(len(column), np.nan) if column.numbers is None else column.numbers
+    missing = column.missing()
+    with np.errstate(invalid="ignore"):
+        good = (numbers >= 0) & (np.isfinite(numbers) if field == "weight" else (numbers <= 1e12) & (numbers % 1 == 0))
+    if not (good | missing).all():
+        row = int(np.argmin(good | missing))
+        if field == "weight":
+            message = _("“{column}” has “{text}” on line {line}. A weight must be a number, zero or more.")
+        else:
+            message = _("“{column}” has “{text}” on line {line}. A count must be a whole number from 0 to 10¹².")
+        raise ChoiceNeeded(
+            message.format(column=name, text=listed([column.text(row)]), line=line_of(table, row)),
+            field=field,
+            column=name,
+        )
+    kind = "weight" if field == "weight" else "frequency"
+    gaps = gaps_where(missing, f"no-{kind}") + gaps_where(numbers == 0, f"zero-{kind}")
+    numbers = np.where(missing, 0, numbers) if missing.any() else numbers
+    return Values(numbers.astype(np.float64 if field == "weight" else np.int64, copy=False), gaps)
+
+
+def may_be_confidence(name: str, low: float, high: float) -> bool:
+    """A winner's probability is never under a half."""
+    in_range = (low >= 0.5 and high <= 1) or (low >= 50 and high <= 100 and name in names.PROBABILITY)
+    return name in names.CONFIDENCE or (in_range and name in names.SCORE)

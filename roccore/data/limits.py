@@ -7,12 +7,14 @@ MAX_ROWS = 2_000_000_000
 MAX_COLUMNS = 20_000
 MAX_LINE_BYTES = 16 << 20
 MAX_UNPACKED_BYTES = 64 << 30  # formats that are read a block at a time
-MAX_LOADED_BYTES = 2 << 30  # formats that are read whole: workbooks and JSON documents
+MAX_WORKBOOK_BYTES = 2 << 30  # unpacked
+MAX_JSON_BYTES = 1 << 30  # a document, which is read whole; not JSON Lines
 MAX_PACKING_RATIO = 500  # tables of scores pack 3 to 100 times; checked only beyond SMALL_UNPACKED_BYTES
 SMALL_UNPACKED_BYTES = 256 << 20
 MAX_SHEET_CELLS = 100_000_000
 MAX_JSON_DEPTH = 32
 MAX_CLASSES = 1_000
+MAX_LIST_COLUMNS = 100  # a longer list in a cell is an embedding or the like, and is not split into columns
 
 
 def check_rows(name: str, rows: int) -> None:

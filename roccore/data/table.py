@@ -98,7 +98,7 @@ class Table:
         """The line, sheet row or record, from 1, where each of these rows starts. Never reads."""
         line_map = self.line_map
         rows = np.asarray(rows, np.int64)
-        return rows + line_map.offsets[np.searchsorted(line_map.starts, rows, "right") - 1]
+        return rows + np.take(line_map.offsets, np.searchsorted(line_map.starts, rows, "right") - 1)
 
     def note(self, text: str) -> None:
         if text not in self.notes:

@@ -20,15 +20,21 @@ class Format:
     signatures: tuple[bytes, ...] = ()  # how its files begin, which counts for more than their ending
 
 
+_ZIP = b"PK\x03\x04"
 TEXT = Format(N_("Delimited text"), (".csv", ".tsv", ".txt", ".tab", ".dat", ".psv", ".gz"), "delimited")
 PARQUET = Format(N_("Parquet"), (".parquet", ".pq"), "parquet", (b"PAR1\x15",))
 FORMATS = (
     TEXT,
-    Format(N_("Excel or OpenDocument workbook"), (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "workbook"),
+    Format(
+        N_("Excel or OpenDocument workbook"),
+        (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+        "workbook",
+        (_ZIP, b"\xd0\xcf\x11\xe0"),
+    ),
     PARQUET,
     Format(N_("Feather"), (".feather", ".arrow", ".ipc"), "feather", (b"ARROW1\0",)),
-    Format(N_("JSON or JSON Lines"), (".json", ".jsonl", ".ndjson"), "json_text"),
-    Format(N_("NumPy array"), (".npy", ".npz"), "numpy_arrays", (b"\x93NUMPY",)),
+    Format(N_("JSON or JSON Lines"), (".json", ".jsonl", ".ndjson"), "json_text", (b'{"', b'[{"', b"[\n", b"{\n")),
+    Format(N_("NumPy array"), (".npy", ".npz"), "numpy_arrays", (b"\x93NUMPY", _ZIP)),
     Format(N_("SPSS, Stata or SAS"), (".sav", ".zsav", ".por", ".dta", ".sas7bdat", ".xpt"), "statistical"),
     Format(N_("ARFF"), (".arff",), "arff"),
 )
@@ -51,6 +57,5 @@ def _format_of(file: File) -> Format:
     if Path(file.path).is_dir():
         return PARQUET
     start, name = first_bytes(file), file.path.lower().removesuffix(".gz")
-    by_signature = (kind for kind in FORMATS if start.startswith(kind.signatures))
-    by_ending = (kind for kind in FORMATS if name.endswith(kind.endings))
-    return next(by_signature, None) or next(by_ending, TEXT)
+    fitting = [kind for kind in FORMATS if start.startswith(kind.signatures)] or FORMATS
+    return next((kind for kind in fitting if name.endswith(kind.endings)), fitting[0])

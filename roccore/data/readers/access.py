@@ -1,17 +1,23 @@
 """Getting at a file, and saying plainly why that failed."""
 
+import shlex
 import stat
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
+from roccore.data import limits
 from roccore.data.table import display_name
-from roccore.errors import InputError
+from roccore.errors import ChoiceNeeded, InputError
 from roccore.i18n import _
 from roccore.settings import File
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
 
 
 @contextmanager
@@ -68,3 +74,28 @@ def first_bytes(file: File) -> bytes:
 
 def fingerprint(paths: Sequence[Path]) -> list[tuple[int, int]]:
     return [(status.st_size, status.st_mtime_ns) for status in map(Path.stat, paths)]
+
+
+def check_archive(file: File, archive: "ZipFile", limit: int) -> None:
+    unpacked = sum(member.file_size for member in archive.infolist())
+    limits.check_size(display_name(file), unpacked, Path(file.path).stat().st_size, limit)
+
+
+def choose_sheet(file: File, sheets: Sequence[str]) -> str:
+    """The sheet that `file` names, exactly, in any letter case or by its number; or else the only one."""
+    if file.sheet is None:
+        if len(sheets) == 1:
+            return sheets[0]
+        message = _("{name} holds several tables: {sheets}. Choose one.")
+    else:
+        spellings = {str(place): sheet for place, sheet in enumerate(sheets, 1)}
+        spellings |= {sheet.strip().casefold(): sheet for sheet in sheets}
+        if found := file.sheet if file.sheet in sheets else spellings.get(file.sheet.strip().casefold()):
+            return found
+        message = _("{name} has no sheet “{sheet}”. Its sheets are: {sheets}.")
+    raise ChoiceNeeded(
+        message.format(name=display_name(file), sheet=file.sheet, sheets=", ".join(sheets)),
+        field="sheet",
+        candidates=sheets,
+        option=f"--sheet {shlex.quote(sheets[0])}" if sheets else "",
+    )

@@ -80,7 +80,7 @@ class BlockParser:
         syntax, comment = dialect.syntax, dialect.comment.encode()
         if pa.float64() not in self._typed.values() or (comment and comment in block):
             return None
-        if syntax.padded or (syntax.separator == " " and _is_aligned(block)):
+        if syntax.padded or (syntax.backslashes and b"\\" in block) or (syntax.separator == " " and _is_aligned(block)):
             return None
         try:
             cells = read_cells(block, dialect, self._typed, self._mark)
@@ -106,9 +106,8 @@ class BlockParser:
                 pieces.append(reader.read(array))
                 continue
             values = numbers.compact(arrow.to_numpy(array, np.nan))
-            if values.dtype.kind == "f" and (values[:16] == np.trunc(values[:16])).all():
-                if numbers.beyond_doubles(values):
-                    return None
+            if (values[:16] == np.trunc(values[:16])).all() and numbers.beyond_doubles(values):
+                return None
             pieces.append(Column(reader.name, values).tidied())
         return pieces
 

@@ -159,10 +159,9 @@ def _in_order(parse: Callable[[bytes, bool], T], blocks: Iterator[tuple[bytes, b
         yield parse(*first)
         return
     from concurrent.futures import ThreadPoolExecutor
-    from contextvars import copy_context
 
     with ThreadPoolExecutor(THREADS) as pool:
-        futures = (pool.submit(copy_context().run, parse, *block) for block in chain([first], blocks))
+        futures = (pool.submit(parse, block, is_last) for block, is_last in chain([first], blocks))
         waiting = deque(islice(futures, 2 * THREADS))
         while waiting:
             waiting.extend(islice(futures, 1))

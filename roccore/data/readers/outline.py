@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from roccore.data.numbers import MISSING, MISSING_AMONG_NUMBERS, is_number
 from roccore.errors import ChoiceNeeded
@@ -128,7 +129,7 @@ def count_footer(last_rows: Sequence[Row], body: Body) -> int:
 
 def _one_gap(rows: Sequence[Row]) -> bool:
     """Empty rows set something apart only where they are not the file's habit."""
-    return any(any(above) and any(below) for above, below in zip(rows, rows[1:], strict=False))
+    return any(any(above) and any(below) for above, below in pairwise(rows))
 
 
 def _is_footer(row: Row, body: Body, apart: bool) -> bool:

@@ -22,6 +22,7 @@ class Syntax:
     separator: str
     quote: str = '"'
     padded: bool = False  # spaces stand between a separator and an opening quote
+    backslashes: bool = False  # escape a quote, in place of doubling it
 
     def quote_edges(self, block: bytes) -> Places:
         """Where quoted text begins and ends, in turn.
@@ -58,6 +59,9 @@ class Syntax:
             block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         if not block.endswith(b"\n"):
             block += b"\n"
+        if self.backslashes and b"\\" in block:
+            quote = self.quote.encode()
+            block = block.replace(b"\\\\", b"\0").replace(b"\\" + quote, quote * 2).replace(b"\0", b"\\")
         if self.padded and self.separator != " ":
             block = block.replace(f"{self.separator} {self.quote}".encode(), f"{self.separator}{self.quote}".encode())
         return self._squeezed(block) if self.separator == " " else block

@@ -11,6 +11,7 @@ from roccore.errors import InputError
 from roccore.export.atomic import AnyPath, check_writable, replacing
 from roccore.export.options import ExportOptions
 from roccore.i18n import N_, _
+from roccore.settings import PROJECT_ENDING
 from roccore.work import stage
 
 if TYPE_CHECKING:
@@ -64,7 +65,7 @@ FORMATS = {
     ".xlsx": Format(N_("Excel workbook"), "table", _table),
     ".parquet": Format(N_("Parquet"), "table", _table),
     ".html": Format(N_("HTML report"), "report", _report),
-    ".rocproj": Format(N_("ROC Explorer project"), "project", _project),
+    PROJECT_ENDING: Format(N_("ROC Explorer project"), "project", _project),
 }
 
 
@@ -78,13 +79,12 @@ def export(analysis: Analysis, path: AnyPath, options: ExportOptions = _DEFAULTS
 
 def write_rows(analysis: Analysis, path: AnyPath, rows: Rows | None = None) -> Warnings:
     """These rows of the active score's table, in this order, with line, decision and cell. `None` is all of them."""
-    from roccore.export.rows import input_rows
-    from roccore.export.tables import write_long
+    from roccore.export.tables import write_rows_to
 
     _format_of(path, "table")
     with replacing(path, analysis.paths) as stream:
         stage(_("Writing {name}").format(name=Path(path).name))
-        return write_long(input_rows(analysis, rows), stream, Path(path).suffix.lower())
+        return write_rows_to(analysis, stream, Path(path).suffix.lower(), rows)
 
 
 def check_destination(path: AnyPath, inputs: Iterable[AnyPath] = ()) -> None:

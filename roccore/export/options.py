@@ -5,6 +5,10 @@ from dataclasses import dataclass, replace
 from roccore.i18n import N_
 from roccore.settings import FigureStyle
 
+SIZE_RANGE = (30, 1000)  # millimetres
+DPI_RANGE = (50, 2400)
+FONT_RANGE = (4, 48)  # points
+
 
 @dataclass(frozen=True)
 class ExportOptions:
@@ -33,3 +37,8 @@ PRESETS = {
     "double-column": Preset(N_("Journal, double column"), 175.0, 110.0, 600, 8.0),
     "slide": Preset(N_("Slide"), 254.0, 142.9, 192, 14.0),  # 1920 × 1080 pixels
 }
+
+
+def pixel_size(style: FigureStyle, dpi: float | None = None) -> tuple[int, int]:
+    per_mm = (dpi or style.dpi) / 25.4
+    return round(style.width_mm * per_mm), round(style.height_mm * per_mm)

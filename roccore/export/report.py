@@ -1,0 +1,176 @@
+"""The report: one HTML file that needs no other, and prints well."""
+
+import base64
+import datetime
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import BinaryIO
+
+import jinja2
+import numpy as np
+
+from roccore.analysis import Analysis
+from roccore.export import tables
+from roccore.export.figures import Rendered, render
+from roccore.export.options import ExportOptions
+from roccore.export.rows import input_rows
+from roccore.i18n import _, language
+from roccore.present import curve_tables, numbers, point_tables, rule, wording
+from roccore.present.cells import CELLS
+from roccore.present.command import reproducing_command
+from roccore.present.methods import methods
+from roccore.present.palette import LIGHT
+from roccore.present.sheet import Sheet
+from roccore.present.views import VIEWS
+from roccore.resources import resource
+from roccore.stats.thresholds import calls
+from roccore.version import VERSION
+from roccore.work import stage
+
+WORST_ROWS = 50  # of each kind of error
+_LINE = 100  # characters that fit across a printed page
+_FEW_ROWS = 4
+
+
+@dataclass(frozen=True)
+class _Part:
+    """A table that fits across the page."""
+
+    headings: list[str]
+    numeric: list[bool]
+    rows: list[list[str]]
+
+
+def write_report(analysis: Analysis, stream: BinaryIO, options: ExportOptions) -> tuple[str, ...]:
+    stage(_("Drawing the figures"))
+    figures = {view: each for view, each in _figures(analysis) if not each.figure.message}
+    stage(_("Working out the tables"))
+    sheets = [sheet for sheet in tables.every_sheet(analysis) if sheet.key != "matrix"]
+    sheets += [_worst_rows(analysis)] if options.report_rows else []
+    files = analysis.paths if options.report_folders else ()
+    byline = _("ROC Explorer {version}, {date}").format(version=VERSION, date=datetime.date.today().isoformat())
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(resource("report")),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    point = analysis.point
+    page = environment.get_template("report.html").render(
+        language=language().replace("_", "-"),
+        palette=LIGHT,
+        title=_("ROC analysis of {files}").format(files=", ".join(dataset.name for dataset in analysis.datasets)),
+        byline=" · ".join((wording.class_sizes(analysis.active), *files, byline)),
+        notices=[notice.text for notice in analysis.notices],
+        figures=[
+            {"data": base64.b64encode(each.data).decode(), "caption": _caption(analysis, view)}
+            for view, each in figures.items()
+        ],
+        matrix=point_tables.matrix(analysis.operating),
+        cells=[
+            {
+                "key": key,
+                "name": _(cell.name),
+                "count": numbers.count(cell.count(point)),
+                "share": numbers.percent(cell.share(point)),
+            }
+            for key, cell in CELLS.items()
+        ],
+        rule=_("Threshold: {origin}.").format(origin=wording.origin(analysis, analysis.active))
+        + " "
+        + rule.same_counts(analysis),
+        headline=_headline(analysis),
+        sections=[{"key": each.key, "title": each.title, "note": each.note, "parts": _parts(each)} for each in sheets],
+        methods=methods(analysis),
+        command=reproducing_command(analysis, folders=options.report_folders),
+        words={
+            "methods": _("Methods"),
+            "reproduce": _("To reproduce"),
+            "where": _("This command gives the same numbers.")
+            if options.report_folders
+            else _("In the folder that holds the data, this command gives the same numbers."),
+        },
+    )
+    stream.write(page.encode(errors="replace"))
+    return tuple(dict.fromkeys(warning for each in figures.values() for warning in each.warnings))
+
+
+def _figures(analysis: Analysis) -> Iterator[tuple[str, Rendered]]:
+    """The ROC curve, the view on show, and two that explain them. The user's own words belong to one figure only."""
+    settings = analysis.settings
+    crowd = len(analysis.curves) if len(analysis.curves) > 4 else 0  # their legend goes under the plot
+    for view in dict.fromkeys(("roc", "pr", "distribution", settings.display.view)):
+        height = min(1000, (100 if view == "roc" else 84) + 4 * crowd)
+        style = replace(settings.figure, width_mm=100, height_mm=height, font_size=8.5, dpi=300, matrix_beside=False)
+        style = replace(style, title="", x_label="", y_label="", marker=True)
+        if view != "matrix":
+            shown = replace(settings, figure=style, display=replace(settings.display, view=view))
+            yield view, render(replace(analysis, settings=shown), "svg")
+
+
+def _caption(analysis: Analysis, view: str) -> str:
+    caption = _("{view}, marked at {condition}.").format(
+        view=_(VIEWS[view].name), condition=analysis.operating.condition
+    )
+    if view == "roc" and analysis.settings.display.band:
+        band = _("The shaded band is a pointwise {level} confidence band.")
+        return caption + " " + band.format(level=numbers.level(analysis.settings.methods.level))
+    return caption
+
+
+def _headline(analysis: Analysis) -> _Part:
+    area = curve_tables.area(analysis)
+    measures = point_tables.measures(analysis, ("sensitivity", "specificity", "ppv", "npv"))
+    rows = [area.shown_rows()[0], *(row[:3] for row in measures.shown_rows())]
+    return _Part([field.heading for field in area.shown_fields], [False, True, True], rows)
+
+
+def _parts(sheet: Sheet) -> list[_Part]:
+    """A wide table is turned on its side if it has few rows, and otherwise continued below, names repeated."""
+    fields, rows = sheet.shown_fields, sheet.shown_rows()
+    columns = [[field.heading, *(row[index] for row in rows)] for index, field in enumerate(fields)]
+    widths = [
+        min(
+            28,
+            max(
+                map(
+                    len,
+                    (*column[0].split(), *column[1:]),
+                ),
+                default=0,
+            ),
+        )
+        + 3
+        for column in columns
+    ]
+    numeric = [field.kind != "text" for field in fields]
+    if sum(widths) > _LINE and len(rows) <= _FEW_ROWS and sheet.key != "rows":
+        return [_Part(columns[0], [False, *[True] * len(rows)], columns[1:])]
+    names = [0, 1] if sheet.key in ("groups", "comparisons", "pins") else [0]
+    runs = [list(names)]
+    for index in range(len(names), len(fields)):
+        if sum(widths[each] for each in runs[-1]) + widths[index] > _LINE and len(runs[-1]) > len(names):
+            runs.append(list(names))
+        runs[-1].append(index)
+    return [
+        _Part([fields[i].heading for i in run], [numeric[i] for i in run], [[row[i] for i in run] for row in rows])
+        for run in runs
+    ]
+
+
+def _worst_rows(analysis: Analysis) -> Sheet:
+    result = analysis.active
+    scores, truth, used = result.sample.scores, result.sample.is_positive, result.sample.rows
+    called = calls(scores, analysis.point.threshold, result.direction)
+    worst = []
+    for wrong, highest in (
+        (called & ~truth, result.direction == "higher"),
+        (~called & truth, result.direction == "lower"),
+    ):
+        places = np.flatnonzero(wrong)
+        worst.append(places[np.argsort(scores[places], kind="stable")[:: -1 if highest else 1][:WORST_ROWS]])
+    places = np.concatenate(worst)
+    sheet = tables.first_rows(input_rows(analysis, places if used is None else used[places]), "rows")
+    note = _("Up to {count} false positives and {count} false negatives, the most confident first.")
+    return replace(sheet, title=_("The worst errors"), note=note.format(count=WORST_ROWS))

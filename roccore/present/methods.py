@@ -1,0 +1,169 @@
+"""The methods of an analysis in words, from what was really done.
+
+They cover what STARD 2015 asks of the analysis: how the cut-off came about, how accuracy was estimated and compared,
+and what became of indeterminate and missing results.
+"""
+
+from collections.abc import Iterator
+
+from roccore.analysis import Analysis, Result, comparing
+from roccore.data.dataset import Dataset
+from roccore.i18n import _
+from roccore.present import numbers, wording
+from roccore.present.fields import interval_at, method_names
+from roccore.stats.intervals import METHOD_NAMES
+from roccore.stats.measures import MEASURES
+from roccore.version import VERSION
+
+
+def methods(analysis: Analysis) -> list[str]:
+    """Paragraphs. Slow the first time, like the tables that they describe."""
+    parts = (_data(analysis), _thresholds(analysis), _estimates(analysis), _comparisons(analysis), _software(analysis))
+    return [paragraph for part in parts if (paragraph := " ".join(part))]
+
+
+def _data(analysis: Analysis) -> Iterator[str]:
+    for index, dataset in enumerate(analysis.datasets):
+        yield from _truth(dataset)
+        yield from _design(dataset)
+        yield from dataset.notices
+        for result in analysis.results:
+            if result.key.source == index:
+                yield from _rows(result)
+
+
+def _truth(dataset: Dataset) -> Iterator[str]:
+    source = dataset.source
+    if source.negatives or source.class_columns:
+        text = _("In {file}, the scores of positives and of negatives were given separately.")
+    elif source.counts:
+        text = _("In {file}, each line gave the numbers of positives and of negatives at one score.")
+    elif source.same:
+        text = _("In {file}, a row was truly positive when its two identities were equal.")
+    elif source.positive is None:
+        text = _("In {file}, the reference standard was “{truth}”, and each class was set against the rest.")
+    else:
+        text = _("In {file}, the reference standard was “{truth}”, with “{positive}” as the positive class.")
+    yield text.format(file=dataset.name, truth=dataset.truth_name, positive=source.positive)
+    for value, rule in source.label_rules.items():
+        yield {
+            "positive": _("Rows whose truth was “{value}” were counted as positive."),
+            "negative": _("Rows whose truth was “{value}” were counted as negative."),
+            "omit": _("Rows whose truth was “{value}” were left out."),
+        }[rule].format(value=value)
+
+
+def _design(dataset: Dataset) -> Iterator[str]:
+    source = dataset.source
+    for column, text in (
+        (source.weight, _("Estimates used the sampling weights in “{column}”, and intervals allowed for them.")),
+        (source.frequency, _("Each line stood for the number of rows given in “{column}”.")),
+        (source.cluster, _("Intervals and tests treated rows with the same “{column}” as one cluster.")),
+        (source.group, _("The analysis was repeated in each group of “{column}”, at the threshold of all rows.")),
+    ):
+        if column:
+            yield text.format(column=column)
+
+
+def _rows(result: Result) -> Iterator[str]:
+    sample, account = result.sample, result.sample.account
+    text = (
+        _("For “{score}”, {used} of {read} rows were used ({positives} positive, {negatives} negative).")
+        if account.left_out
+        else _("For “{score}”, all {read} rows were used ({positives} positive, {negatives} negative).")
+    )
+    counts = {"used": account.used, "read": account.read, "positives": sample.positives, "negatives": sample.negatives}
+    yield text.format(score=result.name, **{name: numbers.count(count) for name, count in counts.items()})
+    if account.left_out:
+        reasons = "; ".join(f"{reason.text}: {numbers.count(reason.count)}" for reason in account.reasons)
+        yield _("The others were left out, and nothing was imputed ({reasons}).").format(reasons=reasons)
+    if sample.levels:
+        yield _("Its words were ranked from lowest to highest as: {words}.").format(words=", ".join(sample.levels))
+
+
+def _thresholds(analysis: Analysis) -> Iterator[str]:
+    chosen, typed = [], []
+    for result in analysis.results:
+        condition = f"{result.name} {result.operator} {result.threshold_text(analysis.point_of(result).threshold)}"
+        (chosen if analysis.choice_of(result.key) else typed).append(condition)
+    if typed:
+        yield _(
+            "A row was called positive when {conditions}. The analyst set this by hand; the software cannot tell "
+            "whether that was before or after seeing the data."
+        ).format(conditions="; ".join(typed))
+    if chosen:
+        yield from _rule(analysis, "; ".join(chosen))
+    if frozen := analysis.frozen:
+        text = _("The rule {condition} was then applied unchanged to {file}.")
+        yield text.format(condition=frozen[0].condition, file=frozen[1].result.dataset.name)
+    costs = analysis.settings.costs
+    if (costs.false_positive, costs.false_negative) != (1, 1):
+        text = _("A false positive cost {false_positive:g} and a false negative {false_negative:g}.")
+        yield text.format(false_positive=costs.false_positive, false_negative=costs.false_negative)
+    if costs.prevalence is not None:
+        text = _("Measures that depend on prevalence, such as PPV and NPV, were worked out at a prevalence of {share}.")
+        yield text.format(share=numbers.level(costs.prevalence))
+
+
+def _rule(analysis: Analysis, conditions: str) -> Iterator[str]:
+    settings = analysis.settings
+    yield _(
+        "A row was called positive when {conditions}. This was not fixed in advance: the rule “{rule}” chose it from "
+        "all the scores observed in this data, so accuracy at it is likely to be optimistic."
+    ).format(conditions=conditions, rule=wording.rule(settings))
+    if any((choice := analysis.choice_of(result.key)) and choice.tie_count for result in analysis.results):
+        yield _("Of equally good thresholds, the strictest was taken.")
+    if settings.guarantee is not None:
+        text = _("The exact binomial order statistic makes the limit hold on new data with {level} confidence.")
+        yield text.format(level=numbers.level(settings.guarantee))
+    if analysis.choice_of(analysis.active.key):
+        yield _(
+            "To measure the optimism for “{score}”, the rule chose again in each of {count} bootstrap resamples and "
+            "was tried on the rows left out of each."
+        ).format(score=analysis.active.name, count=numbers.count(settings.methods.resamples))
+
+
+def _estimates(analysis: Analysis) -> Iterator[str]:
+    settings = analysis.settings
+    yield _(
+        "The empirical ROC curve used every observed score, without smoothing or binning. The area under it (AUC) "
+        "is the Mann–Whitney statistic, with ties counted as one half."
+    )
+    yield _("Confidence intervals are two-sided, at {level}.").format(level=numbers.level(settings.methods.level))
+    yield _("AUC interval: {method}.").format(method=method_names(map(analysis.auc_interval, analysis.with_groups)))
+    by_method: dict[str, list[str]] = {}
+    for key, measure in MEASURES.items():
+        if name := method_names([interval_at(analysis, analysis.operating, key)]):
+            by_method.setdefault(name, []).append(_(measure.name))
+    for name, measures in by_method.items():
+        yield _("{measures}: {method}.").format(measures=", ".join(measures), method=name)
+    yield _("Intervals at the threshold treat it as fixed.")
+    if partial := settings.partial:
+        text = (
+            _("The partial AUC covers specificity {low} to {high}, raw and with McClish's standardisation.")
+            if partial.focus == "specificity"
+            else _("The partial AUC covers sensitivity {low} to {high}, raw and with McClish's standardisation.")
+        )
+        yield text.format(low=numbers.level(partial.low), high=numbers.level(partial.high))
+
+
+def _comparisons(analysis: Analysis) -> Iterator[str]:
+    if tests := comparing.area_tests(analysis):
+        names = dict.fromkeys(_(METHOD_NAMES[test.outcome.method]) for test in tests)
+        yield _("AUCs were compared by two-sided tests: {methods}.").format(methods="; ".join(names))
+        if any(test.shared_rows is not None for test in tests):
+            yield _("A paired test used the rows that have both scores.")
+        if len(tests) > 1:
+            yield _("Holm's method adjusted the p values for all {count} comparisons.").format(count=len(tests))
+    if calls := comparing.call_tests(analysis):
+        name = _(METHOD_NAMES[calls[0].outcome.overall.method])
+        yield _("Decisions at the thresholds were compared by {method}, without adjustment.").format(method=name)
+    if comparing.class_summary(analysis):
+        yield _("The classes were summarised by the plain and the weighted mean AUC, and by Hand and Till's measure.")
+
+
+def _software(analysis: Analysis) -> Iterator[str]:
+    yield _("The analysis was done with ROC Explorer {version}.").format(version=VERSION)
+    chosen = analysis.settings.methods
+    text = _("Wherever the bootstrap was used, it drew {count} resamples with seed {seed}.")
+    yield text.format(count=numbers.count(chosen.resamples), seed=chosen.seed)

@@ -1,0 +1,166 @@
+"""The chosen threshold as a rule to use elsewhere: a sentence, a Python function or an SQL condition."""
+
+import json
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from roccore.analysis import Analysis
+from roccore.i18n import N_, _
+from roccore.present.recipe import Cell, Recipe, recipe_of
+from roccore.stats.curve import Threshold
+
+
+@dataclass(frozen=True)
+class RuleForm:
+    name: str
+    write: Callable[[Analysis], str]
+
+
+def sentence(analysis: Analysis) -> str:
+    result, recipe = analysis.active, recipe_of(analysis)
+    names = {"score": result.key.score, "positive": result.sample.positive, "condition": analysis.operating.condition}
+    if _bound(analysis) is None:
+        parts = [_("Call no row positive (“{positive}”), whatever its {score}.").format(**names)]
+    elif levels := result.sample.levels:
+        rank = int(analysis.point.threshold) if math.isfinite(analysis.point.threshold) else None
+        called = levels[rank:] if result.direction == "higher" else levels[: None if rank is None else rank + 1]
+        text = _("Call a row positive (“{positive}”) when {condition}, that is, when it is one of: {words}.")
+        parts = [text.format(words=", ".join(called), **names)]
+    else:
+        parts = [_("Call a row positive (“{positive}”) when {condition}.").format(**names), same_counts(analysis)]
+    for end, text in (
+        (-math.inf, _("{texts} ranks below every number.")),
+        (math.inf, _("{texts} ranks above every number.")),
+    ):
+        if texts := [f"“{cell}”" for cell, value in recipe.words.items() if value == end]:
+            parts.append(text.format(texts=", ".join(texts)))
+    if recipe.predicted:
+        text = (
+            _("Where {predicted} is not the positive class, first replace {score} by {one} minus its value.")
+            if recipe.certain
+            else _("Where {predicted} is not the positive class, first change the sign of {score}.")
+        )
+        parts.append(text.format(predicted=recipe.predicted, one=recipe.certain, **names))
+    if any(gap.key in ("no-score", "text-rule") for gap in result.sample.gaps):
+        parts.append(_("A row without a score gets no decision."))
+    return " ".join(part for part in parts if part)
+
+
+def same_counts(analysis: Analysis) -> str:
+    """The thresholds that split this data as the present one does."""
+    result = analysis.active
+    low, high = result.curve.same_counts(analysis.point.threshold)
+    below, above = ("<", "≤") if result.direction == "higher" else ("≤", "<")
+    if result.sample.levels or (low is None and high is None):
+        return ""
+    start = "" if low is None else f"{result.threshold_text(low)} {below} "
+    end = "" if high is None else f" {above} {result.threshold_text(high)}"
+    return _("On this data, every threshold t with {range} gives the same counts.").format(range=f"{start}t{end}")
+
+
+def python(analysis: Analysis) -> str:
+    recipe, bound = recipe_of(analysis), _bound(analysis)
+    lines = [f"# {line}" for line in _comment(analysis)]
+    if recipe.words or not recipe.numeric:
+        words = ", ".join(f"{_python(cell)}: {_python(value)}" for cell, value in recipe.words.items())
+        lines += [f"words = {{{words}}}", "score = score.strip() if isinstance(score, str) else score"]
+        lines += ["score = words.get(score, score)" if recipe.numeric else "score = words.get(score)"]
+    lines += ["if score is None or score != score:  # missing", "    return None"]
+    if recipe.words and recipe.numeric:
+        lines += ["score = float(score)"]
+    if recipe.predicted:
+        sides = ", ".join(f"{_python(cell)}: {side}" for cell, side in recipe.predictions.items())
+        lines += [f"agrees = {{{sides}}}.get(predicted.strip() if isinstance(predicted, str) else predicted)"]
+        lines += ["if agrees is None:", "    return None", f"score = score if agrees else {recipe.certain} - score"]
+    lines += ["return False" if bound is None else f"return score {_operator(analysis)} {_python(bound)}"]
+    head = "def is_positive(score, predicted):" if recipe.predicted else "def is_positive(score):"
+    return "\n    ".join((head, *lines)) + "\n"
+
+
+def sql(analysis: Analysis) -> str:
+    """True, false, or NULL for a row that gets no decision."""
+    recipe, bound = recipe_of(analysis), _bound(analysis)
+    value = _sql_value(analysis.active.key.score, recipe)
+    if recipe.predicted:
+        signs = {cell: value if side else f"{recipe.certain} - {value}" for cell, side in recipe.predictions.items()}
+        value = _sql_case(recipe.predicted, signs, "")
+    condition = f"{value} <> {value}" if bound is None else f"{value} {_operator(analysis)} {_sql(bound)}"
+    return "".join(f"-- {line}\n" for line in _comment(analysis)) + condition + "\n"
+
+
+RULE_FORMS = {
+    "sentence": RuleForm(N_("As a sentence"), sentence),
+    "python": RuleForm(N_("As Python"), python),
+    "sql": RuleForm(N_("As SQL"), sql),
+}
+
+
+def _operator(analysis: Analysis) -> str:
+    return ">=" if analysis.active.direction == "higher" else "<="
+
+
+def _bound(analysis: Analysis) -> Threshold | None:
+    """The number to compare with, in any language; `None` at the end state."""
+    curve, threshold = analysis.active.curve, analysis.point.threshold
+    if math.isnan(threshold) or threshold == curve.strictest.threshold:
+        return None
+    higher = curve.direction == "higher"
+    if curve.dtype.kind != "f":
+        whole = math.isfinite(threshold) and threshold == int(threshold)
+        return int(threshold) if whole else threshold
+    with np.errstate(over="ignore"):
+        stored = curve.dtype.type(threshold)
+    # A float32 reaches other programs either widened (0.10000000149…) or as its digits (0.1). This cuts both alike.
+    return (min if higher else max)(float(stored), float(str(stored)))
+
+
+def _comment(analysis: Analysis) -> list[str]:
+    import textwrap
+
+    return textwrap.wrap("".join(letter if letter.isprintable() else " " for letter in sentence(analysis)), 100)
+
+
+def _python(value: Cell | None) -> str:
+    if isinstance(value, str):
+        return json.dumps(value, ensure_ascii=False) if value.isprintable() else repr(value)
+    return f'float("{value}")' if isinstance(value, float) and math.isinf(value) else repr(value)
+
+
+def _sql(value: Cell | None) -> str:
+    if value is None:
+        return "NULL"
+    if isinstance(value, str):
+        return "'" + value.replace("'", "''") + "'"
+    if isinstance(value, int):
+        return str(value)
+    if math.isinf(value):
+        return "9e999" if value > 0 else "-9e999"
+    # Without an exponent the literal is a decimal, and a long one does not always become the nearest double.
+    text = repr(value)
+    return text if "e" in text or len(text) <= 8 else text + "e0"
+
+
+def _sql_name(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def _sql_value(score: str, recipe: Recipe) -> str:
+    name = _sql_name(score)
+    if recipe.words or not recipe.numeric:
+        otherwise = f"CAST({name} AS DOUBLE PRECISION)" if recipe.numeric else ""
+        return _sql_case(score, {cell: _sql(value) for cell, value in recipe.words.items()}, otherwise)
+    if recipe.may_be_nan:  # which most databases rank above every number
+        return f"CASE WHEN LOWER(CAST({name} AS CHAR(3))) <> 'nan' THEN {name} END"
+    return name
+
+
+def _sql_case(column: str, results: dict[Cell, str], otherwise: str) -> str:
+    name = _sql_name(column)
+    if any(isinstance(cell, str) for cell in results):
+        name = f"TRIM(CAST({name} AS VARCHAR(1000)))"
+        results = {str(cell): result for cell, result in results.items()}
+    branches = [f"  WHEN {_sql(cell)} THEN {result}" for cell, result in results.items()]
+    return "\n".join((f"CASE {name}", *branches, *([f"  ELSE {otherwise}"] if otherwise else []), "END"))

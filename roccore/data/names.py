@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from roccore.labels import fold
+from roccore.labels import fold, polarity
 
 
 @lru_cache(maxsize=4096)
@@ -74,6 +74,11 @@ CURVE_AXES = (
      Kind("fpr specificity spec far fmr tnr", r"false\spositive\srate 特异度 特异性 假阳性率")),
     (Kind("recall", "召回率"), Kind("precision", "精确率")),
 )  # fmt: skip
+
+
+def singular(word: str) -> str:
+    """Of a word for a class, such as "positives"."""
+    return word[:-1] if word.endswith("s") and polarity(word) is None and polarity(word[:-1]) is not None else word
 
 
 def is_generated(name: str) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -82,6 +82,9 @@ class Roles:
         self.head = head
         self.named = named
         self.profiles = {name: Profile.of(column, named) for name, column in head.items()}
+        for name, first in list(self.profiles.items())[:1]:
+            if named and not first.name and first.whole and first.count > 2:  # row names, as R and pandas save them
+                self.profiles[name] = replace(first, counts_rows=True)
 
     def closer(self, columns: Sequence[Column]) -> "Roles":
         """With these columns judged by all their rows, since the first ones said too little."""
@@ -191,7 +194,7 @@ class Roles:
         numeric = [name for name, profile in self.profiles.items() if profile.numeric and profile.name][:20]
         for pair in combinations(numeric, 2):
             plain = [
-                " ".join(_singular(word) for word in names.words(name) if word not in names.COUNT) for name in pair
+                " ".join(names.singular(word) for word in names.words(name) if word not in names.COUNT) for name in pair
             ]
             if all(as_number(name) is None for name in plain) and (positive := positive_class(plain)):
                 return pair if positive == plain[0] else (pair[1], pair[0])
@@ -206,10 +209,6 @@ class Roles:
             if any(one.text(row) and one.text(row) == other.text(row) for row in rows):
                 return first, second
         return None
-
-
-def _singular(word: str) -> str:
-    return word[:-1] if word.endswith("s") and polarity(word) is None and polarity(word[:-1]) is not None else word
 
 
 def _label_rank(profile: Profile, final: bool) -> int | None:
@@ -253,4 +252,5 @@ def _score_rank(profile: Profile, classes: Sequence[str]) -> int | None:
         return None
     if not by_name and (name in names.TRAIT or name in names.COUNT or name in names.TRUE or name in names.LABEL):
         return -3 + profile.fractional
-    return by_name + profile.fractional + (profile.fractional and profile.low >= 0 and profile.high <= 1)
+    like_probability = profile.fractional and profile.low >= 0 and profile.high <= 1 and bool(by_name or not name)
+    return by_name + profile.fractional + like_probability

@@ -73,7 +73,7 @@ def apply_rules(
                 field="positive",
                 candidates=kept,
                 column=labels.name,
-                option=f"--positive {argument(kept[-1])}",
+                option=_positive_option(kept),
             )
         positive: str | None = found.values[code]
         if positive in negatives and len(free) < 2:  # the user swapped two classes that the rules had made
@@ -113,6 +113,10 @@ def make_truth(labels: Labels, classes: Mapping[str, str]) -> Truth:
     return Truth(names, recode(found.codes, new_codes), gaps, new_codes)
 
 
+def _positive_option(classes: tuple[str, ...]) -> str:
+    return "--positive " + ("|".join(map(argument, classes)) if len(classes) <= 4 else "VALUE")
+
+
 def one_class(column: str, classes: tuple[str, ...]) -> ChoiceNeeded:
     if classes:
         message = _("“{column}” has only one class, “{value}”. A curve needs both positive and negative rows.")
@@ -129,7 +133,7 @@ def positive_needed(column: str, classes: tuple[str, ...]) -> ChoiceNeeded:
         field="positive",
         candidates=classes,
         column=column,
-        option=f"--positive {argument(classes[0])}",
+        option=_positive_option(classes),
     )
 
 
@@ -147,7 +151,7 @@ def too_many_classes(column: str, classes: tuple[str, ...]) -> ChoiceNeeded:
             field="positive",
             candidates=classes,
             column=column,
-            option=f"--positive {argument(classes[-1])}",
+            option=_positive_option(classes),
         )
     message = _(
         "Besides “{one}” and “{other}”, “{column}” holds: {values}. Make each positive or negative, or leave it out."

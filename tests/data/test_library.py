@@ -1,0 +1,98 @@
+import gc
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from roccore.data.dataset import Library
+from roccore.data.table import HEAD_ROWS
+from roccore.settings import Source
+
+
+@pytest.fixture
+def source(save):
+    rows = [f"r{row},{row % 2},{row % 89 / 100},{row % 13 / 2},{'ab'[row % 3 > 0]}" for row in range(HEAD_ROWS * 8)]
+    return Source(save(["id,label,score,other,site", *rows]))
+
+
+def passes(library, source):
+    """The columns of each pass over the file from here on."""
+    table, found = library.table(source.file), []
+    read = table._read
+    table._read = lambda names, as_text: found.append(sorted(names)) or read(names, as_text)
+    return found
+
+
+def test_the_command_line_reads_only_what_it_uses_in_one_pass(source):
+    library = Library(eager=False)
+    found = passes(library, source)
+    dataset = library.load(source)
+    assert found == [["label", "score"]]
+    assert np.shares_memory(dataset.sample("score").scores, dataset.table.fetched("score").numbers)
+
+
+def test_the_window_switches_columns_without_a_second_pass(source):
+    library = Library(eager=True)
+    found = passes(library, source)
+    dataset = library.load(source)
+    library.load(replace(dataset.source, scores=("other",), positive="0", group="site")).groups("other")
+    assert found == [["label", "other", "score", "site"]]
+
+
+def test_a_resolved_source_names_its_columns_and_loads_from_the_cache(source):
+    library = Library()
+    dataset = library.load(replace(source, label="2", scores=("3",), directions={"3": "lower"}, thresholds={"3": "1"}))
+    assert (dataset.source.directions, dataset.source.thresholds) == ({"score": "lower"}, {"score": "1"})
+    again = library.load(replace(dataset.source, thresholds={"score": "0.5"}))
+    assert again.sample("score") is dataset.sample("score")
+    assert again.source == replace(dataset.source, thresholds={"score": "0.5"})
+
+
+def test_identity_ignores_which_class_is_positive_and_nothing_that_matters(source):
+    library = Library()
+    source = library.load(source).source
+
+    def sample(**changes):
+        return library.load(replace(source, **changes)).sample(changes.get("scores", source.scores)[0])
+
+    plain, flipped = sample(), sample(positive="0", direction="lower", group="site")
+    assert (flipped.identity, flipped.swapped, plain.swapped) == (plain.identity, True, False)
+    assert (flipped.is_positive != plain.is_positive).all()
+    others = [sample(scores=("other",)), sample(left_out=(3,)), sample(weight="other"), sample(cluster="site")]
+    others += [sample(label="site", positive="b"), Library().load(source).sample("score")]
+    others += library.load(replace(source, group="site")).groups("score").values()
+    assert len({one.identity for one in [plain, *others]}) == len(others) + 1
+
+
+def test_closing_a_file_gives_its_memory_back_without_the_collector(source):
+    library = Library(eager=True)
+    gc.disable()
+    try:
+        dataset = library.load(replace(source, group="site"))
+        kept = dataset.source
+        arrays = [weakref.ref(array) for array in (dataset.sample("score").scores, dataset.class_codes)]
+        del dataset
+        library.keep([kept])
+        assert all(array() is not None for array in arrays)
+        library.keep([])
+        assert all(array() is None for array in arrays)
+    finally:
+        gc.enable()
+
+
+def test_forgetting_a_file_reads_it_afresh(save):
+    library, source = Library(), Source(save("label,score 0,.1 1,.9"))
+    before = library.load(source).sample("score")
+    save("label,score 0,.1 1,.9 1,.8")
+    library.forget(source)
+    after = library.load(source).sample("score")
+    assert (after.positives, after.identity == before.identity) == (2, False)
+
+
+def test_threads_share_one_result(source):
+    library = Library()
+    with ThreadPoolExecutor(4) as pool:
+        samples = list(pool.map(lambda _turn: library.load(source).sample("score"), range(8)))
+    assert len(set(map(id, samples))) == 1

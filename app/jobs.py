@@ -70,8 +70,12 @@ class Jobs(QObject):
     def idle(self) -> bool:
         return not self._running
 
+    def cancel_background(self) -> None:
+        for name in set(self._running) - set(self.foreground):
+            self.cancel(name)
+
     def shut_down(self) -> None:
-        for name, job in list(self._running.items()):
+        for name in list(self._running):
             self.cancel(name)
         for job in self._running.values():
             if job.thread:

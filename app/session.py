@@ -1,7 +1,7 @@
 """The open analysis, the changes made to it, and their undo."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
 
@@ -15,6 +15,16 @@ _ANALYSIS_JOB = "analysis"
 _EMPTY = Settings()
 
 
+@dataclass(frozen=True)
+class Request:
+    """Settings on their way to being shown."""
+
+    settings: Settings
+    analyzer: Analyzer
+    record: Callable[[Settings], None]  # called on success with the settings that were replaced
+    opening: bool = False  # it brings other data
+
+
 class Session(QObject):
     """`changed` follows every change but a move of the threshold alone. `moved` follows every change."""
 
@@ -22,17 +32,18 @@ class Session(QObject):
     moved = Signal()
     settled = Signal()  # like `moved`, but only once for a whole drag, at its end
     opened = Signal()  # after `changed`, when `open` brought other data
-    failed = Signal(object, object)  # the InputError, and the Settings that led to it
+    failed = Signal(object, object)  # the InputError and its Request
     cell_hovered = Signal(str)  # "tp", "fn", "fp" or "tn" under the pointer, in any view; "" for none
     cell_chosen = Signal(str)  # the user asked for this cell's rows
+    tracing = Signal(bool)  # a sweep began or ended; during one, the curve is drawn only as far as the marker
 
-    def __init__(self, parent: QObject | None = None, analyzer: Analyzer | None = None) -> None:
+    def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.jobs = Jobs(self)
-        self.analyzer = analyzer or Analyzer(interactive=True)
+        self.jobs.crashed.connect(self._recover)
+        self.analyzer = Analyzer(interactive=True)
         self.analysis: Analysis | None = None
-        self._pending: Settings | None = None
-        self._opening = False
+        self._pending: Request | None = None
         self._before_drag: Settings | None = None
         self._undo: list[Settings] = []
         self._redo: list[Settings] = []
@@ -44,29 +55,39 @@ class Session(QObject):
     @property
     def opening(self) -> bool:
         """Other data is on its way, so the controls on screen describe what is about to go."""
-        return self._opening
+        return self._pending is not None and self._pending.opening
 
     @property
     def dragging(self) -> bool:
         return self._before_drag is not None
 
-    def open(self, settings: Settings, then: Callable[[], object] | None = None) -> None:
-        """Replace the analysis. If that fails or is cancelled, the present one stays and `then` is not called."""
+    def open(
+        self, settings: Settings, then: Callable[[], object] | None = None, *, analyzer: Analyzer | None = None
+    ) -> None:
+        """Replace the analysis. If that fails or is cancelled, the present one stays and `then` is not called.
+
+        The files are read afresh, unless `analyzer` already has them.
+        """
 
         def record(before: Settings) -> None:
             self._record(before)
             if then:
                 then()
 
-        self._request(settings, record, opening=True)
+        self._submit(Request(settings, analyzer or Analyzer(interactive=True), record, opening=True))
+
+    def reload(self) -> None:
+        """Read the files again, under the same settings."""
+        self._submit(Request(self.settings, Analyzer(interactive=True), self._record))
 
     def close(self) -> None:
         self.open(_EMPTY)
 
     def edit(self, change: Callable[[Settings], Settings]) -> None:
         """One undoable change, such as a function of `roccore.analysis.edits`. Slow ones land later."""
-        if self.analysis and not self._opening:
-            self._request(change(self._pending or self.settings), self._record)
+        if self.analysis and not self.opening:
+            base = self._pending or Request(self.settings, self.analyzer, self._record)
+            self._submit(Request(change(base.settings), base.analyzer, self._record))
 
     def begin_drag(self) -> None:
         """Every `move_to` until `end_drag` is one undo step."""
@@ -112,66 +133,68 @@ class Session(QObject):
         """Stop whatever the user is waiting for."""
         for name in self.jobs.foreground:
             self.jobs.cancel(name)
-        if self._pending is not None:
-            self._abandon()
+        self._recover()
 
     def _travel(self, origin: list[Settings], destination: list[Settings]) -> None:
         self.end_drag()
-        if self._pending is not None:
+        if self._pending:
             self.cancel()
         elif origin:
-            target = origin[-1]
+            target, depth = origin[-1], len(origin)
 
             def record(before: Settings) -> None:
                 del origin[depth - 1 :]
-                destination.append(before)
+                if before != _EMPTY:
+                    destination.append(before)
 
-            depth = len(origin)
-            self._request(target, record, opening=_files(target) != _files(self.settings))
+            self._submit(Request(target, self.analyzer, record, opening=_other_data(target, self.settings)))
 
     def _record(self, before: Settings) -> None:
-        if before != self.settings and before != _EMPTY:
-            self._undo.append(before)
         if before != self.settings:
             self._redo.clear()
+            if before != _EMPTY:
+                self._undo.append(before)
 
-    def _request(self, settings: Settings, record: Callable[[Settings], None], *, opening: bool = False) -> None:
+    def _submit(self, request: Request) -> None:
         self.end_drag()
         self.jobs.cancel(_ANALYSIS_JOB)
-        adjusted = self.analysis.adjusted(settings) if self.analysis and not opening else None
+        settings, analyzer = request.settings, request.analyzer
+        adjusted = self.analysis.adjusted(settings) if self.analysis and analyzer is self.analyzer else None
         if adjusted or not settings.sources:
-            self._show(adjusted, record, opening)
+            self._show(adjusted, request)
             return
-        self._pending, self._opening = settings, opening
-        analyzer = self.analyzer
+        self._pending = request
         self.jobs.submit(
             _ANALYSIS_JOB,
             lambda: analyzer.run(settings),
-            lambda analysis: self._show(analysis, record, opening),
-            lambda error: self._fail(error, settings),
+            lambda analysis: self._show(analysis, request),
+            lambda error: self._fail(error, request),
             foreground=True,
         )
 
-    def _show(self, analysis: Analysis | None, record: Callable[[Settings], None], opened: bool) -> None:
+    def _show(self, analysis: Analysis | None, request: Request) -> None:
         self.end_drag()
         before, self.analysis = self.settings, analysis
-        self._pending, self._opening = None, False
+        self._pending, self.analyzer = None, request.analyzer
         self.analyzer.keep(analysis)
-        record(before)
+        request.record(before)
         self.changed.emit()
-        if opened:
+        if request.opening:
             self.opened.emit()
         self.moved.emit()
         self.settled.emit()
 
-    def _fail(self, error: InputError, settings: Settings) -> None:
-        self._abandon()
-        self.failed.emit(error, settings)
+    def _fail(self, error: InputError, request: Request) -> None:
+        self._recover()
+        self.failed.emit(error, request)
 
-    def _abandon(self) -> None:
-        """Put the controls back to what is really shown."""
-        self._show(self.analysis, self._record, opened=False)
+    def _recover(self) -> None:
+        """If a request came to nothing, put the controls back to what is really shown."""
+        if self._pending and _ANALYSIS_JOB not in self.jobs.foreground:
+            self._show(self.analysis, Request(self.settings, self.analyzer, self._record))
 
 
-def _files(settings: Settings) -> list[object]:
-    return [(source.file.path, source.file.pasted) for source in settings.sources]
+def _other_data(a: Settings, b: Settings) -> bool:
+    """Whether the two share no file, so that going from one to the other is no edit."""
+    first, second = ({(each.file.path, each.file.pasted) for each in settings.sources} for settings in (a, b))
+    return first.isdisjoint(second)

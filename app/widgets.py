@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
     QVBoxLayout,
     QWidget,
@@ -65,6 +66,14 @@ def column(*parts: Part, spacing: int = 8) -> QVBoxLayout:
     return _filled(QVBoxLayout(), parts, spacing)
 
 
+def named(control: QWidget) -> QHBoxLayout:
+    """A control with its accessible name to its left."""
+    layout = row(label(control.accessibleName()), None, control)
+    if isinstance(control, QComboBox):
+        control.setFixedWidth(160)
+    return layout
+
+
 def _filled(layout: L, parts: Iterable[Part], spacing: int) -> L:
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(spacing)
@@ -76,6 +85,26 @@ def _filled(layout: L, parts: Iterable[Part], spacing: int) -> L:
         else:
             layout.addWidget(part)
     return layout
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    """Scrolls up and down only; the content keeps to the width there is."""
+    content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(content)
+    return area
+
+
+def restyle(widget: QWidget, **properties: object) -> None:
+    """Change properties that the style sheet looks at."""
+    if any(widget.property(name) != value for name, value in properties.items()):
+        for name, value in properties.items():
+            widget.setProperty(name, value)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+        widget.update()
 
 
 def clear(layout: QLayout) -> None:

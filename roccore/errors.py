@@ -13,6 +13,7 @@ class InputError(ValueError):
     def __init__(self, message: str, *, option: str = "") -> None:
         super().__init__(message)
         self.option = option
+        self.source: int | None = None  # which of the settings' sources it is about, once that is known
 
 
 class ChoiceNeeded(InputError):

@@ -9,6 +9,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+PROJECT_ENDING = ".rocproj"
+
 Direction = Literal["higher", "lower"]
 TextRule = Literal["lowest", "highest", "omit"]
 LabelRule = Literal["positive", "negative", "omit"]

@@ -1,1 +1,2 @@
+PRODUCT = "ROC Explorer"
 VERSION = "0.1.0"

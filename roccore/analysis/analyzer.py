@@ -3,9 +3,11 @@
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
+from roccore.analysis.checks import check
 from roccore.analysis.results import Analysis, Notice, Result
 from roccore.data.dataset import Dataset, Library
 from roccore.data.sample import Sample
+from roccore.errors import InputError
 from roccore.i18n import _
 from roccore.settings import Direction, Holdout, ScoreKey, Settings, Source
 from roccore.stats.curve import Curve
@@ -25,7 +27,8 @@ class Analyzer:
         self._aucs: dict[Hashable, float] = {}
 
     def run(self, settings: Settings) -> Analysis:
-        datasets = tuple(self.library.load(source) for source in settings.sources)
+        check(settings)
+        datasets = tuple(self._load(index, source) for index, source in enumerate(settings.sources))
         shown = [ScoreKey(index, score) for index, data in enumerate(datasets) for score in data.source.scores]
         active = settings.active if settings.active in shown else shown[0]
         pins = tuple(pin for pin in settings.pins if _is_open(pin.key, datasets))
@@ -55,13 +58,15 @@ class Analyzer:
             analysis = self._with_holdout(analysis, holdout)
         return replace(analysis, notices=tuple(_notices(analysis)))
 
-    def auc_of(self, dataset: Dataset, score: str) -> float:
-        """The AUC of a score that is not on show. Its sorted copy is not kept."""
+    def glance(self, dataset: Dataset, score: str) -> tuple[float | None, int]:
+        """The AUC and the rows left out of a score that is not on show. It reads no file and keeps no sorted copy."""
+        if dataset.table.fetched(score) is None:
+            return None, 0
         sample, direction = dataset.sample(score), dataset.source.direction_of(score)
         key = (sample.identity, sample.swapped, direction)
         if key not in self._aucs:
             self._aucs[key] = self._curve(sample, direction, keep=False).auc
-        return self._aucs[key]
+        return self._aucs[key], sample.account.left_out
 
     def keep(self, analysis: Analysis | None) -> None:
         """Give back the memory of everything that `analysis` does not use."""
@@ -74,10 +79,20 @@ class Analyzer:
         if analysis is None:
             self._aucs = {}
 
+    def _load(self, index: int, source: Source) -> Dataset:
+        try:
+            dataset = self.library.load(source)
+            for score in dataset.source.scores:
+                dataset.sample(score).account  # noqa: B018 (counted here, off the GUI thread)
+        except InputError as error:
+            error.source = index
+            raise
+        return dataset
+
     def _result(self, key: ScoreKey, datasets: tuple[Dataset, ...]) -> Result:
         dataset = datasets[key.source]
         sample = dataset.sample(key.score)
-        name = sample.positive if dataset.is_multiclass and not dataset.source.positive else key.score
+        name = sample.positive if dataset.is_multiclass else key.score
         if len(datasets) > 1:
             alike = sum(other.name == dataset.name for other in datasets) > 1
             name = f"{dataset.name} ({key.source + 1}): {name}" if alike else f"{dataset.name}: {name}"
@@ -124,14 +139,18 @@ class Analyzer:
                 clusters=sample.clusters,
             )
         if keep:
-            if self._interactive and curve.positives and curve.negatives:
+            if self._interactive:
                 _prepare_for_dragging(curve)
+            else:
+                curve.summary  # noqa: B018 (one pass gives the AUC and the rest of what will be printed)
             self._curves[sample.identity] = {**variants, (sample.swapped, direction): curve}
         return curve
 
 
 def _prepare_for_dragging(curve: Curve) -> None:
-    curve.auc  # noqa: B018  (computed once and kept)
+    """Work out now what the GUI thread would otherwise be the first to ask for."""
+    _kept = curve.auc, curve.few_points
+    curve.prepare_intervals()
 
 
 def _is_open(key: ScoreKey | None, datasets: tuple[Dataset, ...]) -> bool:

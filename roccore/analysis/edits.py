@@ -1,9 +1,14 @@
 """The changes a user can make, each from one `Settings` to the next."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
-from roccore.settings import Direction, ScoreKey, Settings, Source
+from roccore.analysis.results import Operating
+from roccore.data.dataset import Dataset
+from roccore.i18n import _
+from roccore.settings import Direction, Pin, ScoreKey, Settings, Source
 
 
 def with_source(settings: Settings, index: int, **changes: Any) -> Settings:
@@ -46,6 +51,11 @@ def with_truth(settings: Settings, index: int, label: str) -> Settings:
     )
 
 
+def with_positive(settings: Settings, index: int, dataset: Dataset, positive: str | None) -> Settings:
+    """Where each class has a score column of its own, the scores follow the class."""
+    return with_source(settings, index, positive=positive, scores=dataset.with_positive(positive).scores)
+
+
 def flipped(settings: Settings, key: ScoreKey) -> Settings:
     source = settings.sources[key.source]
     other: Direction = "lower" if source.direction_of(key.score) == "higher" else "higher"
@@ -79,3 +89,26 @@ def without_source(settings: Settings, index: int) -> Settings:
         pins=tuple(replace(pin, key=key) for pin in settings.pins if (key := renumbered(pin.key))),
         holdout=replace(settings.holdout, key=holdout_key) if settings.holdout and holdout_key else None,
     )
+
+
+def pinned(settings: Settings, operating: Operating) -> Settings:
+    taken = {pin.name for pin in settings.pins}
+    name = next(name for number in count(1) if (name := _("Pin {number}").format(number=number)) not in taken)
+    return replace(settings, pins=(*settings.pins, Pin(name, operating.result.key, operating.threshold_text)))
+
+
+def with_pin_named(settings: Settings, index: int, name: str) -> Settings:
+    pins = settings.pins
+    return replace(settings, pins=(*pins[:index], replace(pins[index], name=name), *pins[index + 1 :]))
+
+
+def without_pin(settings: Settings, index: int) -> Settings:
+    return replace(settings, pins=settings.pins[:index] + settings.pins[index + 1 :])
+
+
+def at_pin(settings: Settings, pin: Pin) -> Settings:
+    return with_threshold(activated(settings, pin.key), pin.key, pin.threshold)
+
+
+def with_rows_left_out(settings: Settings, index: int, rows: Iterable[int]) -> Settings:
+    return with_source(settings, index, left_out=tuple(sorted({*settings.sources[index].left_out, *rows})))

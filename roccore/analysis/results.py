@@ -1,4 +1,4 @@
-"""What an analysis holds. Everything here is quick enough for the GUI thread, whatever the number of rows."""
+"""What an analysis holds. Unless it says otherwise, everything here is quick whatever the number of rows."""
 
 import math
 import re
@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar, cast
 
+from roccore.analysis.checks import check
 from roccore.data.dataset import Dataset
 from roccore.data.sample import Sample
 from roccore.errors import InputError
@@ -13,6 +14,7 @@ from roccore.i18n import _
 from roccore.settings import Direction, Pin, ScoreKey, Settings
 from roccore.stats.curve import Curve, Point, Threshold
 from roccore.stats.cutoffs import Choice
+from roccore.stats.intervals import Interval
 from roccore.work import cached
 
 T = TypeVar("T")
@@ -43,7 +45,7 @@ class Result:
     @property
     def has_both_classes(self) -> bool:
         """False only for a group, which then has counts but no curve to draw."""
-        return self.curve.positives > 0 and self.curve.negatives > 0
+        return self.curve.has_both_classes
 
     def threshold_text(self, threshold: Threshold) -> str:
         """The text to show or export; `parse_threshold` turns it back into the same counts."""
@@ -140,6 +142,11 @@ class Analysis:
         return self.results + tuple(each for each in self.groups.get(self.active.key, ()) if each.has_both_classes)
 
     @property
+    def with_groups(self) -> tuple[Result, ...]:
+        """Each score on show, followed by its groups."""
+        return tuple(each for result in self.results for each in (result, *self.groups.get(result.key, ())))
+
+    @property
     def paths(self) -> tuple[str, ...]:
         """Every file that was read."""
         datasets = self.datasets + ((self.new_data.dataset,) if self.new_data else ())
@@ -172,6 +179,11 @@ class Analysis:
             self._operating(self.new_data, holdout.threshold),
         )
 
+    def auc_interval(self, result: Result, method: str | None = None) -> Interval:
+        """By the user's method unless another is named. Slow the first time."""
+        methods = self.settings.methods
+        return result.curve.auc_interval(method or methods.auc_interval, methods.level, methods.resamples, methods.seed)
+
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Slow work that holds for as long as the curves do. `key` has every other setting that it depends on."""
         if key not in self.memo:
@@ -181,6 +193,10 @@ class Analysis:
     def adjusted(self, settings: Settings) -> "Analysis | None":
         """This analysis under other settings, or None where those need the data and so `Analyzer.run`."""
         if _needing_data(settings) != _needing_data(self.settings):
+            return None
+        try:
+            check(settings)
+        except InputError:
             return None
         adjusted = replace(self, settings=settings)
         ready = (

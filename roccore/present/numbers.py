@@ -12,7 +12,7 @@ def count(value: float) -> str:
     return f"{value:.1f}" if abs(value) >= 10 else f"{value:.3g}"
 
 
-def rate(value: float | None, decimals: int = 3) -> str:
+def rate(value: float | None) -> str:
     """Three decimals, or as many as keep a rate from reading as exactly 0 or 1 when it is not."""
     if value is None or math.isnan(value):
         return _("undefined")
@@ -21,15 +21,14 @@ def rate(value: float | None, decimals: int = 3) -> str:
     if 0 < abs(value) < 1e-5:
         return f"{value:.1e}".replace("e-0", "e-").replace("-", "−")
     gap = min(abs(value), abs(1 - abs(value)))
-    if 1e-12 < gap < 10**-decimals:
-        decimals = 1 - math.floor(math.log10(gap))
+    decimals = 1 - math.floor(math.log10(gap)) if 1e-12 < gap < 0.001 else 3
     return f"{value:.{decimals}f}".replace("-", "−")
 
 
 def number(value: float | None) -> str:
     """A ratio or a cost, which can have any size."""
     if value is None or not 10 <= abs(value) < math.inf:
-        return rate(value, 2 if value is not None and abs(value) >= 1 else 3)
+        return rate(value)
     return f"{value:,.{1 if abs(value) < 1000 else 0}f}".replace("-", "−")
 
 

@@ -1,13 +1,13 @@
 """A small table, described once for the screen, the clipboard, the summary, the workbook and the report."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from roccore.present import numbers
 
 Value = str | int | float | None  # None is an empty cell; NaN is an undefined value
-Kind = Literal["text", "threshold", "count", "rate", "number", "p"]
+Kind = Literal["text", "threshold", "count", "rate", "number", "limit", "p"]
 
 _FORMATS: dict[Kind, Callable[[float], str]] = {
     "text": str,
@@ -15,6 +15,7 @@ _FORMATS: dict[Kind, Callable[[float], str]] = {
     "count": numbers.count,
     "rate": numbers.rate,
     "number": numbers.number,
+    "limit": lambda value: f"{value:.0e}".replace("e-0", "e−"),
     "p": numbers.p_value,
 }
 
@@ -41,6 +42,7 @@ class Sheet:
     fields: Sequence[Field]
     rows: Sequence[Sequence[Value]]
     note: str = ""  # names the method
+    hints: Sequence[str] = ()  # a tooltip for each row
 
     @property
     def shown_fields(self) -> list[Field]:
@@ -58,3 +60,9 @@ class Sheet:
                     cells[-1] = numbers.span(cells[-1], field.text(value))
             shown.append(cells)
         return shown
+
+    def shown(self, only: Collection[str] = ()) -> tuple[list[Field], list[list[str]]]:
+        """The fields named in `only`, or all, and their cells."""
+        fields = self.shown_fields
+        kept = [index for index, field in enumerate(fields) if not only or field.key in only]
+        return [fields[index] for index in kept], [[row[index] for index in kept] for row in self.shown_rows()]

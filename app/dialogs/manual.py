@@ -1,0 +1,79 @@
+"""The manual, from the pages that ship with the app. It needs no network."""
+
+import re
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QColor, QDesktopServices, QKeySequence, QShortcut, QTextCursor, QTextFormat, QTextTable
+from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser, QWidget
+
+from app import widgets
+from app.theme import theme
+from roccore.i18n import _
+from roccore.resources import manual_folder
+
+_CONTENTS = "README.md"
+_PAGE_LINK = re.compile(r"\[([^\]]+)\]\(([\w.-]+\.md)\)")
+
+
+class ManualDialog(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(_("Manual"))
+        self.resize(1040, 660)
+        links = _PAGE_LINK.findall((manual_folder() / _CONTENTS).read_text(encoding="utf-8"))
+        self._pages = [page for _title, page in links]
+        self.contents = QListWidget()
+        self.contents.setAccessibleName(_("Pages"))
+        self.contents.setFixedWidth(210)
+        self.contents.setSpacing(2)
+        self.contents.addItems([title for title, _page in links])
+        self.search = QLineEdit(placeholderText=_("Find on this page"))
+        self.search.setAccessibleName(_("Find on this page"))
+        self.search.setFixedWidth(210)
+        self.search.returnPressed.connect(self._find)
+        QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
+        self.page = QTextBrowser(openLinks=False)
+        self.page.setAccessibleName(_("Manual"))
+        self.page.document().setDocumentMargin(20)
+        self.page.anchorClicked.connect(self._follow)
+        self.contents.currentRowChanged.connect(self._show)
+        self.contents.setCurrentRow(0)
+        layout = widgets.row(widgets.column(self.contents, self.search), self.page)
+        layout.setContentsMargins(10, 10, 10, 10)
+        self.setLayout(layout)
+
+    def _show(self, row: int) -> None:
+        self.page.setSource(QUrl.fromLocalFile(manual_folder() / self._pages[row]))
+        document = self.page.document()
+        for frame in document.rootFrame().childFrames():
+            if isinstance(frame, QTextTable):
+                style = frame.format()
+                style.setBorderCollapse(True)
+                style.setBorderBrush(QColor(theme.palette.border))
+                style.setCellPadding(5)
+                style.setTopMargin(8)
+                style.setBottomMargin(8)
+                frame.setFormat(style)
+        block = document.begin()
+        while block.isValid():
+            look = block.blockFormat()
+            if look.headingLevel():
+                look.setTopMargin(18)
+                look.setBottomMargin(6)
+            elif look.hasProperty(QTextFormat.Property.BlockCodeLanguage):
+                look.setBackground(QColor(theme.palette.panel))
+                look.setNonBreakableLines(False)
+            QTextCursor(block).setBlockFormat(look)
+            block = block.next()
+
+    def _follow(self, link: QUrl) -> None:
+        if link.fileName() in self._pages:
+            self.contents.setCurrentRow(self._pages.index(link.fileName()))
+        elif link.scheme() == "https":
+            QDesktopServices.openUrl(link)
+
+    def _find(self) -> None:
+        if not self.page.find(self.search.text()):
+            self.page.moveCursor(QTextCursor.MoveOperation.Start)
+            self.page.find(self.search.text())
+        self.search.setFocus(Qt.FocusReason.OtherFocusReason)

@@ -1,0 +1,43 @@
+"""The `roc-explorer` command."""
+
+import gc
+import signal
+import sys
+from collections.abc import Sequence
+from types import TracebackType
+
+from roccore.cli import refuse
+from roccore.cli.arguments import Parser
+from roccore.errors import InputError
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    # Qt objects must die on the GUI thread, and Python's collector runs on whichever thread happens to allocate.
+    gc.disable()
+    try:
+        arguments = Parser("roc-explorer", "Opens the window.").read(sys.argv[1:] if words is None else words)
+        settings = arguments.settings()
+    except InputError as error:
+        return refuse("roc-explorer", error)
+
+    from app.application import Application
+    from app.window import MainWindow
+
+    application = Application()
+    window = MainWindow()
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        sys.__excepthook__(kind, error, trace)
+        window.show_crash(error)
+
+    sys.excepthook = report
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    application.file_opened.connect(window.opener.open_paths)
+    window.session.opened.connect(application.collect_soon)
+    if arguments.project:
+        window.opener.open_paths([arguments.project])
+    elif settings.sources:
+        window.opener.open(settings)
+    window.show()
+    gc.freeze()
+    return application.exec()

@@ -1,0 +1,83 @@
+"""The right panel: the threshold and its matrix, which stay in sight, above the measures and the folds."""
+
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from app import preferences, widgets
+from app.panels.comparing import ComparePanel, GroupsPanel
+from app.panels.costs import CostsPanel
+from app.panels.holding import HoldingPanel
+from app.panels.matrix import MatrixPanel
+from app.panels.measures import MAIN_MEASURES, MORE_MEASURES, MeasuresPanel
+from app.panels.pins import PinsPanel
+from app.panels.threshold import ThresholdPanel
+from app.panels.uncertainty import AreaPanel
+from app.panels.working import WorkingPanel
+from app.session import Session
+from roccore.analysis import edits
+from roccore.i18n import N_, _
+
+FOLDS = {
+    "groups": (N_("Groups at this threshold"), GroupsPanel),
+    "more": (N_("More measures"), partial(MeasuresPanel, keys=MORE_MEASURES)),
+    "area": (N_("AUC and intervals"), AreaPanel),
+    "costs": (N_("Costs and prevalence"), CostsPanel),
+    "holding": (N_("Will it hold on new data?"), HoldingPanel),
+    "compare": (N_("Compare curves"), ComparePanel),
+    "pins": (N_("Pins"), PinsPanel),
+    "working": (N_("Show the working"), WorkingPanel),
+}
+_MARGIN = 16
+
+
+class Readout(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.setAutoFillBackground(True)
+        self.setMinimumWidth(340)
+        self.threshold = ThresholdPanel(session)
+        self.matrix = MatrixPanel(session)
+        self.measures = MeasuresPanel(session, MAIN_MEASURES)
+        self.folds = {key: widgets.Fold(_(title), partial(make, session)) for key, (title, make) in FOLDS.items()}
+        for key in preferences.texts("folds"):
+            if key in self.folds:
+                self.folds[key].heading.setChecked(True)
+        for fold in self.folds.values():
+            fold.heading.clicked.connect(partial(self._reveal, fold))
+
+        top = widgets.column(self.threshold, self.matrix, spacing=2)
+        top.setContentsMargins(_MARGIN, 12, _MARGIN, 0)
+        details = QWidget()
+        details.setLayout(widgets.column(self.measures, *self.folds.values(), None, spacing=3))
+        details.setContentsMargins(_MARGIN, 0, _MARGIN, 8)
+        self._scroll = widgets.scrolling(details)
+        self.setLayout(widgets.column(top, self._scroll))
+        session.changed.connect(self._offer_groups)
+        self._offer_groups()
+
+    @property
+    def open_folds(self) -> list[str]:
+        return [key for key, fold in self.folds.items() if fold.heading.isChecked()]
+
+    def pin(self) -> None:
+        if self._session.analysis:
+            self._session.edit(partial(edits.pinned, operating=self._session.analysis.operating))
+            self.folds["pins"].heading.setChecked(True)
+            self._reveal(self.folds["pins"])
+
+    def _offer_groups(self) -> None:
+        analysis = self._session.analysis
+        self.folds["groups"].setVisible(analysis is not None and analysis.active.key in analysis.groups)
+
+    def _reveal(self, fold: widgets.Fold, _checked: bool = True) -> None:
+        """Scroll an opened fold to the top, once the layout has made room for it."""
+
+        def scroll() -> None:
+            bar = self._scroll.verticalScrollBar()
+            bar.setValue(min(fold.y(), max(bar.value(), fold.geometry().bottom() - self._scroll.height())))
+
+        if fold.heading.isChecked():
+            QTimer.singleShot(60, self, scroll)

@@ -1,0 +1,82 @@
+"""The table of the row list: sized from its first rows, and quick however many there are."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QItemSelectionRange, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+
+from app.panels.row_model import RowModel
+from app.sheet_view import is_copy_key
+from roccore.data.account import Rows
+from roccore.i18n import _
+
+_SAMPLED_ROWS = 20
+_WIDEST = 260
+
+
+class RowTable(QTableView):
+    copy_wanted = Signal()
+    leave_out_wanted = Signal()
+
+    def __init__(self, model: RowModel) -> None:
+        super().__init__()
+        self._model = model
+        self.setAccessibleName(_("Rows behind the counts"))
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setFrameShape(QTableView.Shape.NoFrame)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicatorClearable(True)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        self.setModel(model)
+
+    def selected_rows(self) -> Rows:
+        """Rows of the data set's table, in the list's order."""
+        spans = sorted({(each.top(), each.bottom() + 1) for each in self._ranges()})
+        rows = self._model.rows
+        return np.concatenate([rows[:0], *(rows[top:end] for top, end in spans)])
+
+    def selected_count(self) -> int:
+        return sum(each.height() for each in self._ranges())
+
+    def fit_columns(self) -> None:
+        model, metrics = self._model, self.fontMetrics()
+        if model.dataset is None:
+            return
+        head = model.dataset.table.head
+        for column in range(model.columnCount()):
+            heading = model.heading(column)
+            if column == 0:
+                texts = [model.text(model.dataset.table.rows - 1, 0), model.text(0, 0)]
+            elif column >= model.first_file_column:
+                texts = [head[heading].text(row)[:80] for row in range(min(_SAMPLED_ROWS, len(head[heading])))]
+            else:
+                texts = []
+            widest = max(metrics.horizontalAdvance(heading) + 18, *map(metrics.horizontalAdvance, texts), 0)
+            self.setColumnWidth(column, min(_WIDEST, widest + 18))
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and is_copy_key(event):
+            event.accept()
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if is_copy_key(event):
+            self.copy_wanted.emit()
+        elif event.key() == Qt.Key.Key_Delete:
+            self.leave_out_wanted.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def _ranges(self) -> list[QItemSelectionRange]:
+        selection = self.selectionModel().selection()
+        return [selection.at(index) for index in range(selection.count())]

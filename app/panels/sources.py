@@ -1,0 +1,120 @@
+"""The left panel: each open file with its truth, positive class, groups and scores."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFormLayout, QWidget
+
+from app import widgets
+from app.following import Follower
+from app.panels.scores import ScoreList
+from app.session import Session
+from app.theme import theme
+from roccore.analysis import Analysis, edits
+from roccore.i18n import _
+from roccore.present import wording
+
+
+class SourceSection(QWidget):
+    options_wanted = Signal(int)
+
+    def __init__(self, session: Session, index: int) -> None:
+        super().__init__()
+        self._session, self._index = session, index
+        self.name = widgets.ElidedLabel(role="title")
+        self.remove = widgets.button("✕", self._on_remove, "link")
+        self.remove.setAccessibleName(_("Close this file"))
+        self.remove.setToolTip(widgets.tooltip(_("Close this file")))
+        self.classes = widgets.label(role="muted", wrap=True)
+        self.truth = widgets.Choice(_("Truth"))
+        self.positive = widgets.Choice(_("Positive"))
+        self.group = widgets.Choice(_("Group by"))
+        self.truth.chosen.connect(self._on_truth)
+        self.positive.chosen.connect(self._on_positive)
+        self.group.chosen.connect(self._on_group)
+        self.structure = widgets.label(role="small", wrap=True)
+        self.options = widgets.button(_("Columns and layout…"), self._on_options, "link")
+        self.scores = ScoreList(session, index)
+
+        form = QFormLayout()
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        form.setContentsMargins(0, 6, 0, 0)
+        form.setHorizontalSpacing(14)
+        for choice in (self.truth, self.positive, self.group):
+            form.addRow(widgets.label(choice.accessibleName(), "muted"), choice)
+        top = widgets.column(
+            widgets.row(self.name, None, self.remove, spacing=0),
+            self.classes,
+            form,
+            self.structure,
+            widgets.row(self.options, None),
+            spacing=5,
+        )
+        top.setContentsMargins(8, 0, 8, 0)
+        self.setLayout(widgets.column(top, self.scores, spacing=12))
+
+    def show_analysis(self, analysis: Analysis) -> None:
+        dataset = analysis.datasets[self._index]
+        source = dataset.source
+        results = [each for each in analysis.results if each.key.source == self._index]
+        self.name.setText(dataset.name)
+        self.remove.setVisible(len(analysis.datasets) > 1)
+        self.classes.setText(wording.class_sizes(analysis.active if analysis.active in results else results[0]))
+
+        labels = dict.fromkeys([*dataset.label_candidates, source.label] if source.label else [])
+        self.truth.offer([(name, name) for name in labels] or [(dataset.truth_name, None)], source.label)
+        self.truth.setEnabled(bool(labels))
+        each_class = [(_("each class in turn"), None)] if len(dataset.classes) > 2 and dataset.class_scores else []
+        self.positive.offer([*each_class, *((name, name) for name in dataset.classes)], source.positive)
+        groups = dict.fromkeys([*dataset.group_candidates, *filter(None, [source.group])])
+        self.group.offer([(_("none"), None), *((name, name) for name in groups)], source.group)
+        self.group.setEnabled(bool(groups))
+        self.structure.setText(wording.structure(source))
+        self.structure.setVisible(bool(self.structure.text()))
+        self.scores.show_analysis(analysis)
+
+    def _on_truth(self, label: str) -> None:
+        if label != self._session.settings.sources[self._index].label:
+            self._session.edit(partial(edits.with_truth, index=self._index, label=label))
+
+    def _on_positive(self, positive: str | None) -> None:
+        if positive != self._session.settings.sources[self._index].positive and self._session.analysis:
+            dataset = self._session.analysis.datasets[self._index]
+            self._session.edit(partial(edits.with_positive, index=self._index, dataset=dataset, positive=positive))
+
+    def _on_group(self, group: str | None) -> None:
+        self._session.edit(partial(edits.with_source, index=self._index, group=group))
+
+    def _on_remove(self) -> None:
+        self._session.edit(partial(edits.without_source, index=self._index))
+
+    def _on_options(self) -> None:
+        self.options_wanted.emit(self._index)
+
+
+class SourcesPanel(Follower):
+    options_wanted = Signal(int)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.sections: list[SourceSection] = []
+        self._sections_layout = widgets.column(spacing=24)
+        layout = widgets.column(self._sections_layout, None)
+        layout.setContentsMargins(7, 14, 7, 10)
+        self.setLayout(layout)
+        theme.changed.connect(self._on_changed)
+
+    def show_analysis(self, analysis: Analysis) -> None:
+        if len(self.sections) != len(analysis.datasets):
+            self.forget()
+            widgets.clear(self._sections_layout)
+            self.sections = [SourceSection(self.session, index) for index in range(len(analysis.datasets))]
+            for section in self.sections:
+                section.options_wanted.connect(self.options_wanted)
+                self._sections_layout.addWidget(section)
+        for section in self.sections:
+            section.show_analysis(analysis)
+
+    def forget(self) -> None:
+        for section in self.sections:
+            section.scores.forget()

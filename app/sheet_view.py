@@ -1,0 +1,208 @@
+"""A small table on screen. It copies into a spreadsheet, or as Markdown or LaTeX."""
+
+from collections.abc import Callable, Collection
+
+from PySide6.QtCore import QEvent, QPoint, QSize, Qt
+from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QMenu, QSizePolicy, QTableWidget, QTableWidgetItem, QWidget
+
+from app import widgets
+from app.jobs import Jobs
+from app.theme import theme
+from roccore.errors import InputError
+from roccore.export import text
+from roccore.i18n import N_, _
+from roccore.present.sheet import Field, Sheet
+
+COPY_FORMS: dict[str, Callable[[Sheet], str]] = {
+    N_("Copy for a spreadsheet"): text.as_tsv,
+    N_("Copy as Markdown"): text.as_markdown,
+    N_("Copy as LaTeX"): text.as_latex,
+}
+_PADDING = 14
+_NARROWEST_TEXT = 70
+
+
+class SheetView(QTableWidget):
+    """As tall as its rows, up to `most_rows`. `only` names the fields to show; a copy has them all."""
+
+    def __init__(self, only: Collection[str] = (), *, strong: Collection[str] = (), most_rows: int = 14) -> None:
+        super().__init__()
+        self.sheet: Sheet | None = None
+        self._only, self._strong, self._most_rows = only, strong, most_rows
+        self._fields: list[Field] = []
+        self._widths: list[int] = []
+        self._lengths: list[int] = []
+        self.setProperty("role", "sheet")
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(1)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 11)
+        self.horizontalHeader().setSectionsClickable(False)
+        self.horizontalHeader().setMinimumSectionSize(1)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._offer_copies)
+        theme.changed.connect(self._restyle)
+
+    def show_sheet(self, sheet: Sheet) -> None:
+        """Cheap when only the values changed, as in a drag."""
+        self.sheet = sheet
+        fields, rows = sheet.shown(self._only)
+        if fields != self._fields or len(rows) != self.rowCount():
+            self._lay_out(fields, len(rows))
+            self.setAccessibleName(sheet.title)
+        longer = False
+        for row, cells in enumerate(rows):
+            hint = sheet.hints[row] if sheet.hints else ""
+            for column, cell in enumerate(cells):
+                item = self._item(row, column)
+                item.setText(cell)
+                item.setToolTip(widgets.tooltip(hint or (cell if fields[column].kind == "text" else "")))
+                if len(cell) > self._lengths[column]:
+                    self._lengths[column], longer = len(cell), True
+        if longer:  # columns only ever widen, so that digits do not jitter under a drag
+            self._measure()
+
+    def blank(self) -> None:
+        """Keep the shape while new numbers are worked out, but none of the old ones."""
+        self.sheet = None
+        for column, field in enumerate(self._fields):
+            for row in range(self.rowCount() if field.kind != "text" else 0):
+                self._item(row, column).setText("…")
+
+    def text_at(self, row: int, column: int) -> str:
+        return self._item(row, column).text()
+
+    def sizeHint(self) -> QSize:
+        rows = min(self.rowCount(), self._most_rows) * self.verticalHeader().defaultSectionSize()
+        header = 0 if self.horizontalHeader().isHidden() else self.horizontalHeader().sizeHint().height()
+        scrolls = sum(map(self.columnWidth, range(self.columnCount()))) > self.viewport().width()
+        bar = self.horizontalScrollBar().sizeHint().height() if scrolls else 0
+        return QSize(sum(self._widths), rows + header + bar + 2 * self.frameWidth())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(_NARROWEST_TEXT, self.sizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_width()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and is_copy_key(event):
+            event.accept()
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if is_copy_key(event):
+            self._copy(text.as_tsv)
+        else:
+            super().keyPressEvent(event)
+
+    def _item(self, row: int, column: int) -> QTableWidgetItem:
+        item = self.item(row, column)
+        assert item is not None
+        return item
+
+    def _lay_out(self, fields: list[Field], rows: int) -> None:
+        self._fields, self._lengths = fields, [-1] * len(fields)
+        self.setColumnCount(len(fields))
+        self.setRowCount(rows)
+        for column, field in enumerate(fields):
+            side = Qt.AlignmentFlag.AlignLeft if field.kind == "text" else Qt.AlignmentFlag.AlignRight
+            items = [QTableWidgetItem(field.heading), *(QTableWidgetItem() for _row in range(rows))]
+            for item in items:
+                item.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)
+            self.setHorizontalHeaderItem(column, items[0])
+            for row, item in enumerate(items[1:]):
+                self.setItem(row, column, item)
+        self._restyle()
+        self._measure()
+
+    def _restyle(self) -> None:
+        bold = self.font()
+        bold.setBold(True)
+        for column, field in enumerate(self._fields):
+            for row in range(self.rowCount()):
+                if field.key in self._strong:
+                    self._item(row, column).setFont(bold)
+                elif field.key.endswith("low"):
+                    self._item(row, column).setForeground(QColor(theme.palette.muted))
+
+    def _measure(self) -> None:
+        header = self.horizontalHeader()
+        self._widths = [
+            max(self.sizeHintForColumn(column) + _PADDING // 2, header.sectionSizeHint(column))
+            for column in range(self.columnCount())
+        ]
+        self._share_width()
+
+    def _share_width(self) -> None:
+        """Numbers are never cut. Text columns take what is left over, or give up what is lacking."""
+        flexible = [column for column, field in enumerate(self._fields) if field.kind == "text"]
+        flexible = flexible or list(range(len(self._widths)))[:1]
+        spare = self.viewport().width() - sum(self._widths)
+        wanted = sum(self._widths[column] for column in flexible)
+        for column, width in enumerate(self._widths):
+            if column in flexible:
+                width = max(min(width, _NARROWEST_TEXT), width + spare * width // wanted)
+            self.setColumnWidth(column, width)
+        self.updateGeometry()
+
+    def _offer_copies(self, position: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for name, write in COPY_FORMS.items():
+            menu.addAction(_(name), lambda write=write: self._copy(write))
+        menu.popup(self.viewport().mapToGlobal(position))
+
+    def _copy(self, write: Callable[[Sheet], str]) -> None:
+        if self.sheet:
+            QGuiApplication.clipboard().setText(write(self.sheet))
+
+
+def is_copy_key(event: QEvent) -> bool:
+    return isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy)
+
+
+class SheetBlock(QWidget):
+    """A sheet with its title and the note that names its method. It can wait for a slow one."""
+
+    def __init__(self, jobs: Jobs, view: SheetView, *, titled: bool = True) -> None:
+        super().__init__()
+        self.view = view
+        self._jobs, self._job = jobs, f"sheet {id(self)}"
+        self._title = widgets.label(role="strong", wrap=True)
+        self._titled = titled
+        self.note = widgets.label(role="small", wrap=True)
+        self.setLayout(widgets.column(self._title, view, self.note, spacing=4))
+        self.show_sheet(None)
+
+    def show_sheet(self, sheet: Sheet | None, message: str = "") -> None:
+        if sheet:
+            self._title.setText(sheet.title)
+            self.view.show_sheet(sheet)
+        self.note.setText(sheet.note if sheet else message)
+        self._title.setVisible(self._titled and sheet is not None)
+        self.view.setVisible(sheet is not None)
+        self.note.setVisible(bool(self.note.text()))
+
+    def request(self, work: Callable[[], Sheet | None]) -> None:
+        self.suspend()
+        if self.view.isHidden():
+            self.show_sheet(None, _("Working…"))
+        self._jobs.submit(self._job, work, self.show_sheet, self._refuse)
+
+    def suspend(self) -> None:
+        self._jobs.cancel(self._job)
+        self.view.blank()
+
+    def _refuse(self, error: InputError) -> None:
+        self.show_sheet(None, str(error))

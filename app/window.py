@@ -1,0 +1,183 @@
+"""The main window: assembly only."""
+
+import traceback
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QDialog, QFrame, QMainWindow, QMenuBar, QToolBar
+
+from app import language, preferences, widgets
+from app.actions import Actions
+from app.opening import Opener, local_paths
+from app.panels.messages import Messages
+from app.panels.status import StatusBar
+from app.panels.welcome import Welcome
+from app.session import Session
+from app.theme import theme
+from app.workspace import Workspace
+from roccore.analysis import Analysis
+from roccore.errors import InputError
+from roccore.export.text import operating_point
+from roccore.i18n import _
+from roccore.version import PRODUCT
+
+_FIRST_SIZE = QSize(1360, 860)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.session = Session(self)
+        self.opener = Opener(self.session, self)
+        self.toolbar = QToolBar(movable=False, objectName="toolbar")
+        self.toolbar.toggleViewAction().setVisible(False)
+        self.addToolBar(self.toolbar)
+        self.setAcceptDrops(True)
+        self._build()
+
+        self.session.changed.connect(self._show_page)
+        self.session.opened.connect(self._focus_plot)
+        self.session.jobs.refused.connect(self._show_refusal)
+        self.session.jobs.crashed.connect(self.show_crash)
+        self.opener.projects.changed.connect(self._show_title)
+        if not self.restoreGeometry(preferences.state("geometry")):
+            self.resize(self.screen().availableSize().boundedTo(_FIRST_SIZE))
+
+    def _build(self) -> None:
+        """Everything that has words on it."""
+        self.messages = Messages(self.session)
+        self.welcome = Welcome(self.opener)
+        self.workspace = Workspace(self.session)
+        self.status = StatusBar(self.session)
+        centre = QFrame()
+        centre.setProperty("role", "paper")
+        centre.setLayout(widgets.column(self.messages, self.welcome, self.workspace, spacing=0))
+        self.workspace.hide()
+        self.setCentralWidget(centre)
+        self.setStatusBar(self.status)
+        self.setMenuBar(QMenuBar())
+        self.commands = Actions(self)
+        self.opener.refused.connect(self.messages.show_problem)
+        self.opener.projects.noticed.connect(self.messages.show_notice)
+        self.workspace.sources.options_wanted.connect(self.opener.show_options)
+        self.workspace.told.connect(self.status.tell)
+        self.status.account_wanted.connect(self.show_account)
+        self._show_page()
+
+    def show_options(self) -> None:
+        if self.session.analysis:
+            self.opener.show_options(self.session.analysis.active.key.source)
+
+    def show_export(self, page: str) -> None:
+        from app.dialogs.export import ExportDialog
+
+        dialog = ExportDialog(self.session, self, page=page)
+        dialog.exported.connect(self.status.tell)
+        dialog.open()
+
+    def show_account(self) -> None:
+        from app.dialogs.account import AccountDialog
+
+        self._show_beside(AccountDialog, lambda: AccountDialog(self.session, self))
+
+    def show_manual(self) -> None:
+        from app.dialogs.manual import ManualDialog
+
+        self._show_beside(ManualDialog, lambda: ManualDialog(self))
+
+    def show_about(self) -> None:
+        from app.dialogs.about import AboutDialog
+
+        self._show_beside(AboutDialog, lambda: AboutDialog(self))
+
+    def copy(self, write: Callable[[Analysis], str]) -> None:
+        if self.session.analysis:
+            QGuiApplication.clipboard().setText(write(self.session.analysis))
+            self.status.tell(_("Copied."))
+
+    def copy_point(self) -> None:
+        self.copy(operating_point)
+
+    def copy_figure(self) -> None:
+        from app.dialogs.export import copy_figure
+
+        copy_figure(self.session)
+
+    def choose_theme(self, choice: str) -> None:
+        preferences.remember("theme", choice)
+        theme.choose(choice)
+
+    def choose_language(self, code: str) -> None:
+        preferences.remember("language", code)
+        language.speak(code)
+        QTimer.singleShot(0, self, self._rebuild)  # not while the menu that asked is still in use
+
+    def show_crash(self, error: BaseException) -> None:
+        details = "".join(traceback.format_exception(error))
+        text = _("Something went wrong inside ROC Explorer ({error}). Your analysis is unchanged.")
+        self.messages.show_problem(
+            text.format(error=f"{type(error).__name__}: {error}"[:200]),
+            (_("Copy details"), lambda: QGuiApplication.clipboard().setText(details)),
+        )
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if local_paths(event.mimeData()):
+            event.acceptProposedAction()
+            widgets.restyle(self.welcome.drop, over=True)
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        widgets.restyle(self.welcome.drop, over=False)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        widgets.restyle(self.welcome.drop, over=False)
+        event.setDropAction(Qt.DropAction.CopyAction)  # on a move, the file manager would delete the file
+        event.accept()
+        paths = local_paths(event.mimeData())
+        QTimer.singleShot(0, self, lambda: self.opener.open_paths(paths))  # a question must not hold up the drag
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.opener.projects.confirm_discard():
+            event.ignore()
+            return
+        preferences.remember("geometry", self.saveGeometry())
+        self.workspace.remember_layout()
+        for dialog in self.findChildren(QDialog):
+            dialog.close()
+        self.opener.projects.close()
+        self.session.jobs.shut_down()
+
+    def _show_beside(self, kind: type[QDialog], make: Callable[[], QDialog]) -> None:
+        dialog = next((each for each in self.findChildren(kind) if each.isVisible()), None) or make()
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.show()
+        dialog.raise_()
+
+    def _rebuild(self) -> None:
+        self.session.jobs.cancel_background()
+        self.workspace.remember_layout()
+        self.toolbar.clear()
+        for old in (self.commands, self.takeCentralWidget()):
+            old.deleteLater()
+        self._build()
+        if self.session.analysis:
+            self.session.reload()  # the notices were worded when the files were read
+
+    def _show_page(self) -> None:
+        has_data = self.session.analysis is not None
+        self.welcome.setVisible(not has_data)
+        self.workspace.setVisible(has_data)
+        self._show_title()
+
+    def _show_title(self) -> None:
+        analysis, projects = self.session.analysis, self.opener.projects
+        names = ", ".join(dataset.name for dataset in analysis.datasets) if analysis else ""
+        name = (projects.path.name if projects.path else names).replace("[*]", "[*][*]")
+        self.setWindowTitle(f"{name}[*] – {PRODUCT}" if analysis else f"{PRODUCT}[*]")
+        self.setWindowModified(bool(projects.path and projects.modified))
+
+    def _focus_plot(self) -> None:
+        self.workspace.plots.setFocus()
+
+    def _show_refusal(self, error: InputError) -> None:
+        self.messages.show_problem(str(error))

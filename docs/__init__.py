@@ -1,0 +1,1 @@
+"""The manual, installed as `roc_explorer_manual` so that Help works offline."""

@@ -1,0 +1,130 @@
+"""The rows behind the counts, as row numbers of a data set's table."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from roccore.analysis.comparing import calls_on_shared_rows
+from roccore.analysis.results import Operating, Result
+from roccore.data import names
+from roccore.data.account import Rows
+from roccore.data.column import Column, Words
+from roccore.data.dataset import Dataset
+from roccore.i18n import _
+from roccore.stats.arrays import distinct, slices
+from roccore.stats.curve import Curve
+from roccore.stats.sorted_class import SortedClass
+from roccore.stats.thresholds import Threshold, calls
+from roccore.work import checkpoint, stage
+
+_ROWS_A_PASS = 1 << 22
+_ROWS_A_BLOCK = 1 << 18
+_MORE_THAN_A_NUMBER = r"^(0\d|\+\d|\d{16})"
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """Each class's rows, strictest score first. A cell's rows are then a slice, whatever the threshold."""
+
+    curve: Curve
+    positives: Rows
+    negatives: Rows
+
+    def of_cell(self, cell: str, threshold: Threshold) -> Rows:
+        """Furthest from the threshold first, so the most confident errors lead and a drag changes only the end."""
+        side = cell in ("fp", "tn")
+        rows, called = (self.positives, self.negatives)[side], int(self.curve.rows_called(threshold)[side])
+        return rows[:called] if cell in ("tp", "fp") else rows[called:][::-1]
+
+
+def ranking(result: Result) -> Ranking:
+    """Slow the first time."""
+    curve = result.curve
+
+    def rank() -> tuple[Rows, ...]:
+        stage(_("Ranking the rows"))
+        step = -1 if curve.direction == "higher" else 1
+        return tuple(_ascending_rows(result, side, side is curve.positive)[::step] for side in curve.classes)
+
+    return Ranking(curve, *curve.remember("ranking", rank))
+
+
+def _ascending_rows(result: Result, side: SortedClass, positive: bool) -> Rows:
+    """One range of scores a pass: that bounds the memory, and the work can be cancelled in between."""
+    sample = result.sample
+    scores, total = sample.all_scores, len(sample.all_scores)
+    is_member = sample._mask() & ((sample.tally.codes == sample.tally.classes.index(sample.positive)) == positive)
+    starts = distinct(side.values.searchsorted(side.values[::_ROWS_A_PASS])).tolist()
+    ordered = np.empty(len(side), np.int32 if total < 2**31 else np.int64)
+    for start, stop in zip(starts, [*starts[1:], len(side)], strict=True):
+        low, high = side.values[start], side.values[stop - 1]
+        rows, filled = ordered[start:stop], 0
+        for block in slices(total, _ROWS_A_BLOCK):
+            checkpoint(start / len(side))
+            found = np.flatnonzero(is_member[block] & (scores[block] >= low) & (scores[block] <= high))
+            rows[filled : filled + len(found)] = found + block.start
+            filled += len(found)
+        if low != high:
+            rows[:] = rows[scores[rows].argsort(kind="stable" if len(rows) < _ROWS_A_BLOCK else None)]
+    return ordered
+
+
+def disagreements(a: Operating, b: Operating) -> Rows:
+    """The rows that have both scores and that the two thresholds call differently, in the file's order."""
+    sample, called_a, called_b = calls_on_shared_rows(a, b)
+    differ, used = np.flatnonzero(called_a != called_b), sample.rows
+    return differ if used is None else used[differ]
+
+
+def cell_of(at: Operating, row: int) -> str:
+    """ "tp", "fn", "fp" or "tn", for a row that is in use."""
+    sample = at.result.sample
+    positive = sample.tally.classes[sample.tally.codes[row]] == sample.positive
+    called = calls(sample.all_scores[row : row + 1], at.point.threshold, at.result.direction)[0]
+    return ("tp" if positive else "fp") if called else ("fn" if positive else "tn")
+
+
+def columns_as_written(dataset: Dataset, wanted: list[str]) -> list[Column]:
+    """Whole columns, read if need be. An identifier such as 007 stays as it is, though it was read as a number."""
+    source, table = dataset.source, dataset.table
+    keys = (source.join, source.cluster, *(source.same or ()))
+
+    def as_written(column: Column) -> Column:
+        if column.numbers is None or not (column.name in names.IDENTIFIER or column.name in keys):
+            return column
+        import pyarrow.compute as pc
+
+        text = table.fetch_text(column.name)
+        differs = pc.any(pc.match_substring_regex(Words.of(text.words).array, _MORE_THAN_A_NUMBER)).as_py()
+        return text if differs else column
+
+    return [as_written(column) for column in table.fetch(wanted)]
+
+
+def sorted_by(rows: Rows, column: Column | None, *, descending: bool) -> Rows:
+    """By a column, or by line without one. Numbers come before words, and missing cells last either way."""
+    if column is None:
+        return np.sort(rows)[:: -1 if descending else 1]
+    keys: list[Any] = []
+    missing = np.ones(len(rows), bool)
+    if column.numbers is not None:
+        keys.append(column.numbers[rows])
+        missing = np.isnan(keys[0])
+    if column.codes is not None:
+        codes = column.codes[rows]
+        keys.append(np.where(codes < 0, -1, _word_ranks(column)[codes]))
+        missing &= codes < 0
+    checkpoint()
+    order = np.lexsort(keys) if keys else np.arange(len(rows))
+    checkpoint()
+    present = order[~missing[order]]
+    return np.concatenate((rows[present[:: -1 if descending else 1]], rows[missing]))
+
+
+def _word_ranks(column: Column) -> Any:
+    if column.ordered:
+        return np.arange(len(column.words))
+    import pyarrow.compute as pc
+
+    return np.from_dlpack(pc.rank(pc.utf8_lower(Words.of(column.words).array))).astype(np.int64)

@@ -1,0 +1,112 @@
+"""`roccore analyze`."""
+
+import json
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+
+from roccore.analysis import Analysis, Analyzer, Notice
+from roccore.cli.arguments import Arguments, Parser
+from roccore.errors import InputError
+from roccore.export import FORMATS, PRESETS, ExportOptions, check_destination, export
+from roccore.i18n import LANGUAGES, set_language
+from roccore.present.option_kinds import split
+from roccore.settings import Settings
+from roccore.stats.cutoffs import RULES
+
+_RULES = ", ".join(rule.key if rule.limit is None else f"{rule.key}={rule.limit}" for rule in RULES.values())
+_EPILOG = f"""rules:  {_RULES}
+views:  roc, pr, det, distribution, threshold, calibration, net-benefit, matrix
+tables: thresholds, rows, summary, measures, comparisons, mcnemar, groups, multiclass, validation, holdout,
+        fixed-rates, calibration, pins, account"""
+
+
+def parser() -> Parser:
+    parser = Parser("roccore analyze", "The ROC curve of a file of labels and scores.", _EPILOG)
+    add = parser.add_argument_group("output options").add_argument
+    add("--json", action="store_true", help="print strict JSON instead of the summary")
+    add("--validate", action="store_true", help="also print out-of-bag rates and the spread of the rule's threshold")
+    add("--rule", metavar="sentence|python|sql", help="print the threshold as a rule instead of the summary")
+    add("--export", action="append", metavar="PATH", help=f"repeatable; by ending: {' '.join(FORMATS)}")
+    add("--table", metavar="NAME", help="the table that a .csv, .tsv or .parquet export holds; see below")
+    add("--at", metavar="X,...", help="the threshold table's rows; every threshold by default")
+    add("--intervals", action="store_true", help="add intervals to the threshold table")
+    add("--preset", choices=PRESETS, help="the figure's size, resolution and text size")
+    add("--report-rows", action="store_true", help="list the worst errors in the report")
+    add("--report-folders", action="store_true", help="show the files' folders in the report")
+    add("--language", choices=LANGUAGES, help="the language of messages, figures and the report; en by default")
+    return parser
+
+
+def analyze(words: Sequence[str]) -> None:
+    arguments = parser().read(words)
+    set_language(arguments.get("language", "en"))
+    if not arguments.files:
+        raise InputError("Name a file of labels and scores.", option="roccore analyze FILE")
+    settings, notices = _settings(arguments)
+    destinations: list[str] = arguments.get("export", [])
+    inputs = [path for path in arguments.files if path != arguments.project]
+    for path in destinations:
+        check_destination(path, inputs)
+
+    analysis = Analyzer().run(settings)
+    _check_references(settings, analysis)
+    analysis = replace(analysis, notices=(*notices, *analysis.notices))
+    options = ExportOptions(
+        table=arguments.get("table", ExportOptions.table),
+        thresholds=split(arguments.get("at", "")),
+        intervals=arguments.get("intervals", False),
+        report_rows=arguments.get("report_rows", False),
+        report_folders=arguments.get("report_folders", False),
+        protected=(arguments.project,) if arguments.project else (),
+    )
+    text = _printed(analysis, arguments)
+    for path in destinations:
+        for warning in export(analysis, path, options):
+            print(f"roccore: {warning}", file=sys.stderr)
+    print(text)
+
+
+def _settings(arguments: Arguments) -> tuple[Settings, list[Notice]]:
+    base, notices = Settings(), []
+    if arguments.project:
+        from roccore.export.project import load_project
+
+        project = load_project(arguments.project)
+        base, notices = project.settings, [Notice(text) for text in project.notices]
+    if preset := arguments.get("preset", ""):
+        base = replace(base, figure=PRESETS[preset].applied(base.figure))
+    settings = arguments.settings(base)
+    if settings.display != Settings().display:
+        from roccore.present.views import check_display
+
+        check_display(settings.display)
+    return settings, notices
+
+
+def _check_references(asked: Settings, analysis: Analysis) -> None:
+    """The window lets go of a pin whose score has gone. Here that is a typing mistake, and must not pass unseen."""
+    keys = [*(pin.key for pin in asked.pins), asked.holdout and asked.holdout.key, asked.active]
+    for key in filter(None, keys):
+        if key not in analysis.known:
+            scores = ", ".join(result.key.score for result in analysis.results)
+            raise InputError(f"“{key.score}” is not a score of this analysis. Its scores are: {scores}.")
+
+
+def _printed(analysis: Analysis, arguments: Arguments) -> str:
+    validated = arguments.get("validate", False)
+    if validated and analysis.choice_of(analysis.active.key) is None:
+        raise InputError("--validate tries a rule on resamples, so it cannot go with --threshold.", option="--cutoff")
+    if form := arguments.get("rule", ""):
+        from roccore.present.rule import RULE_FORMS
+
+        if form not in RULE_FORMS or arguments.get("json", False):
+            raise InputError(f"--rule takes one of {', '.join(RULE_FORMS)}, and cannot go with --json.")
+        return RULE_FORMS[form].write(analysis)
+    if arguments.get("json", False):
+        from roccore.present.document import document
+
+        return json.dumps(document(analysis, validated=validated), indent=2, allow_nan=False)
+    from roccore.cli.summary import summary
+
+    return summary(analysis, validated=validated)

@@ -1,0 +1,111 @@
+"""From the words of a command line to settings. The window's launcher takes the same data options."""
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import Any, NoReturn, TypeVar
+
+from roccore.errors import InputError
+from roccore.present.command import NEXT_FILE
+from roccore.present.option_kinds import Option
+from roccore.present.options import ANALYSIS_OPTIONS, DATA_OPTIONS, FIGURE_OPTIONS, SECOND_FILE_OPTIONS
+from roccore.settings import PROJECT_ENDING, File, Settings, Source
+from roccore.version import PRODUCT, VERSION
+
+T = TypeVar("T")
+
+_SOURCE_OPTIONS = (*DATA_OPTIONS, *SECOND_FILE_OPTIONS)
+_SETTINGS_OPTIONS = (*ANALYSIS_OPTIONS, *FIGURE_OPTIONS)
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, prog: str, description: str, epilog: str = "") -> None:
+        super().__init__(
+            prog,
+            "%(prog)s FILE [FILE ...] [options]",
+            description,
+            epilog,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            argument_default=argparse.SUPPRESS,
+            allow_abbrev=False,
+        )
+        self.add_argument("files", nargs="*", metavar="FILE", help="labels and scores, or a project; several overlay")
+        self.add_argument("--version", action="version", version=f"{PRODUCT} {VERSION}")
+        groups = {"data": DATA_OPTIONS, "": SECOND_FILE_OPTIONS, "analysis": ANALYSIS_OPTIONS, "figure": FIGURE_OPTIONS}
+        for title, options in groups.items():
+            group = self.add_argument_group(f"{title} options") if title else self
+            for option in options:
+                kind: dict[str, Any] = {"action": "append", "metavar": option.metavar}
+                if not option.metavar:
+                    kind = {"action": "append_const", "const": ""}
+                group.add_argument(
+                    option.flag, dest=option.flag, help=option.help if title else argparse.SUPPRESS, **kind
+                )
+        self.add_argument(NEXT_FILE, metavar="FILE", help="a further file, with the data options that follow it")
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(message[0].upper() + message[1:] + ".", option="--help")
+
+    def read(self, words: Sequence[str]) -> "Arguments":
+        parts = [list(part) for is_break, part in groupby(self._joined(words), NEXT_FILE.__eq__) if not is_break]
+        return Arguments([vars(self.parse_intermixed_args(part)) for part in parts or [[]]])
+
+    def _joined(self, words: Sequence[str]) -> list[str]:
+        """Tie each option to its value, or argparse would take "-inf" and "-1e-3" for options."""
+        valued = {flag for action in self._actions if action.nargs is None for flag in action.option_strings}
+        joined: list[str] = []
+        for word in words:
+            if joined and joined[-1] in valued - {NEXT_FILE}:
+                joined[-1] += f"={word}"
+            else:
+                joined.append(word)
+        return joined
+
+
+class Arguments:
+    """`parts` has the options up to each --and. Only data options are a part's own."""
+
+    def __init__(self, parts: list[dict[str, Any]]) -> None:
+        self._parts = parts
+        self.files: list[str] = [path for part in parts for path in part.get("files", ())]
+        self.project = next((path for path in self.files if path.lower().endswith(PROJECT_ENDING)), None)
+        if self.project and len(self.files) > 1:
+            raise InputError("A project already names its files, so give it alone.")
+        self._shared: dict[str, Any] = {}
+        for part in parts:
+            for name, value in part.items():
+                self._shared[name] = self._shared.get(name, []) + value if isinstance(value, list) else value
+
+    @property
+    def has_options(self) -> bool:
+        return any(name.startswith("--") for name in self._shared)
+
+    def get(self, name: str, default: T) -> T:
+        value: T = self._shared.get(name, default)
+        return value
+
+    def settings(self, base: Settings | None = None) -> Settings:
+        """The options on top of `base`, which has a project's sources or none."""
+        settings = _applied(base or Settings(), _SETTINGS_OPTIONS, self._shared)
+        if settings.sources:
+            sources = [_applied(source, _SOURCE_OPTIONS, self._shared) for source in settings.sources]
+        else:
+            sources = [
+                _applied(Source(File(path)), _SOURCE_OPTIONS, part)
+                for part in self._parts
+                for path in part.get("files", ())
+            ]
+        if "--cutoff" in self._shared and any("=" not in text for text in self.get("--threshold", [])):
+            raise InputError("Give either --threshold or --cutoff: each of them sets the operating point.")
+        return replace(settings, sources=tuple(sources))
+
+
+def _applied(owner: T, options: Sequence[Option], given: dict[str, Any]) -> T:
+    for option in options:
+        if option.flag in given:
+            try:
+                owner = option.read(owner, given[option.flag])
+            except ValueError as error:
+                raise InputError(f"{option.flag} {' '.join(given[option.flag])}: {error}.") from None
+    return owner

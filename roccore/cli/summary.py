@@ -1,0 +1,91 @@
+"""The readable summary that `roccore analyze` prints."""
+
+import textwrap
+import unicodedata
+from collections.abc import Collection, Iterator
+
+from roccore.analysis import Analysis, Operating, Result
+from roccore.i18n import _
+from roccore.present import comparison_tables, curve_tables, point_tables, wording
+from roccore.present.sheet import Sheet
+from roccore.settings import Costs
+
+_WIDTH = 100
+_MEASURES = ("sensitivity", "specificity", "ppv", "npv", "accuracy", "f1", "mcc", "lr_positive", "lr_negative")
+_GROUP_FIELDS = ("score", "group", "tp", "fn", "fp", "tn", "sensitivity", "specificity")
+
+
+def summary(analysis: Analysis, *, validated: bool) -> str:
+    view = analysis.settings.display.view
+    blocks = [block for result in analysis.results for block in _score(analysis, result)]
+    tables: list[tuple[Sheet | None, Collection[str]]] = [
+        (
+            curve_tables.summary(analysis) if analysis.groups else None,
+            ("curve", "positives", "negatives", "auc", "auc_low"),
+        ),
+        (point_tables.groups(analysis), _GROUP_FIELDS),
+        (comparison_tables.comparisons(analysis), ("a", "b", "difference", "low", "z", "p", "p_holm")),
+        (comparison_tables.mcnemar(analysis), ()),
+        (comparison_tables.multiclass(analysis), ()),
+        (curve_tables.validation(analysis) if validated else None, ()),
+        (point_tables.holdout(analysis), ("file", *_GROUP_FIELDS, "ppv")),
+        (point_tables.pins(analysis), ()),
+        (point_tables.fixed_rates(analysis) if view == "det" or analysis.settings.display.log_fpr else None, ()),
+        (curve_tables.calibration(analysis) if view == "calibration" else None, ()),
+    ]
+    blocks += [_printable(sheet.title) + "\n" + _table(sheet, only) for sheet, only in tables if sheet]
+    for notice in analysis.notices:
+        way_out = ""
+        if notice.flip:
+            other = "lower" if analysis.known[notice.flip].direction == "higher" else "higher"
+            way_out = f" Try: --direction {other}"
+        blocks.append(_wrapped(_("Note: {text}").format(text=notice.text) + way_out, ""))
+    return "\n\n".join(blocks)
+
+
+def _score(analysis: Analysis, result: Result) -> Iterator[str]:
+    dataset, operating = result.dataset, Operating(result, analysis.point_of(result))
+    heading = _("{file}: {score} against {truth}, positive class {positive}").format(
+        file=dataset.name, score=result.key.score, truth=dataset.truth_name, positive=result.sample.positive
+    )
+    lines = [
+        f"{wording.class_sizes(result)}. {wording.account(result)}",
+        *wording.structure(dataset.source).splitlines(),
+    ]
+    lines += [f"  {reason.text}: {reason.count:,}" for reason in result.sample.account.reasons]
+    yield "\n".join([_printable(heading), *(f"  {_printable(line)}" for line in lines)])
+    yield _table(curve_tables.area(analysis, result))
+    matrix = point_tables.matrix(operating)
+    lines = [f"{matrix.title} ({wording.origin(analysis, result)})", wording.ties(analysis, result)]
+    yield "\n".join([*(f"  {_printable(line)}" for line in lines if line), _table(matrix)])
+    keys = _MEASURES + (("expected_cost",) if analysis.settings.costs != Costs() else ())
+    yield _table(point_tables.measures(analysis, keys, operating))
+
+
+def _table(sheet: Sheet, only: Collection[str] = ()) -> str:
+    fields, rows = sheet.shown(only)
+    cells = [[_printable(cell) for cell in row] for row in ([field.heading for field in fields], *rows)]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    lines = []
+    for row in cells:
+        gaps = (" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True))
+        padded = (
+            cell + gap if each.kind == "text" else gap + cell for each, cell, gap in zip(fields, row, gaps, strict=True)
+        )
+        lines.append(("  " + "   ".join(padded)).rstrip())
+    return "\n".join([*lines, *(_wrapped(line, "  ") for line in sheet.note.splitlines())])
+
+
+def _wrapped(text: str, indent: str) -> str:
+    return textwrap.fill(
+        _printable(text), _WIDTH, initial_indent=indent, subsequent_indent="  ", break_on_hyphens=False
+    )
+
+
+def _printable(text: str) -> str:
+    """A name in a file must not send control codes to the terminal."""
+    return "".join(" " if unicodedata.category(letter) == "Cc" else letter for letter in text)
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)

@@ -1,0 +1,103 @@
+"""Tables that set curves, calls and classes against each other. All are slow."""
+
+from roccore.analysis import Analysis, comparing
+from roccore.i18n import _
+from roccore.present import numbers
+from roccore.present.fields import interval_fields
+from roccore.present.sheet import Field, Sheet, Value
+from roccore.stats.intervals import METHOD_NAMES
+
+
+def comparisons(analysis: Analysis) -> Sheet | None:
+    tests = comparing.area_tests(analysis)
+    if not tests:
+        return None
+    several = len(tests) > 1
+    rows: list[list[Value]] = []
+    for test in tests:
+        outcome = test.outcome
+        rows.append(
+            [
+                *(test.a.name, test.b.name, outcome.difference, outcome.low, outcome.high, outcome.z, outcome.p),
+                *([test.p_holm] if several else []),
+                _(METHOD_NAMES[outcome.method]),
+            ]
+        )
+    notes = [f"{name}." for name in dict.fromkeys(str(row[-1]) for row in rows)]
+    notes += [
+        _("{a} and {b} are compared on the {count} rows that have both.").format(
+            a=test.a.name, b=test.b.name, count=numbers.count(test.shared_rows)
+        )
+        for test in tests
+        if test.shared_rows is not None
+        and test.shared_rows < max(each.sample.account.used for each in (test.a, test.b))
+    ][:3]
+    notes += dict.fromkeys(_(test.outcome.undefined) for test in tests if test.outcome.undefined)
+    if several:
+        notes.append(_("Holm's p allows for all {count} comparisons.").format(count=numbers.count(len(tests))))
+    return Sheet(
+        "comparisons",
+        _("Differences in AUC"),
+        [
+            Field("a", _("Curve A")),
+            Field("b", _("Curve B")),
+            Field("difference", _("A − B"), "rate"),
+            *interval_fields(analysis),
+            Field("z", "z", "number"),
+            Field("p", "p", "p"),
+            *([Field("p_holm", _("Holm's p"), "p")] if several else []),
+            Field("method", _("Test")),
+        ],
+        rows,
+        " ".join(notes),
+    )
+
+
+def mcnemar(analysis: Analysis) -> Sheet | None:
+    tests = comparing.call_tests(analysis)
+    if not tests:
+        return None
+    rows: list[list[Value]] = [
+        [test.a.condition, test.b.condition, among, found.only_a, found.only_b, found.p]
+        for test in tests
+        for among, found in (
+            (_("positives"), test.outcome.sensitivity),
+            (_("negatives"), test.outcome.specificity),
+            (_("all rows"), test.outcome.overall),
+        )
+    ]
+    return Sheet(
+        "mcnemar",
+        _("Decisions at the thresholds"),
+        [
+            Field("a", _("Rule A")),
+            Field("b", _("Rule B")),
+            Field("rows", _("Among")),
+            Field("only_a", _("Only A right"), "count"),
+            Field("only_b", _("Only B right"), "count"),
+            Field("p", "p", "p"),
+        ],
+        rows,
+        _("{method}, each score at its own threshold.").format(method=_(METHOD_NAMES[tests[0].outcome.overall.method])),
+    )
+
+
+def multiclass(analysis: Analysis) -> Sheet | None:
+    found = comparing.class_summary(analysis)
+    if found is None:
+        return None
+    return Sheet(
+        "multiclass",
+        _("All classes together"),
+        [Field("measure", _("Measure")), Field("value", _("Value"), "rate")],
+        [
+            [_("Macro AUC"), found.macro_auc],
+            [_("Weighted AUC"), found.weighted_auc],
+            [_("Hand and Till's M"), found.hand_till],
+        ],
+        hints=[
+            _("The plain mean of the AUCs of each class against the rest."),
+            _("The mean of the AUCs of each class against the rest, weighted by the classes' sizes."),
+            _("The mean AUC over all pairs of classes; also one-against-one AUC."),
+        ],
+    )

@@ -1,0 +1,185 @@
+"""Tables about whole curves. They take passes over the data, so the window asks for them in the background."""
+
+from roccore.analysis import Analysis, Operating, Result
+from roccore.i18n import _
+from roccore.present import numbers, wording
+from roccore.present.fields import ends, interval_fields, method_names, point_fields, point_values
+from roccore.present.sheet import Field, Sheet, Value
+from roccore.stats.calibration import calibration as calibrate
+from roccore.stats.intervals import METHOD_NAMES
+from roccore.stats.partial import partial_auc
+from roccore.stats.validation import validate
+
+
+def summary(analysis: Analysis) -> Sheet:
+    partial = analysis.settings.partial
+    results = analysis.with_groups
+    intervals = [analysis.auc_interval(result) for result in results]
+    rows: list[list[Value]] = []
+    for result, interval in zip(results, intervals, strict=True):
+        curve, sample = result.curve, result.sample
+        part = partial and partial_auc(curve, partial)
+        rows.append(
+            [
+                *(result.name, sample.positive, result.direction),
+                *(sample.positives, sample.negatives, sample.account.left_out),
+                *(curve.auc, *ends(interval), curve.auc_se, *ends(analysis.auc_interval(result, "delong"))),
+                *(curve.average_precision, curve.eer),
+                *((part.raw, part.standardised) if part else ()),
+                *point_values(analysis, Operating(result, analysis.point_of(result))),
+            ]
+        )
+    fields = [
+        Field("curve", _("Curve")),
+        Field("positive", _("Positive class")),
+        Field("direction", _("Direction")),
+        Field("positives", _("Positives"), "count"),
+        Field("negatives", _("Negatives"), "count"),
+        Field("excluded", _("Left out"), "count"),
+        Field("auc", _("AUC"), "rate"),
+        *interval_fields(analysis, "auc_"),
+        Field("auc_se", _("Standard error"), "rate"),
+        Field("auc_delong_low", _("Classic DeLong interval"), "rate"),
+        Field("auc_delong_high", "", "rate"),
+        Field("average_precision", _("Average precision"), "rate"),
+        Field("eer", _("Equal error rate"), "rate"),
+    ]
+    if partial:
+        fields += [
+            Field("partial_auc", _("Partial AUC"), "rate"),
+            Field("partial_auc_standardised", _("Partial AUC, McClish"), "rate"),
+        ]
+    note = _("AUC interval: {method}.").format(method=method_names(intervals))
+    return Sheet("summary", _("Summary"), [*fields, *point_fields(analysis)], rows, note)
+
+
+def area(analysis: Analysis, result: Result | None = None) -> Sheet:
+    """One curve's summaries, a row each; the active curve's unless `result` is another."""
+    result = result or analysis.active
+    curve, partial = result.curve, analysis.settings.partial
+    chosen, classic = analysis.auc_interval(result), analysis.auc_interval(result, "delong")
+    area_hint = _("The chance that a positive row outranks a negative one; also C statistic or concordance.")
+    classic_hint = _("The interval that pROC and most other tools print. It is too narrow on small samples.")
+    rows: list[tuple[str, float, list[Value], str]] = [
+        (_("AUC"), curve.auc, ends(chosen), area_hint),
+        (_("Classic DeLong"), curve.auc, ends(classic), classic_hint),
+        (_("Standard error"), curve.auc_se, ends(None), _("DeLong's standard error of the AUC.")),
+        (
+            _("Average precision"),
+            curve.average_precision,
+            ends(None),
+            _("Precision averaged over the positives; also the area under the precision–recall curve."),
+        ),
+        (
+            _("Equal error rate"),
+            curve.eer,
+            ends(None),
+            _("The rate at which false positives and false negatives are equally likely; also crossover rate."),
+        ),
+    ]
+    notes = [_(chosen.undefined) or _("AUC interval: {method}.").format(method=method_names([chosen]))]
+    if partial:
+        part = partial_auc(curve, partial)
+        scaled_hint = _("The partial AUC rescaled so that chance is 0.5 and a perfect score is 1.")
+        rows.append((_("Partial AUC"), part.raw, ends(None), _("The area under the chosen part of the curve.")))
+        rows.append((_("Partial AUC, McClish"), part.standardised, ends(None), scaled_hint))
+        template = (
+            _("Partial AUC over specificity {low} to {high}.")
+            if partial.focus == "specificity"
+            else _("Partial AUC over sensitivity {low} to {high}.")
+        )
+        notes.append(template.format(low=numbers.level(partial.low), high=numbers.level(partial.high)))
+    return Sheet(
+        "area",
+        _("The whole curve"),
+        [Field("measure", _("Measure")), Field("value", _("Value"), "rate"), *interval_fields(analysis)],
+        [[name, value, *interval] for name, value, interval, _hint in rows],
+        " ".join(notes),
+        [hint for *_cells, hint in rows],
+    )
+
+
+def validation(analysis: Analysis) -> Sheet | None:
+    """Only where the rule chose the marker's threshold."""
+    return rule_validation(analysis) if analysis.choice_of(analysis.active.key) else None
+
+
+def rule_validation(analysis: Analysis) -> Sheet:
+    result, settings = analysis.active, analysis.settings
+    found = validate(
+        result.curve, settings.cutoff, costs=settings.costs, guarantee=settings.guarantee, methods=settings.methods
+    )
+    note = _(found.undefined) or _(
+        "The rule chose a threshold again in each of {count} resamples, and each was tried on the rows that its "
+        "resample left out (out-of-bag). {level} of those thresholds lie from {low} to {high}, with median {median}. "
+        "Method: {method}, seed {seed}."
+    ).format(
+        count=numbers.count(found.resamples),
+        level=numbers.level(settings.methods.level),
+        low=result.threshold_text(found.threshold_low),
+        high=result.threshold_text(found.threshold_high),
+        median=result.threshold_text(found.threshold_median),
+        method=_(METHOD_NAMES[found.method]),
+        seed=settings.methods.seed,
+    )
+    return Sheet(
+        "validation",
+        _("{rule}, chosen again on resamples").format(rule=wording.rule(settings)),
+        [
+            Field("measure", _("Measure")),
+            Field("apparent", _("On this data"), "rate"),
+            Field("out_of_bag", _("Out-of-bag"), "rate"),
+        ],
+        [
+            [_("Sensitivity"), found.apparent_sensitivity, found.out_of_bag_sensitivity],
+            [_("Specificity"), found.apparent_specificity, found.out_of_bag_specificity],
+        ],
+        note,
+    )
+
+
+def calibration(analysis: Analysis) -> Sheet | None:
+    results = [result for result in analysis.results if result.curve.is_probability]
+    if not results:
+        return None
+    fits = [calibrate(result.curve, analysis.settings.methods.level) for result in results]
+    return Sheet(
+        "calibration",
+        _("Calibration"),
+        [
+            Field("curve", _("Curve")),
+            Field("brier", _("Brier score"), "rate"),
+            Field("slope", _("Slope"), "rate"),
+            Field("intercept", _("Intercept"), "rate"),
+        ],
+        [[result.name, fit.brier, fit.slope, fit.intercept] for result, fit in zip(results, fits, strict=True)],
+        " ".join(
+            [
+                _("Slope and intercept: logistic regression of the truth on the score's logit."),
+                *dict.fromkeys(_(fit.undefined) for fit in fits if fit.undefined),
+            ]
+        ),
+    )
+
+
+def account(analysis: Analysis) -> Sheet:
+    rows: list[list[Value]] = []
+    for result in (*analysis.results, *filter(None, [analysis.new_data])):
+        counted, positive = result.sample.account, result.sample.positive
+        parts = [(_("Used"), counted.used, counted.used_by_class)]
+        parts += [(reason.text, reason.count, reason.by_class) for reason in counted.reasons]
+        classes = [(each.get(positive, 0), sum(each.values()) - each.get(positive, 0)) for *_rest, each in parts]
+        rows.append([result.name, _("Read"), counted.read, *map(sum, zip(*classes, strict=True))])
+        rows += [[result.name, text, count, *split] for (text, count, _by), split in zip(parts, classes, strict=True)]
+    return Sheet(
+        "account",
+        _("Account of rows"),
+        [
+            Field("curve", _("Curve")),
+            Field("status", _("Rows")),
+            Field("rows", _("Count"), "count"),
+            Field("positives", _("Positives"), "count"),
+            Field("negatives", _("Negatives"), "count"),
+        ],
+        rows,
+    )

@@ -1,0 +1,123 @@
+"""Kinds of command-line option. Each reads its text into settings, and writes it back for the report."""
+
+import csv
+import io
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from roccore.settings import File, Settings, Source
+
+
+@dataclass(frozen=True)
+class Option:
+    flag: str
+    metavar: str  # empty for a switch
+    help: str
+    read: Callable[[Any, list[str]], Any]  # the Source or Settings, with the option's values applied
+    write: Callable[[Any], list[str]]  # its values; none where the default stands
+    is_path: bool = False
+
+
+def _get(value: Any, path: str) -> Any:
+    for name in path.split("."):
+        value = value and getattr(value, name)
+    return value
+
+
+def _set(value: Any, path: str, new: Any) -> Any:
+    name, _dot, rest = path.partition(".")
+    if rest and getattr(value, name) is None:
+        raise ValueError("it needs the option that names that file")
+    return replace(value, **{name: _set(getattr(value, name), rest, new) if rest else new})
+
+
+def split(text: str) -> tuple[str, ...]:
+    """Items with commas between them; one that holds a comma is put in double quotes."""
+    return tuple(next(csv.reader(io.StringIO(text, newline=""), skipinitialspace=True), ()))
+
+
+def joined(items: Iterable[object]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerow(items)
+    return text.getvalue().removesuffix("\r\n")
+
+
+def pair(text: str) -> tuple[str, ...]:
+    if len(items := split(text)) != 2:
+        raise ValueError("it takes two values with a comma between them")
+    return items
+
+
+def one_of(*choices: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if text.strip().lower() not in choices:
+            raise ValueError(f"choose one of: {', '.join(choices)}")
+        return text.strip().lower()
+
+    return parse
+
+
+def number(text: str) -> float:
+    try:
+        return float(text[:-1] + "e-2" if text.endswith("%") else text)
+    except ValueError:
+        raise ValueError("it takes a number") from None
+
+
+def whole(text: str) -> int:
+    if not text.strip().isdecimal():
+        raise ValueError("it takes a whole number")
+    return int(text)
+
+
+def field(
+    flag: str,
+    metavar: str,
+    help: str,
+    path: str,
+    parse: Callable[[str], Any] = str,
+    show: Callable[[Any], str] = str,
+) -> Option:
+    def write(owner: Any) -> list[str]:
+        value, usual = _get(owner, path), _get(Settings() if isinstance(owner, Settings) else Source(File()), path)
+        return [] if value == usual else [show(value)]
+
+    return Option(flag, metavar, help, lambda owner, texts: _set(owner, path, parse(texts[-1])), write)
+
+
+def switch(flag: str, help: str, path: str, value: bool = True) -> Option:
+    return field(flag, "", help, path, lambda _text: value, lambda _value: "")
+
+
+def file(flag: str, help: str, path: str, parse: Callable[[str], Any] = File, inner: str = "path") -> Option:
+    return replace(field(flag, "FILE2", help, path, parse, lambda value: _get(value, inner)), is_path=True)
+
+
+def keyed(
+    flag: str,
+    metavar: str,
+    help: str,
+    path: str,
+    parse: Callable[[str], Any] = str,
+    *,
+    general: str = "",
+    show: Callable[[Any], str] = str,
+) -> Option:
+    """KEY=VALUE, repeatable. With `general`, a bare VALUE sets that field and so stands for every key."""
+
+    def read(owner: Any, texts: list[str]) -> Any:
+        for key, equals, text in sorted((text.rpartition("=") for text in texts), key=lambda parts: parts[1]):
+            if equals:
+                owner = _set(owner, path, {**_get(owner, path), key: parse(text)})
+            elif general:
+                owner = _set(_set(owner, path, {}), general, parse(text))
+            else:
+                raise ValueError(f"write it as {metavar}")
+        return owner
+
+    def write(owner: Any) -> list[str]:
+        bare = field(flag, metavar, help, general).write(owner) if general else []
+        return bare + [f"{key}={show(value)}" for key, value in _get(owner, path).items()]
+
+    return Option(flag, metavar, help, read, write)

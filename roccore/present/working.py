@@ -1,0 +1,76 @@
+"""The working behind a point: the scores around its threshold, and the formulas with its numbers in them."""
+
+from dataclasses import dataclass
+
+from roccore.analysis import Operating
+from roccore.i18n import _
+from roccore.present import numbers
+from roccore.present.cells import CELLS
+from roccore.stats.curve import Point
+from roccore.stats.measures import MEASURES
+
+_RUNGS = 10
+_WORKED = ("fpr", "sensitivity", "specificity", "ppv", "npv", "accuracy")
+
+
+@dataclass(frozen=True)
+class Rung:
+    """One distinct score and its rows. Without a score it stands for all the rows further out."""
+
+    score: str
+    marks: tuple[tuple[str, str], ...]  # a cell's key, and text such as "TP" or "FP ×3"
+
+    def __str__(self) -> str:
+        return " ".join([self.score or "…", *(text for _cell, text in self.marks)])
+
+
+def ladder(operating: Operating) -> tuple[list[Rung], list[Rung]]:
+    """The rungs above the threshold's line and those below it, highest score first."""
+    result, here = operating.result, operating.point
+    curve = result.curve
+    start = curve.step(here.threshold, 0)
+    stricter, looser = [start], [start]
+    while len(stricter) + len(looser) - 2 < _RUNGS:
+        can_tighten, can_loosen = stricter[-1].tp + stricter[-1].fp > 0, looser[-1].tn + looser[-1].fn > 0
+        if can_tighten and (len(stricter) <= len(looser) or not can_loosen):
+            stricter.append(curve.step(stricter[-1].threshold, -1))
+        elif can_loosen:
+            looser.append(curve.step(looser[-1].threshold, 1))
+        else:
+            break
+
+    def rungs(points: list[Point], cells: tuple[str, str]) -> list[Rung]:
+        """From the line outwards."""
+        found = []
+        for near, far in zip(points, points[1:], strict=False):
+            score = (near if cells[0] == "tp" else far).threshold
+            found.append(Rung(result.threshold_text(score), _marks(cells, near, far)))
+        rest = _marks(cells, points[-1], None)
+        if rest and len(found) > 1:  # the summary takes the last rung's place, so the ladder keeps its height
+            return [*found[:-1], Rung("", _marks(cells, points[-2], None))]
+        return found
+
+    called, uncalled = rungs(stricter, ("tp", "fp")), rungs(looser, ("fn", "tn"))
+    return (called[::-1], uncalled) if result.direction == "higher" else (uncalled[::-1], called)
+
+
+def _marks(cells: tuple[str, str], near: Point, far: Point | None) -> tuple[tuple[str, str], ...]:
+    amounts = {key: CELLS[key].count(near) - (CELLS[key].count(far) if far else 0) for key in cells}
+    return tuple(
+        (key, CELLS[key].letters + ("" if amount == 1 else f" ×{numbers.count(amount)}"))
+        for key, amount in amounts.items()
+        if amount
+    )
+
+
+def formulas(point: Point) -> list[str]:
+    """Such as "FPR = FP / (FP + TN) = 1 / (1 + 1) = 0.5"."""
+    letters = {key: cell.letters for key, cell in CELLS.items()}
+    counts = {key: numbers.count(cell.count(point)) for key, cell in CELLS.items()}
+    lines = []
+    for measure in map(MEASURES.__getitem__, _WORKED):
+        value = numbers.rate(measure.value(point))
+        short = value.rstrip("0").rstrip(".") if "." in value and "e" not in value else value
+        name = "TPR" if measure.key == "sensitivity" else _(measure.name)
+        lines.append(f"{name} = {measure.formula.format(**letters)} = {measure.formula.format(**counts)} = {short}")
+    return lines

@@ -27,7 +27,7 @@ class LongTable:
 
 
 def byte_order_mark(ascii_only: bool) -> bytes:
-    """Excel needs the mark to see that a file is UTF-8. Some programs trip on it, so a file that can go without does."""
+    """Excel needs the mark to see UTF-8. Some programs trip on it, so a file that can go without it does."""
     return b"" if ascii_only else codecs.BOM_UTF8
 
 

@@ -166,8 +166,8 @@ def _notice(name: str, likeness: Likeness) -> str:
 def _rows_put_back(source: Source) -> str:
     count = len(source.left_out)
     message = ngettext(
-        "The {count:,} row that you had left out of {name} is back in use, since its number may now mean another row.",
-        "The {count:,} rows that you had left out of {name} are back in use, since their numbers may now mean other rows.",
+        "The {count:,} row that you had left out of {name} is back in use: its number may now mean another row.",
+        "The {count:,} rows that you had left out of {name} are back in use: their numbers may now mean other rows.",
         count,
     )
     return message.format(count=count, name=Path(source.file.path).name or _("Pasted cells"))

@@ -82,7 +82,8 @@ def _rows(result: Result) -> Iterator[str]:
 
 
 def _thresholds(analysis: Analysis) -> Iterator[str]:
-    chosen, typed = [], []
+    chosen: list[str] = []
+    typed: list[str] = []
     for result in analysis.results:
         condition = f"{result.name} {result.operator} {result.threshold_text(analysis.point_of(result).threshold)}"
         (chosen if analysis.choice_of(result.key) else typed).append(condition)

@@ -1,0 +1,119 @@
+"""The Python and the SQL are run on the data, and must decide every row as the analysis does."""
+
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+import pytest
+from pyarrow import parquet
+
+from roccore.analysis import edits
+from roccore.present.rule import RULE_FORMS
+from roccore.stats.thresholds import calls
+
+RANDOM = np.random.default_rng(0)
+WORDS = ("low", "it's fair", "高")
+CASES = {
+    "doubles": ({"s": [*RANDOM.random(6), 0.1 + 0.2, 0.3, 1e-300, -2.5e17]}, {}),
+    "float32": ({"s": np.array([0.1, 0.7, 0.3, 0.30000004, 1e-8, 16777216], np.float32)}, {}),
+    "large integers": ({"s": np.array([1, 2, 3, -5]) + 2**60}, {}),
+    "small integers": ({"s": [1, 2, 2, 5]}, {}),
+    "infinite": ({"s": [-np.inf, 1, 2, np.inf]}, {}),
+    "missing": ({"s": [0.0, 0.2, None, np.nan, 0.5, 0.9]}, {}),
+    "words": (
+        {"s": ["low", "Low ", "it's fair", "高", None, "unsure"]},
+        {"levels": {"s": WORDS}, "text_rules": {"unsure": "omit"}},
+    ),
+    "text among numbers": (
+        {"s": ["<0.01", "0.5", "2", ">100", "failed", "10", None, "9"]},
+        {"text_rules": {"<0.01": "lowest", ">100": "highest", "*": "omit"}},
+    ),
+    "confidence": ({"s": [0.9, 0.8, 0.55, 0.7, 0.6, 0.99], "p": [0, 1, 1, 0, None, 1]}, {"predicted": "p"}),
+    "percent confidence": (
+        {"s": [90, 80, 55, 70], "p": ["NEGATIVE", "POSITIVE", "POSITIVE", "NEGATIVE"]},
+        {"predicted": "p"},
+    ),
+    "margin": ({"s": [3.5, 0.1, 2.0, 7.0], "p": [0, 1, 1, 0]}, {"predicted": "p"}),
+    "worded confidence": (
+        {"s": ["low", "高", "高", "low"], "p": [0, 1, 0, 1]},
+        {"predicted": "p", "levels": {"s": WORDS}},
+    ),
+}
+
+
+def decisions(analysis):
+    result = analysis.active
+    expected = np.full(len(result.sample.all_scores), None)
+    used = slice(None) if result.sample.rows is None else result.sample.rows
+    expected[used] = calls(result.sample.scores, analysis.point.threshold, result.direction).tolist()
+    assert sum(each is True for each in expected) == analysis.point.tp + analysis.point.fp
+    return expected.tolist()
+
+
+def run_python(analysis, *columns):
+    names = {}
+    exec(RULE_FORMS["python"].write(analysis).encode(), names)
+    return list(map(names["is_positive"], *columns))
+
+
+@pytest.fixture(scope="module")
+def duck():
+    with duckdb.connect() as connection:
+        yield connection
+
+
+def run_sql(analysis, table, duck):
+    query = f"SELECT {RULE_FORMS['sql'].write(analysis)} FROM scores"
+    duck.register("scores", table)
+    with closing(sqlite3.connect(":memory:")) as lite:
+        names = ", ".join('"' + name.replace('"', '""') + '"' for name in table.column_names)
+        lite.execute(f"CREATE TABLE scores ({names})")
+        rows = [list(row.values()) for row in table.to_pylist()]
+        lite.executemany(f"INSERT INTO scores VALUES ({', '.join('?' * table.num_columns)})", rows)
+        return [[value for (value,) in engine.execute(query).fetchall()] for engine in (lite, duck)]
+
+
+@pytest.mark.parametrize("direction", ["higher", "lower"])
+@pytest.mark.parametrize("case", CASES)
+def test_code_decides_every_row_alike(analyse, tmp_path, duck, case, direction):
+    columns, choices = CASES[case]
+    table = pa.table({**columns, "y": [0, 1] * (len(columns["s"]) // 2)})
+    parquet.write_table(table, tmp_path / "in.parquet")
+    first = analyse(tmp_path / "in.parquet", label="y", scores=("s",), direction=direction, **choices)
+    result = first.active
+    thresholds = [
+        result.threshold_text(result.curve.step(result.curve.strictest.threshold, n).threshold) for n in range(11)
+    ]
+    for text in {*thresholds, "inf", "-inf", *([] if result.sample.levels else ["0.25", "2.5"])}:
+        analysis = replace(first, settings=edits.with_threshold(first.settings, result.key, text))
+        expected = decisions(analysis)
+        assert run_python(analysis, *(table[name].to_pylist() for name in columns)) == expected, text
+        assert run_sql(analysis, table, duck) == [expected, expected], text
+        if case == "float32":
+            assert run_python(analysis, columns["s"]) == expected
+            assert run_python(analysis, [float(str(each)) for each in columns["s"]]) == expected
+
+
+def test_odd_names_stay_names(analyse, tmp_path, duck, hostile_names):
+    for name in (*hostile_names, 'x"; DROP TABLE scores; --', "coding: utf-7 +AAo-raise", "order"):
+        table = pa.table({name: [0.1, 0.4, 0.35, 0.8], "y": ["no", "no", name, name]})
+        parquet.write_table(table, tmp_path / "in.parquet")
+        analysis = analyse(tmp_path / "in.parquet", label="y", positive=name, scores=(name,), threshold="0.35")
+        assert run_python(analysis, table[name].to_pylist()) == [False, True, True, True]
+        assert run_sql(analysis, table, duck) == [[False, True, True, True]] * 2
+
+
+@pytest.mark.parametrize(
+    ("direction", "condition", "same", "sql"),
+    [("higher", "s ≥ 0.4", "0.35 < t ≤ 0.4", '"s" >= 0.4'), ("lower", "s ≤ 0.4", "0.4 ≤ t < 0.8", '"s" <= 0.4')],
+)
+def test_the_worked_example_in_words(analyse, table_file, direction, condition, same, sql):
+    path = table_file({"y": [1, 1, 2, 2], "s": [0.1, 0.4, 0.35, 0.8]})
+    analysis = analyse(path, label="y", scores=("s",), threshold="0.4", direction=direction)
+    assert RULE_FORMS["sentence"].write(analysis) == (
+        f"Call a row positive (“2”) when {condition}. On this data, every threshold t with {same} gives the same counts."
+    )
+    assert RULE_FORMS["sql"].write(analysis).splitlines()[-1] == sql

@@ -28,8 +28,7 @@ def each(function: Callable[[T], R], items: Sequence[T], rows: float) -> list[R]
             results.append(function(item))
         return results
 
-    threads = min(THREADS, len(items))
-    if rows < THREADED_ROWS or threads < 2:
+    if rows < THREADED_ROWS or (threads := min(THREADS, len(items))) < 2:
         return run(items)
     shares = parallel(run, [items[first::threads] for first in range(threads)])
     return [shares[index % threads][index // threads] for index in range(len(items))]
@@ -68,5 +67,5 @@ def distinct(*parts: Array) -> Array:
 def ratio(top: Any, bottom: Any) -> Any:
     """`top / bottom` for numbers or arrays, NaN where the bottom is zero."""
     if isinstance(bottom, np.ndarray):
-        return top / np.where(bottom == 0, np.nan, bottom)
+        return top / (bottom if bottom.all() else np.where(bottom == 0, np.nan, bottom))
     return top / (bottom or np.nan)

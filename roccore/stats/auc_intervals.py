@@ -17,7 +17,7 @@ from roccore.stats.resampling import Resample, bootstrap_method, corners, grid, 
 if TYPE_CHECKING:
     from roccore.stats.curve import Curve
 
-SMALL_CLASS = 100  # below this many rows in a class, DeLong's variance is too unsteady to be trusted alone
+SMALL_CLASS = 200  # below this many rows in a class, DeLong's variance is too unsteady to be trusted alone
 
 ONE_CLASS = N_("Only one class has rows.")
 TOO_FEW = N_("A standard error needs at least two rows, or two clusters, of each class.")
@@ -41,7 +41,7 @@ def auc_interval(curve: Curve, method: str, level: float, resamples: int, seed: 
     if method == "delong":
         return Interval(max(0.0, auc - z * error), min(1.0, auc + z * error), name)
 
-    sizes = curve.cluster_influence.sizes if curve.clustered else [side.effective_size for side in curve.classes]
+    sizes = _effective_sizes(curve)
     if not (error > 0 and 0 < auc < 1):
         return Interval(*newcombe(auc, sizes[0], sizes[1], z), "newcombe")
     degrees = curve.cluster_influence.clusters - 1 if curve.clustered else math.inf
@@ -51,6 +51,16 @@ def auc_interval(curve: Curve, method: str, level: float, resamples: int, seed: 
         return Interval(low, high, f"{name}-logit")
     score_low, score_high = newcombe(auc, sizes[0], sizes[1], z)
     return Interval(min(low, score_low), max(high, score_high), f"{name}-logit-newcombe")
+
+
+def _effective_sizes(curve: Curve) -> list[float]:
+    """How many plain rows each class is worth. Clusters divide that by the design effect, down to one a cluster."""
+    sizes = [side.effective_size for side in curve.classes]
+    if not curve.clustered:
+        return sizes
+    influence = curve.cluster_influence
+    share = min(1.0, curve.summary.variance / influence.variance) if influence.variance > 1e-28 else 0.0
+    return [max(size * share, least) for size, least in zip(sizes, influence.sizes, strict=True)]
 
 
 def newcombe(auc: float, positives: float, negatives: float, z: float) -> tuple[float, float]:

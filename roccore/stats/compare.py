@@ -14,7 +14,8 @@ from roccore.stats.clusters import ClusterInfluence
 from roccore.stats.curve import Curve, carried_rows
 from roccore.stats.distributions import critical_value, two_sided_p
 from roccore.stats.placements import row_placements, small_sample_factor
-from roccore.stats.sorted_class import SortedClass, select, sort_order
+from roccore.stats.sorted_class import SortedClass, select
+from roccore.stats.sorting import sort_with_order
 from roccore.stats.thresholds import calls
 
 __all__ = ["Comparison", "Discordance", "McNemar", "calls", "holm", "mcnemar", "paired_delong", "unpaired_delong"]
@@ -56,11 +57,10 @@ def _placements_by_row(
     """For each class, in the rows' own order: the share of the other class that a row ranks correctly against."""
     orders, classes = [], []
     for positive, carried in zip((True, False), rows, strict=True):
-        values = select(scores, is_positive, positive)
-        order = sort_order(values)
+        values, order = sort_with_order(select(scores, is_positive, positive))
         masses = [None if column is None else column[order] for column in (carried.weights, carried.frequencies)]
         orders.append(order)
-        classes.append(SortedClass(values[order], *masses))
+        classes.append(SortedClass(values, *masses))
     results = []
     for which, order in enumerate(orders):
         below = row_placements(classes[which], classes[1 - which])

@@ -8,6 +8,7 @@ import numpy as np
 from roccore.stats.arrays import Array, each, ratio
 from roccore.stats.measures import MEASURES
 from roccore.stats.thresholds import Threshold
+from roccore.work import cached
 
 
 @dataclass(frozen=True)
@@ -58,11 +59,11 @@ class Counts:
     def __getitem__(self, which: Any) -> "Counts":
         return Counts(self.thresholds[which], self.tp[which], self.fp[which], self.tn[which], self.fn[which])
 
-    @property
+    @cached
     def tpr(self) -> Array:
         return self._rate(self.tp, self.fn)
 
-    @property
+    @cached
     def fpr(self) -> Array:
         return self._rate(self.fp, self.tn)
 

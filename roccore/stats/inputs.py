@@ -19,6 +19,8 @@ def column(values: Any, name: str, rows: int | None = None) -> Array:
         array = np.asarray(values)
     except ValueError:  # rows of unequal lengths
         array = np.empty((0, 0))
+    if array.dtype.kind == "U" and isinstance(values, list | tuple):  # numpy would spell a NaN among text as "nan"
+        array = np.asarray(values, object)
     if array.ndim == 2 and array.shape[1] == 1:
         array = array[:, 0]
     if array.ndim != 1:

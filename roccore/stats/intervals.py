@@ -168,8 +168,9 @@ def _delta_bounds(
     degrees = design.degrees()
     if not tp + fn or not fp + tn or degrees < 1:
         return math.nan, math.nan
-    # The ratios' classic intervals are kept wherever they exist, so that they match other tools.
-    classic = measure.key in ("lr_positive", "lr_negative", "odds_ratio") and value > 0 and tp + fp and tn + fn
+    # The classic intervals of the ratios and predictive values are kept where they exist, to match other tools.
+    is_ratio = measure.key in ("lr_positive", "lr_negative", "odds_ratio")
+    classic = (value > 0 and tp + fp and tn + fn) if is_ratio else (scale is _LOGIT and all(cells))
     if not classic:
         cells = [cell + weight / 2 for cell, weight in zip(cells, design.row_weights, strict=True)]
     centre = measure.value(Cells(*cells), costs)

@@ -9,8 +9,8 @@ import numpy as np
 from roccore.settings import Direction
 from roccore.stats.arrays import BLOCK, Array, Floats, each, ratio, slices
 from roccore.stats.curve import carried_rows
-from roccore.stats.placements import locate
-from roccore.stats.sorted_class import sort_class, sort_order
+from roccore.stats.sorted_class import sort_class
+from roccore.stats.sorting import locate, sort_with_order
 
 
 @dataclass(frozen=True)
@@ -62,8 +62,8 @@ def _wins(
         return np.zeros(classes), np.zeros(classes)
 
     def block(rows: slice) -> Floats:
-        order = sort_order(scores[rows])
-        below, not_above = locate(scores[rows][order], own.values)
+        ordered, order = sort_with_order(scores[rows])
+        below, not_above = locate(ordered, own.values)
         higher = 1 - (own.mass_below(below) + own.mass_below(not_above)) / (2 * own.total)
         masses = np.ones(len(order))
         for column in (weights, frequencies):

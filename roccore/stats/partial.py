@@ -10,7 +10,7 @@ from roccore.i18n import _
 from roccore.settings import PartialRange
 from roccore.stats.arrays import dot, each
 from roccore.stats.curve import Curve
-from roccore.stats.placements import locate
+from roccore.stats.sorting import locate
 
 
 @dataclass(frozen=True)

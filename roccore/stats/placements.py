@@ -9,21 +9,7 @@ import numpy as np
 from roccore.settings import Direction
 from roccore.stats.arrays import Array, Floats, dot, each
 from roccore.stats.sorted_class import SortedClass
-
-
-def locate(scores: Array, among: Array) -> tuple[Array, Array]:
-    """For ascending scores, how many of `among` are below each, and how many are not above it."""
-    start, stop = among.searchsorted(scores[0], "left"), among.searchsorted(scores[-1], "right")
-    window = among[start:stop]  # small enough to stay in the cache
-    below = window.searchsorted(scores)
-    not_above = below
-    if len(window):
-        tied = (window.take(below, mode="clip") == scores).nonzero()[0]
-        if len(tied):
-            not_above = below + start
-            not_above[tied] = window.searchsorted(scores[tied], "right") + start
-    below += start
-    return below, not_above
+from roccore.stats.sorting import locate
 
 
 def _gaps(edges: Array) -> Array:
@@ -53,6 +39,10 @@ def area(positive: SortedClass, negative: SortedClass, direction: Direction) -> 
         return area(negative, positive, "lower" if direction == "higher" else "higher")
 
     def block(span: slice) -> tuple[Any, Any]:
+        if positive.cumulative is None and negative.cumulative is None and positive.has_few_ties(span):
+            below, not_above = locate(positive.values[span], negative.values)
+            higher = 2 * int(below.sum()) if not_above is below else int(below.sum() + not_above.sum())
+            return higher, 2 * len(negative) * len(below) - higher
         scores, edges = positive.runs(span)
         below, not_above = locate(scores, negative.values)
         doubled = negative.mass_below(below) + negative.mass_below(not_above)

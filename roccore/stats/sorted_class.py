@@ -7,6 +7,7 @@ import numpy as np
 
 from roccore.settings import Direction
 from roccore.stats.arrays import BLOCK, Array, distinct, run_edges, running_total, slices
+from roccore.stats.sorting import sort_scores, sort_with_order
 from roccore.work import cached, checkpoint
 
 
@@ -112,6 +113,12 @@ class SortedClass:
         starts = distinct(self.values.searchsorted(self.values[::BLOCK])).tolist()
         return [slice(start, stop) for start, stop in zip(starts, [*starts[1:], len(self)], strict=True)]
 
+    def has_few_ties(self, span: slice) -> bool:
+        """A quick guess at whether finding the `runs` of a span would cost more than it saves."""
+        length = span.stop - span.start
+        middle = span.start + length // 2
+        return length < 1024 or (length <= 2 * BLOCK and bool(self.values[middle] != self.values[middle + 2]))
+
     def runs(self, span: slice) -> tuple[Array, Array]:
         """The distinct scores in one of the `spans`, and the edges of their runs of rows."""
         start = max(span.start, span.stop - BLOCK)  # only a span's first run can make it longer than a block
@@ -139,22 +146,13 @@ def select(column: Array, is_positive: Array, positive: bool) -> Array:
     return chosen
 
 
-def sort_scores(values: Array) -> None:
-    values.sort(kind="stable" if values.itemsize == 1 else None)  # "stable" is a radix sort for bytes
-
-
-def sort_order(values: Array) -> Array:
-    return values.argsort(kind="stable" if values.itemsize <= 2 else None)
-
-
 def sort_class(is_positive: Array, positive: bool, scores: Array, *extras: Array | None) -> SortedClass:
     """One class of the rows; `extras` are their weights, frequencies and clusters."""
     values = select(scores, is_positive, positive)
     if all(extra is None for extra in extras):
-        sort_scores(values)
-        return SortedClass(values)
-    order = sort_order(values)
+        return SortedClass(sort_scores(values))
+    values, order = sort_with_order(values)
     carried = [None if extra is None else select(extra, is_positive, positive).take(order) for extra in extras]
-    result = SortedClass(values.take(order), *carried)
+    result = SortedClass(values, *carried)
     result.total  # noqa: B018 (summed here, on this class's thread)
     return result

@@ -1,6 +1,7 @@
 """Thresholds as people type them, compared exactly with scores in the scores' own type."""
 
 import math
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ def comparable(thresholds: ArrayLike, dtype: np.dtype[Any], direction: Direction
     """The thresholds in the scores' type, and which of them can call a row at all."""
     given = np.asarray(thresholds, object if dtype.kind != "f" and isinstance(thresholds, list | tuple) else None)
     if dtype.kind == "f":
+        if given.dtype == object:  # whole numbers of any size
+            given = np.array([float(Decimal(number)) for number in given.flat]).reshape(given.shape)
         with np.errstate(over="ignore"):
             keys = given.astype(dtype, copy=False)
         return keys, keys == keys

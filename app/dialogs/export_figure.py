@@ -48,7 +48,7 @@ class FigurePage(ExportPage):
         self._style = self._committed = session.settings.figure
         self.paper = PaperPreview()
         self.paper.resized.connect(self._draw)
-        views = [(_(view.name), key) for key, view in VIEWS.items()]
+        views = [(_(view.title), key) for key, view in VIEWS.items()]
         self.view = Choice(_("Figure"), views, session.settings.display.view)
         self.view.chosen.connect(lambda: self._change(x_label="", y_label=""))
         self.format = format_choice(".png", ".svg", ".pdf", ".tiff")
@@ -131,6 +131,7 @@ class FigurePage(ExportPage):
         self.numbers["dpi"].setEnabled(raster)
         self._pixels.setText(_("{} × {} pixels").format(*pixel_size(style)) if raster else "")
         self.band.setChecked(self.session.settings.display.band)
+        self.band.setEnabled("band" in VIEWS[str(self.view.value)].options)
         for key, check in self.switches.items():
             check.setChecked(getattr(style, key))
         own_name = str(self.curve.value)
@@ -163,6 +164,7 @@ class FigurePage(ExportPage):
         if style != self._committed:
             self.session.edit(lambda settings: replace(settings, figure=style))
         else:
+            self._show_controls()
             self._draw()
 
     def _draw(self) -> None:

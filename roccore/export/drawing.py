@@ -13,15 +13,22 @@ from matplotlib.transforms import Affine2D
 from roccore.export.lettering import LEADING, Lettering, printable
 from roccore.present.figure import DASHES, TEXT_SIZE, Area, Bars, Dots, Layer, Line, Text
 
-_MARKERS = {"circle": ("o", 1.0), "diamond": ("D", 0.5**0.5), "square": ("s", 1.0)}  # and size per unit across
+_MARKERS = {"circle": ("o", 1.0), "diamond": ("D", 0.5**0.5)}  # and size per unit across
 _OVER_GRID = 3
 
 
 def draw_layers(axes: Axes, layers: Iterable[Layer], lettering: Lettering) -> None:
     """The axes must have their final place and limits."""
-    for order, layer in enumerate(layers, _OVER_GRID):
+    for order, layer in enumerate(sorted(layers, key=_height), _OVER_GRID):
         for artist in _ARTISTS[type(layer)](axes, layer, lettering):
             artist.set_zorder(order)
+
+
+def _height(layer: Layer) -> int:
+    """On paper nothing can be moved aside, so no label hides a curve, and no bar a label."""
+    if isinstance(layer, Line):
+        return 2 if layer.name else 0
+    return 3 if isinstance(layer, Dots) else int(isinstance(layer, Text))
 
 
 def _line(axes: Axes, line: Line, lettering: Lettering) -> Iterable[Any]:

@@ -4,6 +4,7 @@ import io
 import threading
 import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, BinaryIO
 
@@ -18,17 +19,18 @@ from roccore.errors import InputError
 from roccore.export.fonts import Fonts, fonts_for
 from roccore.export.lettering import Lettering, printable
 from roccore.export.options import DPI_RANGE, FONT_RANGE, SIZE_RANGE, pixel_size
-from roccore.export.page import Page
+from roccore.export.page import Page, Size
 from roccore.i18n import _
-from roccore.present.figure import Figure, Text
-from roccore.present.palette import LIGHT
+from roccore.present.figure import TEXT_SIZE, Figure, Text
+from roccore.present.palette import GREY, LIGHT
 from roccore.present.views import describe
 from roccore.settings import FigureStyle
 from roccore.version import VERSION
 from roccore.work import checkpoint
 
 MOST_PIXELS = 100_000_000
-_DETAIL = (2000, 6000)  # the least and most positions across at which a long curve is kept
+_DETAIL_DPI = 600  # a long curve is thinned to a fraction of a dot at this resolution
+_AXES_ROOM, _MATRIX_ROOM = 60, 12  # in a figure's units
 _CREATOR = f"ROC Explorer {VERSION}"
 _drawing = threading.Lock()  # matplotlib's settings are shared by all threads
 
@@ -53,29 +55,42 @@ def render(analysis: Analysis, kind: str, *, dpi: float | None = None) -> Render
     style, view = analysis.settings.figure, analysis.settings.display.view
     raster = kind not in ("svg", "pdf")
     _check(style, raster)
-    detail = min(max(*pixel_size(style), _DETAIL[0]), _DETAIL[1])
-    figure = describe(view, analysis, LIGHT, style, detail)
-    matrix = None
-    if style.matrix_beside and view != "matrix":
-        matrix = describe("matrix", analysis, LIGHT, replace(style, title="", x_label="", y_label=""), detail)
+    size = (style.width_mm / 25.4 * 72, style.height_mm / 25.4 * 72)
+    with_matrix = style.matrix_beside and view != "matrix"
 
-    with _drawing, warnings.catch_warnings(), matplotlib.style.context("default"):
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # said once, below
-        checkpoint()
-        fonts = fonts_for(map(printable, ("…", *_texts(figure), *(_texts(matrix) if matrix else ()))))
-        matplotlib.rcParams.update(_parameters(fonts, kind))
-        size = (style.width_mm / 25.4 * 72, style.height_mm / 25.4 * 72)
-        page = Page(*size, Lettering(fonts.families, style.font_size), LIGHT)
+    # Labels are placed for the plot's size, which is known only when the legend and the axes have their room.
+    figure = _described(analysis, view, size)
+    with _page(size, style, kind, [figure]) as (page, _fonts):
+        plot, side = page.sizes(figure, with_matrix)
+    figure = _described(analysis, view, plot)
+    matrix = _described(analysis, "matrix", side) if with_matrix else None
+    with _page(size, style, kind, [figure, matrix] if matrix else [figure]) as (page, fonts):
         page.draw(figure, matrix)
         checkpoint()
-        data = (
-            _raster(page, kind, style, dpi or style.dpi)
-            if raster
-            else _svg(page, fonts)
-            if kind == "svg"
-            else _pdf(page)
-        )
+        if raster:
+            data = _raster(page, kind, style, dpi or style.dpi)
+        else:
+            data = _svg(page, fonts) if kind == "svg" else _pdf(page)
     return Rendered(data, _font_warnings(fonts), figure)
+
+
+def _described(analysis: Analysis, view: str, plot: Size) -> Figure:
+    """For a plot of this many points. `describe` sets aside room for axes and a title, which `Page` has done."""
+    style = analysis.settings.figure
+    fine = replace(style, title="", dpi=_DETAIL_DPI)
+    around = (_MATRIX_ROOM if view == "matrix" else _AXES_ROOM) * style.font_size / TEXT_SIZE
+    width, height = (round((length + around) / 72 * _DETAIL_DPI) for length in plot)
+    return replace(describe(view, analysis, LIGHT, fine, (width, height)), title=style.title)
+
+
+@contextmanager
+def _page(size: Size, style: FigureStyle, kind: str, figures: list[Figure]) -> Iterator[tuple[Page, Fonts]]:
+    with _drawing, warnings.catch_warnings(), matplotlib.style.context("default"):
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the user is told once, in plain words
+        checkpoint()
+        fonts = fonts_for(["…", *(printable(text) for figure in figures for text in _texts(figure))])
+        matplotlib.rcParams.update(_parameters(fonts, kind))
+        yield Page(*size, Lettering(fonts.families, style.font_size), GREY if style.greyscale else LIGHT), fonts
 
 
 def _check(style: FigureStyle, raster: bool) -> None:

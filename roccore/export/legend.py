@@ -7,12 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from roccore.export.lettering import LEADING, Lettering
-from roccore.present.figure import TEXT_SIZE, Area, Entry, Layer, Line, Text
+from roccore.present.figure import Area, Entry, Layer, Line, Text
 from roccore.present.palette import Palette
 
 # In font sizes.
 _SAMPLE = 2.2
 _GAP = 0.6
+_BEFORE_DETAIL = 0.9
 _BETWEEN_COLUMNS = 1.4
 _BETWEEN_ROWS = 0.15
 _SHORTEST_NAME = 6
@@ -32,12 +33,16 @@ class Legend:
         self._lettering = lettering
         em = lettering.size
         self._indent = (_SAMPLE + _GAP) * em
-        details = max((lettering.width(entry.detail) + _GAP * em for entry in entries if entry.detail), default=0.0)
+        details = max(
+            (lettering.width(entry.detail) + _BEFORE_DETAIL * em for entry in entries if entry.detail), default=0.0
+        )
         names = max((lettering.width(entry.name) for entry in entries if entry.detail), default=0.0)
         words = room - self._indent
         stacked = words - details < min(names, _SHORTEST_NAME * em)
         self._rows = [self._row(entry, words, None if stacked else details) for entry in entries]
-        self._detail_at = max((lettering.width(row.name) + _GAP * em for row in self._rows if row.detail), default=0.0)
+        self._detail_at = max(
+            (lettering.width(row.name) + _BEFORE_DETAIL * em for row in self._rows if row.detail), default=0.0
+        )
         widths = (
             self._detail_at + lettering.width(r.detail) if r.detail else lettering.width(r.name) for r in self._rows
         )
@@ -56,9 +61,7 @@ class Legend:
                 middle = y - (LEADING + _BETWEEN_ROWS) * em / 2
                 yield _sample(row.entry, x, middle, em)
                 for line, words in enumerate(row.name.splitlines()):
-                    yield Text(
-                        x + self._indent, middle - line * LEADING * em, words, palette.ink, "left", size=TEXT_SIZE
-                    )
+                    yield Text(x + self._indent, middle - line * LEADING * em, words, palette.ink, "left")
                 if row.detail:
                     yield Text(x + self._indent + self._detail_at, middle, row.detail, palette.ink, "left")
                 y -= self._height(row)

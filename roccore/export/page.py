@@ -25,11 +25,12 @@ _TICK_GAP = 0.3
 _LABEL_GAP = 0.45
 _APART = 1.2
 _SMALLEST_PLOT = 4
+_WIDEST_MATRIX = 27
 
 _TITLE = 1.15
 _CORNERS = ("lower right", "upper right", "lower left", "upper left")
-_MATRIX_SHAPE = 1.3  # width over height
-_MATRIX_WIDTH = 22  # in font sizes: narrower than this, its text shrinks with it
+
+Size = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -62,22 +63,42 @@ class Page:
         self._lettering, self._palette, self._em = lettering, palette, lettering.size
         self._overlay: list[Layer] = []
 
+    def sizes(self, figure: Figure, with_matrix: bool) -> tuple[Size, Size]:
+        """The room that `draw` would give the plot, and the matrix beside it."""
+        plot, side = self._arrange(figure, with_matrix)
+        return (plot.width, plot.height), (side.width, side.height)
+
     def draw(self, figure: Figure, matrix: Figure | None) -> None:
-        room = self._whole.inset(*[_MARGIN * self._em] * 4)
-        room = self._title(figure.title, room)
-        if matrix:
-            room, side = self._split(room, figure)
-            self._unframed(matrix, side)
+        plot, side = self._arrange(figure, matrix is not None)
         if figure.message:
-            words = self._lettering.wrapped(figure.message, room.width, 20)
-            self._overlay.append(Text(*_middle(room), words, self._palette.muted))
+            words = self._lettering.wrapped(figure.message, plot.width, 20)
+            self._overlay.append(Text(*_middle(plot), words, self._palette.muted))
         elif figure.framed:
-            self._framed(figure, room)
+            axes = self._axes(plot, figure.x, figure.y)
+            self._dress(axes, figure, plot)
+            draw_layers(axes, figure.layers, self._lettering)
         else:
-            self._unframed(figure, room)
+            self._unframed(figure, plot)
+        if matrix:
+            self._unframed(matrix, side)
         top = self._axes(self._whole, Axis("", 0, self._whole.width), Axis("", 0, self._whole.height))
         top.set_axis_off()
         draw_layers(top, self._overlay, self._lettering)
+
+    def _arrange(self, figure: Figure, with_matrix: bool) -> tuple[_Box, _Box]:
+        """Places the title and the legend in the overlay."""
+        self._overlay = []
+        side = room = self._title(figure.title, self._whole.inset(*[_MARGIN * self._em] * 4))
+        if with_matrix:
+            room, side = self._split(room, figure)
+        plot = room
+        if figure.framed and not figure.message:
+            plot = self._plot_in(room, figure)
+            if figure.legend and not self._legend_inside(figure, plot):
+                plot = self._legend_outside(figure, room)
+        if min(plot.width, plot.height) < _SMALLEST_PLOT * self._em:
+            raise InputError(_("The figure is too small for its text. Make it larger or choose a smaller font."))
+        return plot, side.centred(min(side.width, _WIDEST_MATRIX * self._em), side.height)
 
     def _title(self, title: str, room: _Box) -> _Box:
         if not title:
@@ -94,7 +115,7 @@ class Page:
         """The matrix goes to the right of the plot, or under it on a page that is not wide."""
         gap = _APART * self._em
         if room.width < 1.2 * room.height:
-            share = 0.34 * room.height
+            share = 0.36 * room.height
             return room.inset(0, share + gap / 2, 0, 0), replace(room, top=room.bottom + share)
         share = 0.38 * room.width
         if figure.square:
@@ -102,21 +123,12 @@ class Page:
         return room.inset(0, 0, share + gap, 0), replace(room, left=room.right - share)
 
     def _unframed(self, figure: Figure, room: _Box) -> None:
-        shape = 1.0 if figure.square else _MATRIX_SHAPE
-        width = min(room.width, room.height * shape)
-        axes = self._axes(room.centred(width, width / shape), figure.x, figure.y)
+        """Its coordinates are units of size, so it keeps its shape and its text shrinks with it."""
+        width, height = figure.x.high - figure.x.low, figure.y.high - figure.y.low
+        unit = min(room.width / width, room.height / height)
+        axes = self._axes(room.centred(width * unit, height * unit), figure.x, figure.y)
         axes.set_axis_off()
-        draw_layers(axes, figure.layers, self._lettering.scaled(min(1.0, width / (_MATRIX_WIDTH * self._em))))
-
-    def _framed(self, figure: Figure, room: _Box) -> None:
-        plot = self._plot_in(room, figure)
-        if figure.legend and not self._legend_inside(figure, plot):
-            plot = self._legend_outside(figure, room)
-        if min(plot.width, plot.height) < _SMALLEST_PLOT * self._em:
-            raise InputError(_("The figure is too small for its text. Make it larger or choose a smaller font."))
-        axes = self._axes(plot, figure.x, figure.y)
-        self._dress(axes, figure, plot)
-        draw_layers(axes, figure.layers, self._lettering)
+        draw_layers(axes, figure.layers, self._lettering.scaled(unit / self._lettering.unit))
 
     def _plot_in(self, room: _Box, figure: Figure) -> _Box:
         """What is left when the ticks and the axes' names have their room."""
@@ -219,7 +231,7 @@ def _hides_data(box: _Box, plot: _Box, figure: Figure) -> bool:
     covered = Bbox(np.column_stack((np.sort(x), np.sort(y))))
     listed = {entry.stroke for entry in figure.legend}
     for layer in figure.layers:
-        if isinstance(layer, Line) and layer.stroke in listed and len(layer.x) > 1:
+        if isinstance(layer, Line) and (layer.name or layer.stroke in listed) and len(layer.x) > 1:
             hidden = Path(np.column_stack((layer.x, layer.y))).intersects_bbox(covered, filled=False)
         elif isinstance(layer, Dots | Text):
             hidden = covered.count_contains(np.column_stack((layer.x, layer.y))) > 0

@@ -111,7 +111,7 @@ def _figures(analysis: Analysis) -> Iterator[tuple[str, Rendered]]:
 
 def _caption(analysis: Analysis, view: str) -> str:
     caption = _("{view}, marked at {condition}.").format(
-        view=_(VIEWS[view].name), condition=analysis.operating.condition
+        view=_(VIEWS[view].title), condition=analysis.operating.condition
     )
     if view == "roc" and analysis.settings.display.band:
         band = _("The shaded band is a pointwise {level} confidence band.")

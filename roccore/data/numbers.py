@@ -82,10 +82,13 @@ def survey(texts: Arrow) -> Marks:
 
 def parse(texts: Arrow, mark: Mark) -> NDArray[Any]:
     """The nearest double to each trimmed text, NaN where it is no number; integers if all of them are whole."""
+    import pyarrow.compute as pc
+
     other: Mark = "," if mark == "." else "."
     characters = arrow.text_bytes(texts)
     foreign = other.encode() in characters
-    if not characters.translate(None, b"0123456789+-eE%" + mark.encode()):
+    plain = not characters.translate(None, b"0123456789+-eE%" + mark.encode())
+    if plain and (b"%" not in characters or characters.count(b"%") == pc.ends_with(texts, "%").true_count):
         try:
             return _convert(texts, mark)
         except pa.ArrowInvalid:

@@ -18,6 +18,7 @@ from roccore.settings import File
 SEPARATORS = ("\t", ";", "|", ",", " ")  # in order of preference
 _SPELLED = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "pipe": "|", "none": NO_SEPARATOR}
 _DECLARED = re.compile(rb'"?sep=([^\r\n"])"?[\r\n]')  # Excel's own hint
+RULE = r"^[-=+|: \t]*(?:---|===)[-=+|: \t]*\n?$"  # drawn under the names by database clients and in Markdown
 _SAMPLE_CELLS = 60_000
 
 
@@ -81,7 +82,8 @@ def _sample_rows(records: Records, comment: str, file: File) -> list[Row]:
         limits.check_columns(display_name(file), len(row))
         line = records.lines[place] + 1
         is_comment = comment and records.text(place).startswith(comment) and row[0] not in MISSING
-        rows.append([] if is_comment and line != file.header else row)
+        is_rule = re.match(RULE, records.text(place))
+        rows.append([] if (is_comment or is_rule) and line != file.header else row)
         filled, cells = filled + any(rows[-1]), cells + len(row)
         if line <= (file.header or 0):
             filled = cells = 0
@@ -117,7 +119,7 @@ def _separator(sample: bytes, file: File) -> str:
 
 
 def _merit(text: bytes, separator: str) -> tuple[int, float]:
-    """How many characters a separator leaves in cells that are numbers, and then how evenly it splits the rows."""
+    """How many digits a separator leaves in cells that are numbers, and then how evenly it splits the rows."""
     syntax = _syntax(text, separator)
     records = Records(syntax.normalised(text), syntax)
     rows = [records.cells(place)[:200] for place in range(len(records))]
@@ -127,10 +129,10 @@ def _merit(text: bytes, separator: str) -> tuple[int, float]:
     if width < 2 and (split < 0.5 or separator == " "):
         return 0, 0.0
     counted = [row for row in rows if len(row) == width or (separator != " " and len(row) > 1)]
-    characters = sum(len(cell.replace(" ", "")) for row in counted for cell in row if is_number(cell))
-    if separator == " " and not characters and (share < 1 or width > 4):
+    digits = sum(sum(map(str.isdigit, cell)) for row in counted for cell in row if is_number(cell))
+    if separator == " " and not digits and (share < 1 or width > 4):
         return 0, 0.0
-    return characters, share
+    return digits, share
 
 
 def _is_one_column(lines: list[str], file: File) -> bool:

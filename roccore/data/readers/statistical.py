@@ -30,6 +30,8 @@ def read(file: File) -> Table:
     path = Path(file.path)
     if path.suffix.lower() not in _READERS:
         raise access.damaged(display_name(file), _("it is packed"))
+    if path.suffix.lower() == ".xpt" and path.stat().st_size % 80:  # the library would read what is left of it
+        raise access.damaged(display_name(file), _("its last record is incomplete"))
     first, about = _load(file, row_limit=HEAD_ROWS)
     names = list(first)
     head = [from_values(cells) for cells in first.values()]

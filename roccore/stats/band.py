@@ -59,12 +59,17 @@ class _Margins:
         return cls(tpr, *wilson(tpr, positives, level), reach, design.rate_correlation())
 
 
+def _has_band(curve: Curve) -> bool:
+    """Otherwise the band is NaN: one class, or one cluster of a class, shows nothing of how curves vary."""
+    return curve.has_both_classes and (not curve.clustered or min(curve.cluster_products.class_clusters) > 1)
+
+
 def analytic_band(
     curve: Curve, fpr: ArrayLike, level: float = 0.95, *, interpolate: bool = True
 ) -> tuple[Floats, Floats]:
     """Wilson's margin for the TPR, added in quadrature to the curve's rise over the threshold's own margin."""
     rates = np.clip(np.atleast_1d(np.asarray(fpr, np.float64)), 0, 1)
-    if not curve.has_both_classes:
+    if not _has_band(curve):
         return np.full(rates.shape, np.nan), np.full(rates.shape, np.nan)
     margins = _Margins.of(curve, rates, level, interpolate)
     tpr = margins.tpr
@@ -103,7 +108,7 @@ def bootstrap_band(curve: Curve, methods: Methods) -> Band:
 
 
 def _bootstrap_band(curve: Curve, methods: Methods) -> Band:
-    if not curve.has_both_classes:
+    if not _has_band(curve):
         nothing = np.full(2, np.nan)
         return Band(np.array([0.0, 1.0]), nothing, nothing, bootstrap_method(curve), 0)
     tail = np.geomspace(0.1 / curve.negative.observed, 0.2, 160)  # for logarithmic and normal-deviate axes

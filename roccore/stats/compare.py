@@ -13,7 +13,7 @@ from roccore.stats.auc_intervals import ONE_CLASS, TOO_FEW
 from roccore.stats.clusters import ClusterInfluence
 from roccore.stats.curve import Curve, carried_rows
 from roccore.stats.distributions import critical_value, two_sided_p
-from roccore.stats.placements import row_placements, small_sample_factor
+from roccore.stats.placements import add_placements, small_sample_factor
 from roccore.stats.sorted_class import SortedClass, select
 from roccore.stats.sorting import sort_with_order
 from roccore.stats.thresholds import calls
@@ -51,23 +51,16 @@ def _test(difference: float, variance: float, degrees: float, level: float, meth
     return Comparison(difference, low, high, z, two_sided_p(z, degrees), method)
 
 
-def _placements_by_row(
-    is_positive: Array, scores: Array, direction: Direction, rows: list[SortedClass]
-) -> list[Floats]:
-    """For each class, in the rows' own order: the share of the other class that a row ranks correctly against."""
-    orders, classes = [], []
-    for positive, carried in zip((True, False), rows, strict=True):
-        values, order = sort_with_order(select(scores, is_positive, positive))
-        masses = [None if column is None else column[order] for column in (carried.weights, carried.frequencies)]
-        orders.append(order)
-        classes.append(SortedClass(values, *masses))
-    results = []
-    for which, order in enumerate(orders):
-        below = row_placements(classes[which], classes[1 - which])
-        places = np.empty(len(order))
-        places[order] = below if (which == 0) == (direction == "higher") else 1 - below
-        results.append(places)
-    return results
+def _add_score(gaps: list[Floats], is_positive: Array, scores: Array, sign: int, rows: list[SortedClass]) -> None:
+    """Add one score's placements to each class's rows, in their own order."""
+
+    def ordered(which: int) -> tuple[SortedClass, Array]:
+        values, order = sort_with_order(select(scores, is_positive, which == 0))
+        carried = rows[which].weights, rows[which].frequencies
+        return SortedClass(values, *(None if column is None else column[order] for column in carried)), order
+
+    classes, orders = zip(*each(ordered, (0, 1), len(scores)), strict=True)
+    add_placements(gaps, classes, sign, orders)
 
 
 def paired_delong(
@@ -100,9 +93,9 @@ def paired_delong(
         )
         for positive in (True, False)
     ]
-    scored: list[tuple[Array, Direction]] = [(scores_a, direction_a), (scores_b, direction_b)]
-    a, b = each(lambda score: _placements_by_row(is_positive, *score, rows), scored, len(is_positive))
-    gaps = [np.subtract(ours, theirs, out=ours) for ours, theirs in zip(a, b, strict=True)]
+    gaps = [np.zeros(len(side)) for side in rows]
+    _add_score(gaps, is_positive, scores_a, 1 if direction_a == "higher" else -1, rows)
+    _add_score(gaps, is_positive, scores_b, -1 if direction_b == "higher" else 1, rows)
     difference = float(np.average(gaps[0], weights=rows[0].masses()))
     for gap in gaps:
         gap -= difference

@@ -154,10 +154,9 @@ class Curve:
 
     @cached
     def cluster_influence(self) -> ClusterInfluence:
-        sign = 1 if self.direction == "higher" else -1
-        upward = self.auc if sign == 1 else 1 - self.auc
-        own, other = (placements.row_placements(*sides) for sides in (self.classes, self.classes[::-1]))
-        return ClusterInfluence.of(self.classes, [sign * (own - upward), sign * (1 - other - upward)])
+        deviations = [np.full(len(side), 0.5 - self.auc) for side in self.classes]
+        placements.add_placements(deviations, self.classes, 1 if self.direction == "higher" else -1)
+        return ClusterInfluence.of(self.classes, deviations)
 
     @cached
     def cluster_products(self) -> ClusterProducts:
@@ -266,7 +265,7 @@ class Curve:
         return np.dtype(object if max(map(abs, self._extremes)) > EXACT_INTEGERS else np.float64)
 
     def _listed(self, scores: Array, positives: Array, negatives: Array, end_state: bool) -> Counts:
-        thresholds = scores.astype(self._threshold_type, copy=False)
+        thresholds = scores.astype(self._threshold_type, copy=False) + 0  # -0.0 becomes 0.0
         if end_state:
             thresholds = np.concatenate((np.array([self.strictest.threshold], thresholds.dtype), thresholds))
             positives, negatives = np.append(0, positives), np.append(0, negatives)

@@ -92,7 +92,8 @@ class Design:
         spread = share * (1 - share)
         measured = ratio(spread * total**2, np.asarray(variance))
         clustered = np.where(spread > 0, measured, ratio(total**2, np.asarray(self.cluster_covariance(inside, inside))))
-        return share, np.fmin(size, clustered) * (critical_value(level) / critical_value(level, degrees)) ** 2
+        size = np.where(clustered < size, np.minimum(size, np.maximum(clustered, 1)), size)
+        return share, size * (critical_value(level) / critical_value(level, degrees)) ** 2
 
     def _row_weight(self, cells: Sequence[int]) -> Any:
         masses = [self.cells[cell] + self.row_weights[cell] for cell in cells]

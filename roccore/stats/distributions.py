@@ -43,7 +43,7 @@ def clopper_pearson(share: Any, size: Any, level: float) -> tuple[Any, Any]:
 
     hits, misses, tail = share * size, (1 - share) * size, (1 - level) / 2
     low, high = betaincinv(hits, misses + 1, tail), betaincinv(hits + 1, misses, 1 - tail)
-    return np.where(share == 0, 0.0, low), np.where(share == 1, 1.0, high)
+    return np.where(hits == 0, 0.0, low), np.where(misses == 0, 1.0, high)
 
 
 PROPORTION_INTERVALS = {"wilson": wilson, "clopper-pearson": clopper_pearson}

@@ -1,6 +1,7 @@
 """Where one class's scores fall among the other's. The AUC, its DeLong variance and average precision follow."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -121,15 +122,27 @@ def summarise(positive: SortedClass, negative: SortedClass, direction: Direction
     return Summary(_share_won(list(pairs), direction), variance, min(1.0, sum(precisions) / positives))
 
 
-def row_placements(own: SortedClass, other: SortedClass) -> Floats:
-    """For each row of `own`, the share of `other` below it, ties counting half."""
-    places = np.empty(len(own))
+def _add_placements(
+    totals: Floats, own: SortedClass, other: SortedClass, sign: int, order: Array | None = None
+) -> None:
+    """Add `sign` times each row's placement to its total, which is at its place in `order` if that is given.
+
+    The placement is taken from -1/2 (below all of `other`) to 1/2 (above all), so that a flip only changes the sign.
+    """
 
     def block(span: slice) -> None:
         scores, edges = own.runs(span)
         below, not_above = locate(scores, other.values)
-        shares = (other.mass_below(below) + other.mass_below(not_above)) / (2 * other.total)
-        places[span] = shares if len(scores) == span.stop - span.start else shares.repeat(_gaps(edges))
+        shares = (other.mass_below(below) + other.mass_below(not_above) - other.total) / (2 * sign * other.total)
+        rows = span if order is None else order[span]
+        totals[rows] += shares if len(scores) == span.stop - span.start else shares.repeat(_gaps(edges))
 
     each(block, own.spans(), len(own))
-    return places
+
+
+def add_placements(
+    totals: list[Floats], classes: Sequence[SortedClass], sign: int, orders: Sequence[Array | None] = (None, None)
+) -> None:
+    """For the positives and the negatives. With sign 1, the mean in each class is the AUC of "higher" less 1/2."""
+    _add_placements(totals[0], classes[0], classes[1], sign, orders[0])
+    _add_placements(totals[1], classes[1], classes[0], -sign, orders[1])

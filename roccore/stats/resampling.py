@@ -159,7 +159,7 @@ def _cluster_sampler(curve: Curve, rows: tuple[Array, Array], seed: int) -> Draw
 def resample(curve: Curve, points: Counts, statistic: Callable[[Resample], Array], resamples: int, seed: int) -> Array:
     """A statistic of each resample, one to a row. Rows are drawn within their class; clusters are drawn whole.
 
-    The result depends on the seed and the data, but not on the number of threads or the order of the rows.
+    The result depends on the seed and the data, but not on the number of threads.
     """
     if not 2 <= resamples <= MOST_RESAMPLES:
         raise InputError(_("The number of resamples must be from 2 to {most}.").format(most=MOST_RESAMPLES))

@@ -69,7 +69,7 @@ def _surely_below(scores: Array, window: Array) -> Array | None:
     keys += keys
     keys[len(scores) :] += 1
     keys.sort()
-    places = ((keys.astype(np.uint8) & 1) == 0).nonzero()[0]
+    places: Array = ((keys.astype(np.uint8) & 1) == 0).nonzero()[0]
     places -= np.arange(len(scores))
     return places
 

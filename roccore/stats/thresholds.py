@@ -47,8 +47,8 @@ def as_number(value: Any, dtype: np.dtype[Any]) -> Threshold:
     """A Python number whose `repr`, typed back, cuts scores of this type where `value` does."""
     if not isinstance(value, np.generic):
         return value  # type: ignore[no-any-return]
-    number: Threshold = value.item()
-    if dtype == np.float32 == value.dtype:
+    number: Threshold = value.item() + 0  # -0.0 becomes 0.0
+    if dtype == np.float32 == value.dtype and number:
         shortest = float(str(value))
         return shortest if np.float32(shortest) == value else number
     return int(number) if dtype.kind != "f" and float(number).is_integer() else number

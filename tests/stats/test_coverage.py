@@ -15,7 +15,7 @@ def test_the_default_auc_interval_keeps_its_promise(sizes, auc):
 @pytest.mark.parametrize("name", ["100 clusters of one class each", "negatives kept by their score"])
 def test_intervals_respect_clusters_and_weights(name):
     ignored, *respected = coverage.structure_row(np.random.default_rng(0), 400, coverage.STRUCTURES[name])
-    assert ignored < 0.8 and 0.91 <= min(respected) and max(respected) < 0.99
+    assert ignored < 0.8 and 0.91 <= min(respected) <= max(respected) < 0.99
 
 
 @pytest.mark.parametrize("rule", ["max-fpr=0.05", "min-sensitivity=0.95"])

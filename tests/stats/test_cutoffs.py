@@ -95,6 +95,17 @@ def test_agrees_with_cutpointr_and_proc(column):
         assert cells(curve.cutoff(rule)) == tuple(EXPECTED["curves"][column][name][0].values())
 
 
+@given(rows(()), st.sampled_from([0.1, 1e-9, 1e9 / 7]))
+def test_equal_weights_of_any_size_change_no_choice(data, weight):
+    plain, weighted = (
+        data.curve(),
+        Rows(data.truth, data.scores, data.direction, np.full(len(data.truth), weight)).curve(),
+    )
+    for rule in ["youden", "top-left", "f1", "eer", "cost", "max-fpr=0.5", "min-sensitivity=0.5", "min-sensitivity=1"]:
+        ours, theirs = choose(weighted, rule), choose(plain, rule)
+        assert (repr(ours.point.threshold), ours.ties) == (repr(theirs.point.threshold), theirs.ties)
+
+
 def test_a_limit_is_read_as_typed():
     curve = Curve.build(np.arange(200) % 2 == 1, np.arange(200))
     assert curve.cutoff("max-fpr=0.29").fp == 29  # 0.29 * 100 is 28.999… in floats

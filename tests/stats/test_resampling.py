@@ -7,6 +7,7 @@ from roccore.stats import arrays, resampling
 from roccore.stats.auc_intervals import bootstrap_aucs
 from roccore.stats.band import analytic_band, bootstrap_band, height
 from roccore.stats.curve import Curve
+from roccore.stats.intervals import measure_interval
 from roccore.stats.rates import reliable_rates, tpr_at_fpr
 from roccore.stats.validation import validate
 from tests.stats.naive import CUTOFFS, clinic, large, rows
@@ -95,6 +96,13 @@ def test_the_grid_changes_little(rule, monkeypatch):
 def test_nothing_can_be_left_out_of_a_class_of_one():
     result = validate(Curve.build(np.array([True, False, False]), np.array([3, 2, 1])))
     assert result.resamples == 0 and result.undefined and np.isnan(result.out_of_bag_sensitivity)
+
+
+def test_one_cluster_gives_no_interval():
+    curve = clinic("risk", clusters=np.zeros(240, int))
+    assert np.isnan([*analytic_band(curve, [0.2]), *bootstrap_band(curve, FEW).at([0.2])]).all()
+    assert tpr_at_fpr(curve)[0].interval is None and curve.auc_interval("bootstrap").undefined
+    assert measure_interval("sensitivity", curve, curve.most_lenient, Methods(proportions="clopper-pearson")) is None
 
 
 def test_tpr_at_fpr_equals_a_recount():

@@ -39,7 +39,7 @@ class Projects(QObject):
         self._session, self._window = session, window
         self.path: Path | None = None
         self._saved: Settings | None = None
-        self._arriving: tuple[Path | None, Project] | None = None
+        self._arriving: tuple[Path | None, tuple[str, ...], bool] | None = None
         self._shown: tuple[Path | None, bool] = (None, False)
         self._unkept: Analysis | None = None
         self._kept_title: str | None = None
@@ -98,7 +98,7 @@ class Projects(QObject):
         from roccore.export.project import DataMoved, load_project
 
         def show(project: "Project") -> None:
-            arriving = (path if named else None, project)
+            arriving = (path if named else None, project.notices, bool(moved))
             self._session.open(project.settings, lambda: setattr(self, "_arriving", arriving))
 
         def refuse(error: InputError) -> None:
@@ -154,12 +154,11 @@ class Projects(QObject):
         return True
 
     def _on_opened(self) -> None:
-        arriving, self._arriving = self._arriving, None
-        self.path = arriving[0] if arriving else None
-        self._saved = self._session.settings
-        if arriving and arriving[1].notices:
-            self._saved = None  # saving again records the data as it is now
-            self.noticed.emit(" ".join(arriving[1].notices))
+        self.path, notices, moved = self._arriving or (None, (), False)
+        self._arriving = None
+        self._saved = None if notices or moved else self._session.settings  # saving records the data as it is now
+        if notices:
+            self.noticed.emit(" ".join(notices))
 
     def _on_settled(self) -> None:
         if analysis := self._session.analysis:

@@ -14,28 +14,12 @@ from app.widgets import Choice, button, column, label
 from roccore.analysis import Analysis
 from roccore.errors import InputError
 from roccore.export import ExportOptions
-from roccore.i18n import N_, _
+from roccore.export.options import table_name
+from roccore.i18n import _
 from roccore.present.sheet import Sheet
 from roccore.present.tables import TABLES
 
 _EVERYTHING = "tables"
-_NAMES = {
-    "thresholds": N_("Threshold table"),
-    _EVERYTHING: N_("Every table, in one workbook"),
-    "rows": N_("Input rows with their decisions"),
-    "summary": N_("Summary"),
-    "measures": N_("Measures at the threshold"),
-    "comparisons": N_("Differences in AUC"),
-    "mcnemar": N_("Decisions at the thresholds"),
-    "groups": N_("Groups"),
-    "multiclass": N_("All classes together"),
-    "validation": N_("The rule on resamples"),
-    "holdout": N_("The threshold on new data"),
-    "fixed-rates": N_("TPR at fixed false positive rates"),
-    "calibration": N_("Calibration"),
-    "pins": N_("Pinned thresholds"),
-    "account": N_("Account of rows"),
-}
 _ENDINGS = {"thresholds": (".csv", ".tsv", ".parquet"), _EVERYTHING: (".xlsx",)}
 _ANY_ENDING = (".csv", ".tsv", ".xlsx", ".parquet")
 
@@ -44,10 +28,13 @@ class TablePage(ExportPage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.view = SheetView()
-        self.view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        filling = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        filling.setRetainSizeWhenHidden(True)
+        self.view.setSizePolicy(filling)
         self._note = label(role="small", wrap=True)
-        keys = dict.fromkeys((*_NAMES, *TABLES))
-        self.table = Choice(_("Table"), [(_(_NAMES.get(key, key)), key) for key in keys], "thresholds")
+        tables = [(table_name(key), key) for key in ("thresholds", "rows", *TABLES)]
+        tables.insert(1, (_("Every table, in one workbook"), _EVERYTHING))
+        self.table = Choice(_("Table"), tables, "thresholds")
         self.table.chosen.connect(self._refresh)
         self.format = format_choice(*_ANY_ENDING)
         self.thresholds = QLineEdit(placeholderText=_("All, or such as 0.3; 0.5; 0.7"))
@@ -103,7 +90,9 @@ class TablePage(ExportPage):
         self.preview(partial(_first_rows, self.analysis, self.options), self._show)
 
     def _show(self, sheet: Sheet | None) -> None:
-        self.view.show_sheet(sheet or Sheet("", "", [], []))
+        if sheet:
+            self.view.show_sheet(sheet)
+        self.view.setVisible(sheet is not None)
         note = sheet.note if sheet else ""
         if sheet and self.table.value == _EVERYTHING:
             note = _("The workbook has a sheet for every table that applies, and this threshold table last.")

@@ -30,7 +30,7 @@ class Lettering:
 
     @property
     def font(self) -> FontProperties:
-        return FontProperties(list(self.families), size=self.size, weight="bold" if self.bold else "normal")
+        return FontProperties(family=list(self.families), size=self.size, weight="bold" if self.bold else "normal")
 
     def scaled(self, factor: float, *, bold: bool = False) -> "Lettering":
         return Lettering(self.families, self.size * factor, bold)

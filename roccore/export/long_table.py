@@ -21,9 +21,15 @@ _SLICE = 8192  # rows that one thread turns into text at a time
 
 @dataclass(frozen=True)
 class LongTable:
-    title: str
+    key: str  # "thresholds", "rows" or a small table's
     blocks: Callable[[], Iterator[Block]]  # at least one, and all with the same schema; reports progress
     ascii: bool = False  # known to hold no other characters
+
+    def peeked(self) -> tuple[Block, Iterator[Block]]:
+        """The first block, and all of them."""
+        blocks = self.blocks()
+        first = next(blocks)
+        return first, chain([first], blocks)
 
 
 def byte_order_mark(ascii_only: bool) -> bytes:
@@ -32,7 +38,7 @@ def byte_order_mark(ascii_only: bool) -> bytes:
 
 
 def write_delimited(table: LongTable, stream: BinaryIO, separator: str) -> None:
-    first, blocks = _peeked(table)
+    first, blocks = table.peeked()
     stream.write(byte_order_mark(table.ascii) + delimited([first.column_names], separator).encode())
     for block in blocks:
         slices = [block.slice(start, _SLICE) for start in range(0, len(block), _SLICE)]
@@ -42,7 +48,7 @@ def write_delimited(table: LongTable, stream: BinaryIO, separator: str) -> None:
 def write_parquet(table: LongTable, stream: BinaryIO) -> None:
     from pyarrow import parquet
 
-    first, blocks = _peeked(table)
+    first, blocks = table.peeked()
     words = [field.name for field in first.schema if not pa.types.is_floating(field.type)]
     with parquet.ParquetWriter(stream, first.schema, use_dictionary=words) as writer:
         for block in blocks:
@@ -52,12 +58,6 @@ def write_parquet(table: LongTable, stream: BinaryIO) -> None:
 def flat(column: Any) -> Any:
     """Text in Arrow's one plain type."""
     return column.cast(pa.string()) if pa.types.is_large_string(column.type) else column
-
-
-def _peeked(table: LongTable) -> tuple[Block, Iterator[Block]]:
-    blocks = table.blocks()
-    first = next(blocks)
-    return first, chain([first], blocks)
 
 
 def _lines(block: Block, separator: str) -> bytes:

@@ -28,7 +28,7 @@ from roccore.version import VERSION
 from roccore.work import stage
 
 WORST_ROWS = 50  # of each kind of error
-_LINE = 100  # characters that fit across a printed page
+_LINE = 112  # characters that fit across a printed page
 _FEW_ROWS = 4
 
 
@@ -130,29 +130,24 @@ def _parts(sheet: Sheet) -> list[_Part]:
     """A wide table is turned on its side if it has few rows, and otherwise continued below, names repeated."""
     fields, rows = sheet.shown_fields, sheet.shown_rows()
     columns = [[field.heading, *(row[index] for row in rows)] for index, field in enumerate(fields)]
-    widths = [
-        min(
-            28,
-            max(
-                map(
-                    len,
-                    (*column[0].split(), *column[1:]),
-                ),
-                default=0,
-            ),
-        )
-        + 3
-        for column in columns
-    ]
     numeric = [field.kind != "text" for field in fields]
-    if sum(widths) > _LINE and len(rows) <= _FEW_ROWS and sheet.key != "rows":
-        return [_Part(columns[0], [False, *[True] * len(rows)], columns[1:])]
+    widths = [
+        min(99 if is_number else 18, max(map(len, ("", *column[0].split(), *column[1:])))) + 3
+        for column, is_number in zip(columns, numeric, strict=True)
+    ]
     names = [0, 1] if sheet.key in ("groups", "comparisons", "pins") else [0]
-    runs = [list(names)]
-    for index in range(len(names), len(fields)):
-        if sum(widths[each] for each in runs[-1]) + widths[index] > _LINE and len(runs[-1]) > len(names):
-            runs.append(list(names))
-        runs[-1].append(index)
+    runs = [list(range(len(fields)))]
+    if sum(widths) > _LINE:
+        if len(rows) <= _FEW_ROWS and sheet.key != "rows":
+            return [_Part(columns[0], [False, *[True] * len(rows)], columns[1:])]
+        runs = [list(names)]
+        for index in range(len(names), len(fields)):
+            # An interval stays beside its value, and the summary's threshold beside its counts.
+            with_next = index + 1 < len(fields) and fields[index + 1].key.endswith("low")
+            needed = sum(widths[each] for each in runs[-1]) + sum(widths[index : index + 1 + with_next])
+            if len(runs[-1]) > len(names) and (needed > _LINE or fields[index].key == "threshold"):
+                runs.append(list(names))
+            runs[-1].append(index)
     return [
         _Part([fields[i].heading for i in run], [numeric[i] for i in run], [[row[i] for i in run] for row in rows])
         for run in runs
@@ -171,6 +166,6 @@ def _worst_rows(analysis: Analysis) -> Sheet:
         places = np.flatnonzero(wrong)
         worst.append(places[np.argsort(scores[places], kind="stable")[:: -1 if highest else 1][:WORST_ROWS]])
     places = np.concatenate(worst)
-    sheet = tables.first_rows(input_rows(analysis, places if used is None else used[places]), "rows")
+    sheet = tables.first_rows(input_rows(analysis, places if used is None else used[places]))
     note = _("Up to {count} false positives and {count} false negatives, the most confident first.")
     return replace(sheet, title=_("The worst errors"), note=note.format(count=WORST_ROWS))

@@ -56,7 +56,7 @@ def input_rows(analysis: Analysis, rows: Rows | None = None) -> LongTable:
     plain = "".join((*header, *(map(str, dataset.paths) if stacked else ()))).isascii() and all(
         map(bytes.isascii, words)
     )
-    return LongTable(_("Rows"), blocks, ascii=plain)
+    return LongTable("rows", blocks, ascii=plain)
 
 
 def _as_written(table: Table, column: Column, analysis: Analysis) -> Column:

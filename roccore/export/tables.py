@@ -9,7 +9,7 @@ import pyarrow as pa
 from roccore.analysis import Analysis
 from roccore.errors import InputError
 from roccore.export.long_table import LongTable, byte_order_mark, write_delimited, write_parquet
-from roccore.export.options import ExportOptions
+from roccore.export.options import ExportOptions, table_name
 from roccore.export.rows import input_rows
 from roccore.export.text import as_delimited
 from roccore.export.thresholds import threshold_count, threshold_table
@@ -48,13 +48,13 @@ def preview(analysis: Analysis, options: ExportOptions) -> Sheet:
     """The table that `options` name; of a long one, the first rows."""
     if options.table == "rows":
         rows = np.arange(min(_PREVIEW_ROWS, analysis.active.dataset.table.rows))
-        return first_rows(input_rows(analysis, rows), options.table)
+        return first_rows(input_rows(analysis, rows))
     if options.table == "thresholds":
-        return first_rows(threshold_table(analysis, options), options.table)
+        return first_rows(threshold_table(analysis, options))
     return _sheet(analysis, options.table)
 
 
-def first_rows(table: LongTable, key: str) -> Sheet:
+def first_rows(table: LongTable) -> Sheet:
     """The start of a long table, for people to read. Of very many columns, the first and the last few."""
     first = next(table.blocks()).slice(0, _PREVIEW_ROWS)
     first = first.select(sorted({*range(first.num_columns)[:_PREVIEW_COLUMNS], *range(first.num_columns)[-4:]}))
@@ -62,11 +62,11 @@ def first_rows(table: LongTable, key: str) -> Sheet:
     for name, column in zip(first.column_names, first.columns, strict=True):
         is_text = not (pa.types.is_integer(column.type) or pa.types.is_floating(column.type))
         kind: Kind = "text" if is_text else "number" if pa.types.is_floating(column.type) else "count"
-        as_written = key == "rows" or name == "threshold"
+        as_written = table.key == "rows" or name == "threshold"
         fields.append(Field(name, name, kind))
         columns.append((column.cast(pa.string()) if as_written else column).to_pylist())
     note = _("The first {count} rows.").format(count=len(first)) if len(first) == _PREVIEW_ROWS else ""
-    return Sheet(key, table.title, fields, list(zip(*columns, strict=True)), note)
+    return Sheet(table.key, table_name(table.key), fields, list(zip(*columns, strict=True)), note)
 
 
 def every_sheet(analysis: Analysis) -> Iterator[Sheet]:
@@ -114,7 +114,7 @@ def _write_everything(analysis: Analysis, stream: BinaryIO, options: ExportOptio
             "Save it as CSV or Parquet, or choose some thresholds."
         )
         warnings.append(message.format(count=count))
-        thresholds = Sheet("thresholds", thresholds.title, [Field("note", _("Note"))], [warnings])
+        thresholds = Sheet("thresholds", "", [Field("note", _("Note"))], [warnings])
     sheets = list(every_sheet(analysis))
     stage(_("Writing the workbook"))
     workbook.write_workbook(stream, [*sheets, thresholds])
@@ -131,4 +131,4 @@ def _as_long(sheet: Sheet) -> LongTable:
             columns[field.key] = (
                 pa.array(values) if any(value is not None for value in values) else pa.nulls(len(values), "f8")
             )
-    return LongTable(sheet.title, lambda: iter([pa.table(columns)]))
+    return LongTable(sheet.key, lambda: iter([pa.table(columns)]))

@@ -10,7 +10,6 @@ from roccore.analysis import Analysis, Result
 from roccore.data import arrow
 from roccore.export.long_table import Block, LongTable
 from roccore.export.options import ExportOptions
-from roccore.i18n import _
 from roccore.stats.counts import Counts
 from roccore.stats.intervals import interval_columns
 from roccore.stats.measures import table_columns
@@ -48,7 +47,7 @@ def threshold_table(analysis: Analysis, options: ExportOptions, *, exact_text: b
                 yield block(result, counts)
 
     words = [text or "" for result in curves for text in (*names[result].values(), *result.sample.levels)]
-    return LongTable(_("Thresholds"), blocks, ascii=all(map(str.isascii, words)))
+    return LongTable("thresholds", blocks, ascii=all(map(str.isascii, words)))
 
 
 def threshold_count(analysis: Analysis, options: ExportOptions) -> int:

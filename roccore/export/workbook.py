@@ -2,7 +2,7 @@
 
 import io
 import math
-import re
+import textwrap
 import unicodedata
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
@@ -15,6 +15,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from roccore.errors import InputError
 from roccore.export.long_table import LongTable, flat
+from roccore.export.options import table_name
 from roccore.i18n import _
 from roccore.present.palette import LIGHT
 from roccore.present.sheet import Field, Sheet, Value
@@ -24,6 +25,8 @@ SHEET_ROWS = 1_048_575  # below the header
 _SHEET_COLUMNS = 16_384
 _CELL_LENGTH = 32_767
 _DIGITS = 15  # all that a spreadsheet shows of a number
+_TEXT: dict[str, Any] = {"align": "left", "indent": 1}
+_NUMBER: dict[str, Any] = {"align": "right"}
 
 
 class _Exact(float):
@@ -61,49 +64,49 @@ class _Book:
 
     def add_sheet(self, sheet: Sheet) -> None:
         headings = _headings(sheet.fields)
-        page = self._page(sheet.title, headings, [field.kind == "text" for field in sheet.fields])
+        page = self._page(sheet.key, headings, [field.kind == "text" for field in sheet.fields])
+        page.set_row(0, 32 if max(map(_width, headings)) > 14 else 18)
         for index, field in enumerate(sheet.fields):
             widest = max((_width(field.text(row[index])) for row in sheet.rows), default=0)
-            page.set_column(index, index, min(60, max(widest, min(_width(headings[index]), 22)) + 3))
+            page.set_column(index, index, min(60, max(widest, min(_width(headings[index]), 14)) + 4))
         for number, row in enumerate(sheet.rows, 1):
             for index, (field, value) in enumerate(zip(sheet.fields, row, strict=True)):
                 self._put_shown(page, number, index, field, value)
-        if sheet.note:
-            self._put(page, len(sheet.rows) + 2, 0, sheet.note, self._format(italic=True, font_color=LIGHT.muted))
+        paragraphs = [sheet.title if sheet.title != page.name else "", *sheet.note.splitlines()]
+        lines = (line for paragraph in paragraphs for line in textwrap.wrap(paragraph, 100, break_long_words=False))
+        for number, line in enumerate(lines, len(sheet.rows) + 2):
+            self._put(page, number, 0, line, self._format(italic=True, font_color=LIGHT.muted))
 
     def add_long(self, table: LongTable) -> None:
-        page, number = None, 0
-        for block in table.blocks():
-            columns = [flat(column) for column in block.columns]
-            if page is None:
-                page = self._page(table.title, block.column_names, [pa.types.is_string(c.type) for c in columns])
-                for index, (name, column) in enumerate(zip(block.column_names, columns, strict=True)):
-                    widest = max((_width(str(value)) for value in column[:200].to_pylist()), default=0)
-                    limit = 12 if pa.types.is_floating(column.type) else 50
-                    page.set_column(index, index, max(min(widest, limit), _width(name) + 3) + 2)
-            for start in range(0, len(block), 512):
-                checkpoint()
-                for row in zip(*(_values(column.slice(start, 512)) for column in columns), strict=True):
-                    number += 1
-                    for index, value in enumerate(row):
-                        self._put(page, number, index, value)
-            page.autofilter(0, 0, number, len(columns) - 1)
+        first, blocks = table.peeked()
+        is_text = [pa.types.is_string(flat(column).type) for column in first.columns]
+        page = self._page(table.key, first.column_names, is_text)
+        for index, (name, column) in enumerate(zip(first.column_names, first.columns, strict=True)):
+            widest = max((_width(str(value)) for value in column[:200].to_pylist()), default=0)
+            width = max(min(widest, 12 if pa.types.is_floating(column.type) else 50), _width(name) + 3) + 3
+            page.set_column(index, index, width, self._format(**_TEXT) if is_text[index] else None)
+        rounded = self._format(num_format="0.0000") if table.key == "thresholds" else None
+        number = 0
+        for batch in (batch for block in blocks for batch in block.to_batches(256)):
+            checkpoint()
+            for row in zip(*map(_values, batch.columns), strict=True):
+                number += 1
+                for index, value in enumerate(row):
+                    is_measure = index and isinstance(value, float) and not 0 < abs(value) < 0.001
+                    self._put(page, number, index, value, rounded if is_measure else None)
+        page.autofilter(0, 0, number, len(is_text) - 1)
 
-    def _page(self, title: str, headings: Sequence[str], is_text: Sequence[bool]) -> Any:
+    def _page(self, key: str, headings: Sequence[str], is_text: Sequence[bool]) -> Any:
         if len(headings) > _SHEET_COLUMNS:
             raise InputError(_("This table has more columns than a sheet can hold. Save it as CSV or Parquet."))
-        name = re.sub(r"[\[\]:*?/\\'\x00-\x1f]", " ", title).strip()[:31]
-        if any(page.name.lower() == name.lower() for page in self.workbook.worksheets()):
-            name = f"{name[:27]} {len(self.workbook.worksheets()) + 1}"
-        page = self.workbook.add_worksheet(name)
+        page = self.workbook.add_worksheet(table_name(key))
         page.freeze_panes(1, 0)
         page.set_landscape()
         page.fit_to_pages(1, 0)
         page.repeat_rows(0)
         for index, (heading, text) in enumerate(zip(headings, is_text, strict=True)):
-            look = self._format(
-                bold=True, bg_color=LIGHT.selected, bottom=1, text_wrap=True, align="left" if text else "right"
-            )
+            side = _TEXT if text else _NUMBER
+            look = self._format(bold=True, bg_color=LIGHT.selected, bottom=1, text_wrap=True, valign="bottom", **side)
             self._put(page, 0, index, heading, look)
         return page
 
@@ -113,14 +116,14 @@ class _Book:
             value = _threshold(field.text(value))
         if value != value:
             value = _("undefined")
-        look = self._format(align="left", text_wrap=True) if field.kind == "text" else self._format(align="right")
+        look = self._format(text_wrap=True, **_TEXT) if field.kind == "text" else self._format(**_NUMBER)
         if isinstance(value, int | float) and field.kind not in ("text", "threshold"):
             shown = field.text(value)
             decimals = len(shown.partition(".")[2])
             pattern = (
                 "0.0E+00" if "e" in shown or "<" in shown else "#,##0" + ("." + "0" * decimals if decimals else "")
             )
-            look = self._format(align="right", num_format=pattern)
+            look = self._format(num_format=pattern, **_NUMBER)
         self._put(page, row, column, value, look)
 
     def _put(self, page: Any, row: int, column: int, value: Any, look: Any = None) -> None:

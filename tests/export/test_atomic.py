@@ -42,7 +42,7 @@ def test_full_disk_keeps_the_earlier_file(clinic, earlier, monkeypatch, ending):
 @pytest.mark.parametrize("ending", [".csv", ".parquet", ".xlsx"])
 def test_disk_filling_up_in_the_middle_of_a_write(clinic_path, earlier, ending):
     path = earlier.rename(earlier.with_suffix(ending))
-    script = "import resource, sys, roccore.cli; resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000)); sys.exit(roccore.cli.main())"
+    script = "import resource as r, roccore.cli as c; r.setrlimit(r.RLIMIT_FSIZE, (4000, 4000)); exit(c.main())"
     command = [sys.executable, "-B", "-c", script, "analyze", clinic_path, "--score", "risk", "--export", path]
     ended = subprocess.run(command, capture_output=True, text=True)
     assert (ended.returncode, len(ended.stderr.splitlines())) == (2, 1), ended.stderr

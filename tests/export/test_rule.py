@@ -114,6 +114,7 @@ def test_the_worked_example_in_words(analyse, table_file, direction, condition, 
     path = table_file({"y": [1, 1, 2, 2], "s": [0.1, 0.4, 0.35, 0.8]})
     analysis = analyse(path, label="y", scores=("s",), threshold="0.4", direction=direction)
     assert RULE_FORMS["sentence"].write(analysis) == (
-        f"Call a row positive (“2”) when {condition}. On this data, every threshold t with {same} gives the same counts."
+        f"Call a row positive (“2”) when {condition}. "
+        f"On this data, every threshold t with {same} gives the same counts."
     )
     assert RULE_FORMS["sql"].write(analysis).splitlines()[-1] == sql

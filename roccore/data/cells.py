@@ -14,6 +14,7 @@ from roccore.data.column import Column, Words, code_type, narrowed
 from roccore.data.numbers import Mark, Marks
 from roccore.errors import ChoiceNeeded
 from roccore.i18n import _
+from roccore.work import checkpoint
 
 _MISSING = arrow.from_texts(numbers.MISSING)
 _MIXED = pa.struct([("number", pa.float64()), ("text", pa.large_string())])
@@ -34,6 +35,7 @@ class CellReader:
         return sum(self._marks, Marks())
 
     def read(self, cells: Arrow) -> Column:
+        checkpoint()
         kind = cells.type
         if cells.null_count == len(cells):
             return Column(self.name, size=len(cells))
@@ -52,8 +54,10 @@ class CellReader:
         marks = self.marks
         if self.mark == ",":
             unsure = marks.unsure_point if marks.points else ""
+        elif self.mark or marks.points:
+            unsure = marks.unsure_comma if marks.commas else ""
         else:
-            unsure = marks.unsure_comma if marks.commas or not (self.mark or marks.points) else ""
+            unsure = marks.unsure
         if unsure:
             message = _(
                 "In column “{column}”, {cell} can be read with a decimal mark or with a thousands separator. "
@@ -68,7 +72,7 @@ class CellReader:
         present = ~arrow.to_numpy(pc.or_(pc.is_in(texts, _MISSING), texts.is_null()))
         values = None
         if not self.as_text:
-            filled = texts if present.all() else texts.filter(arrow.from_numpy(present))
+            filled = numbers.in_plain_digits(texts if present.all() else texts.filter(arrow.from_numpy(present)))
             if self.thorough or (b"." if self.mark == "," else b",") in arrow.text_bytes(filled):
                 self._marks.append(numbers.survey(filled))
             values = _spread(numbers.parse(filled, self.mark or "."), present, np.nan)

@@ -27,6 +27,7 @@ MISSING_AMONG_NUMBERS = ("None", "-", "--", "–", "—", "?", "missing", "Missi
 
 EXACT_INTEGERS = 2**53  # beyond this a double cannot hold every whole number
 _GAPS = " \u00a0\u202f\u2009'’"
+_FULL_WIDTH = {ord(plain) + 0xFEE0: plain for plain in "0123456789.+-%"}  # as Chinese and Japanese keyboards type them
 _SIGN = "[-+−]?"
 _PERCENT = "[ \u00a0\u202f]?%"
 
@@ -43,7 +44,7 @@ _EITHER = re.compile("|".join(_PATTERNS.values()), re.ASCII)
 
 
 def is_number(text: str) -> bool:
-    return _EITHER.match(text) is not None
+    return _EITHER.match(text if text.isascii() else text.translate(_FULL_WIDTH)) is not None
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ class Marks:
     commas: int = 0
     unsure_point: str = ""  # a cell like 1.234
     unsure_comma: str = ""
+    bare: bool = False  # a cell like 987, which beside 1.234 hints that the point may separate thousands
 
     def __add__(self, other: "Marks") -> "Marks":
         return Marks(
@@ -61,23 +63,42 @@ class Marks:
             self.commas + other.commas,
             self.unsure_point or other.unsure_point,
             self.unsure_comma or other.unsure_comma,
+            self.bare or other.bare,
         )
+
+    @property
+    def unsure(self) -> str:
+        """A cell to ask about, if nothing else shows the decimal mark."""
+        return self.unsure_comma or (self.unsure_point if self.bare else "")
 
     @property
     def likeliest(self) -> Mark | None:
         return "," if self.commas > self.points else "." if self.points else None
 
 
+def in_plain_digits(texts: Arrow) -> Arrow:
+    import pyarrow.compute as pc
+
+    if not (characters := arrow.text_bytes(texts)).isascii() and b"\xef\xbc" in characters:
+        for code, plain in _FULL_WIDTH.items():
+            texts = pc.replace_substring(texts, chr(code), plain)
+    return texts
+
+
 def survey(texts: Arrow) -> Marks:
     import pyarrow.compute as pc
 
     characters = arrow.text_bytes(texts)
-    if b"." not in characters and b"," not in characters:
+    points, commas = characters.count(b"."), characters.count(b",")
+    if not points and not commas:
         return Marks()
+    if not (points and commas) and any(map(_shows_mark, texts[:10].to_pylist())):
+        return Marks(points, commas)
     point, comma = _matches(texts, _PATTERNS["."]), _matches(texts, _PATTERNS[","])
     both = texts.filter(arrow.from_numpy(point & comma))
     unsure = ["".join(both.filter(pc.match_substring(both, mark))[:1].to_pylist()) for mark in ".,"]
-    return Marks(int((point & ~comma).sum()), int((comma & ~point).sum()), *unsure)
+    bare = bool(_matches(both, "^-?[1-9][0-9]{1,2}$").any())
+    return Marks(int((point & ~comma).sum()), int((comma & ~point).sum()), unsure[0], unsure[1], bare)
 
 
 def parse(texts: Arrow, mark: Mark) -> NDArray[Any]:
@@ -133,6 +154,11 @@ def _convert(texts: Arrow, mark: Mark) -> NDArray[Any]:
             except pa.ArrowInvalid:
                 continue
     return numbers
+
+
+def _shows_mark(text: str) -> bool:
+    """True of most decimal fractions, and quicker to see than by the full patterns."""
+    return re.fullmatch(r"-?(?:0[.,]\d+|\d+[.,](?:\d\d?|\d{4,}))", text, re.ASCII) is not None
 
 
 def _matches(texts: Arrow, pattern: str) -> NDArray[np.bool_]:

@@ -42,7 +42,7 @@ class FileTable(Table):
                 columns[place] = CellReader(reader.name, ",").read(head[place])
         details.setdefault("paths", [] if file.pasted is not None else [Path(file.path)])
         super().__init__(replace(file, decimal=usual), [without_placeholders(column) for column in columns], **details)
-        self._own_mark = {reader.name for reader in readers if reader.marks.likeliest}
+        self._head_marks = {reader.name: reader.marks for reader in readers}
         self._fingerprint = access.fingerprint(self.paths)
 
     def _pieces(self, readers: Mapping[int, CellReader]) -> Pieces:
@@ -59,19 +59,22 @@ class FileTable(Table):
         columns = self._gather(readers)
         if as_text:
             return columns
-        for place, reader in enumerate(readers):
-            if self._mark_given:
-                break
-            marks = reader.marks
-            if reader.name not in self._own_mark and (marks.points or marks.commas or marks.unsure_comma):
-                # The first rows did not show this column's decimal mark, and later ones put it in doubt.
-                reader = CellReader(reader.name, reader.mark, thorough=True)
-                self._gather([reader])
-                if (mark := reader.marks.likeliest) and mark != (reader.mark or "."):
-                    reader = CellReader(reader.name, mark)
-                    columns[place] = self._gather([reader])[0]
-            reader.check_marks()
+        if not self._mark_given:
+            columns = [self._settled(reader, column) for reader, column in zip(readers, columns, strict=True)]
         return [without_placeholders(column) for column in columns]
+
+    def _settled(self, reader: CellReader, column: Column) -> Column:
+        """Where the first rows did not show a column's decimal mark and it is in doubt, all its cells decide."""
+        head, marks = self._head_marks[reader.name], reader.marks
+        in_doubt = marks.likeliest or (reader.mark is None and (head + marks).unsure)
+        if in_doubt and not head.likeliest:
+            reader = CellReader(reader.name, reader.mark, thorough=True)
+            self._gather([reader])
+            if (mark := reader.marks.likeliest) and mark != (reader.mark or "."):
+                reader = CellReader(reader.name, mark)
+                column = self._gather([reader])[0]
+        reader.check_marks()
+        return column
 
     def _gather(self, readers: Sequence[CellReader]) -> list[Column]:
         expected = self.estimated_rows + self.estimated_rows // 8

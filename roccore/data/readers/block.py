@@ -177,7 +177,7 @@ def _other_lines(records: Records, widths: Places, dialect: Dialect) -> dict[Ski
 
     blanks = f" \t\n\x1a{syntax.separator}{syntax.quote}".encode()
     empty = matching(f"^[{_escaped(blanks)}]*$", np.isin(first, list(blanks)))
-    empty |= matching(RULE, np.isin(first, list(b"-=+|")) & ~empty)
+    empty |= matching(RULE, np.isin(first, list(b"-=+|`")) & ~empty)
     comment = first == ord(dialect.comment) if dialect.comment else np.zeros_like(empty)
     # A row may begin with #N/A, or with an id such as #12.
     errors = "|".join(_escaped(word.encode()) for word in numbers.MISSING if word.startswith("#"))

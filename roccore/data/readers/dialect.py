@@ -18,7 +18,7 @@ from roccore.settings import File
 SEPARATORS = ("\t", ";", "|", ",", " ")  # in order of preference
 _SPELLED = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "pipe": "|", "none": NO_SEPARATOR}
 _DECLARED = re.compile(rb'"?sep=([^\r\n"])"?[\r\n]')  # Excel's own hint
-RULE = r"^[-=+|: \t]*(?:---|===)[-=+|: \t]*\n?$"  # drawn under the names by database clients and in Markdown
+RULE = r"^(?:[-=+|: \t]*(?:---|===)[-=+|: \t]*|```[a-z]*)\n?$"  # from database clients and Markdown
 _SAMPLE_CELLS = 60_000
 
 
@@ -114,6 +114,8 @@ def _separator(sample: bytes, file: File) -> str:
         return NO_SEPARATOR
     text = b"\n".join(lines)
     merits = {separator: _merit(text, separator) for separator in SEPARATORS if separator.encode() in text}
+    if merits.get("\t", (0, 0.0))[1] > 0.8:  # then spaces are part of the cells
+        merits.pop(" ", None)
     best = max(merits, key=merits.__getitem__, default=NO_SEPARATOR)
     return best if merits.get(best, (0, 0.0)) > (0, 0.0) else NO_SEPARATOR
 
@@ -129,10 +131,18 @@ def _merit(text: bytes, separator: str) -> tuple[int, float]:
     if width < 2 and (split < 0.5 or separator == " "):
         return 0, 0.0
     counted = [row for row in rows if len(row) == width or (separator != " " and len(row) > 1)]
+    if separator == " " and sum(map(_holds_separator, counted)) * 2 > len(counted):
+        return 0, 0.0
     digits = sum(sum(map(str.isdigit, cell)) for row in counted for cell in row if is_number(cell))
     if separator == " " and not digits and (share < 1 or width > 4):
         return 0, 0.0
     return digits, share
+
+
+def _holds_separator(row: Row) -> bool:
+    return any(
+        cell.endswith(",") or (re.search("[,;|]", cell) and " " not in cell and not is_number(cell)) for cell in row
+    )
 
 
 def _is_one_column(lines: list[str], file: File) -> bool:

@@ -96,7 +96,8 @@ def find_outline(rows: Sequence[Row], lines: Sequence[int], header_line: int | N
         if header_line not in lines or is_empty(rows[lines.index(header_line)]):
             message = _("Line {line} holds no column names. Give the line that does, or 0 if there is none.")
             raise ChoiceNeeded(message.format(line=header_line), field="header", option="--header 1")
-        return Outline(lines.index(header_line), lines.index(header_line) + 1)
+        header = lines.index(header_line)
+        return _under(header, rows, Body(rows[header + 1 :]))
     body = Body(rows[:SAMPLE_ROWS])
     filled = [place for place, row in enumerate(rows[:SAMPLE_ROWS]) if any(row)]
     first = next((place for place in filled if body.fits(rows[place])), None)
@@ -106,7 +107,7 @@ def find_outline(rows: Sequence[Row], lines: Sequence[int], header_line: int | N
             # Of equally full rows, the one nearest to the data; without numbers nothing shows where the data begin.
             nearest = 1 if body.numeric and first is not None else -1
             best = max(named, key=lambda place: (_naming_rank(rows[place], body), nearest * place))
-            return Outline(best, best + 1)
+            return _under(best, rows, body)
         if first is not None and _numbers_the_columns(rows[first], lines[first], body):
             return Outline(first, first + 1)
     titles = [place for place in above if _is_title(rows[place], body)]
@@ -154,8 +155,23 @@ def _is_title(row: Row, body: Body) -> bool:
     return len(cells) == 1 and not _is_figure(first) and first not in _BLANKS and not body.recurs(row, place)
 
 
+def _under(header: int, rows: Sequence[Row], body: Body) -> Outline:
+    has_units = len(rows) > header + 2 and any(rows[header + 1]) and _is_units(rows[header + 1], body)
+    return Outline(header, header + 1 + has_units)
+
+
+def _is_units(row: Row, body: Body) -> bool:
+    """Text such as "ng/ml" under the names of numbers, and nothing under the others."""
+    cells = {place: cell for place, cell in enumerate(row) if cell}
+    if any(_is_figure(cell) or cell in _BLANKS or body.recurs(row, place) for place, cell in cells.items()):
+        return False
+    if all(cell[0] in "([" for cell in cells.values()):
+        return not set(cells).isdisjoint(body.numeric)
+    return len(cells) < len(body.used) and set(cells) <= set(body.numeric)
+
+
 def _naming_rank(row: Row, body: Body) -> tuple[bool, int]:
-    filled = sum(bool(_cell(row, place)) for place in body.used)
+    filled = sum(_cell(row, place)[:1] not in "([" for place in body.used)
     return not any(map(is_number, row)) and filled >= len(body.used) - 1, filled
 
 

@@ -116,7 +116,7 @@ class Actions(QObject):
         session = self._window.session
         for key, action in self.by_key.items():
             action.setEnabled(COMMANDS[key].enabled(session))
-        for each in (*self._views, self.submenus["rule"]):
+        for each in (*self._views, self.submenus["rule"].menuAction()):
             each.setEnabled(_with_data(session))
 
     def _action(self, command: Command) -> QAction:
@@ -131,7 +131,7 @@ class Actions(QObject):
         return action
 
     def _view_actions(self) -> list[QAction]:
-        on_screen = [(key, view) for key, view in VIEWS.items() if view.on_screen]
+        on_screen = [(key, view) for key, view in VIEWS.items() if view.scene]
         return [
             self._action(Command(view.title, partial(_show_view, key), (f"Ctrl+{number}",)))
             for number, (key, view) in enumerate(on_screen, 1)

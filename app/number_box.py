@@ -45,7 +45,7 @@ class NumberBox(QDoubleSpinBox):
     def valueFromText(self, text: str) -> float:
         return super().valueFromText(text.replace(",", "."))
 
-    def validate(self, text: str, position: int) -> QValidator.State | object:
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         return super().validate(text.replace(",", "."), position)
 
     def wheelEvent(self, event: QWheelEvent) -> None:

@@ -114,7 +114,7 @@ class Opener(QObject):
             self.refused.emit(str(error), None)
             return
         ask = partial(self._ask, request, error.source, problem=error)
-        if isinstance(error, ChoiceNeeded):
+        if isinstance(error, ChoiceNeeded) and error.candidates:
             ask()
         else:
             file = request.settings.sources[error.source].file

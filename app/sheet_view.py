@@ -1,9 +1,10 @@
 """A small table on screen. It copies into a spreadsheet, or as Markdown or LaTeX."""
 
 from collections.abc import Callable, Collection
+from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, QSize, Qt
-from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import QColor, QFontMetrics, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QMenu, QSizePolicy, QTableWidget, QTableWidgetItem, QWidget
 
 from app import widgets
@@ -24,12 +25,19 @@ _NARROWEST_TEXT = 70
 
 
 class SheetView(QTableWidget):
-    """As tall as its rows, up to `most_rows`. `only` names the fields to show; a copy has them all."""
+    """As tall as its rows, up to `most_rows`. `only` names the fields to show; a copy has them all.
 
-    def __init__(self, only: Collection[str] = (), *, strong: Collection[str] = (), most_rows: int = 14) -> None:
+    `caption`, a template over the fields' keys, puts names that need the whole width on a line above their rows.
+    """
+
+    def __init__(
+        self, only: Collection[str] = (), *, strong: Collection[str] = (), caption: str = "", most_rows: int = 14
+    ) -> None:
         super().__init__()
         self.sheet: Sheet | None = None
         self._only, self._strong, self._most_rows = only, strong, most_rows
+        self._caption = caption
+        self._captions: dict[int, str] = {}  # by the table's row
         self._fields: list[Field] = []
         self._widths: list[int] = []
         self._lengths: list[int] = []
@@ -56,12 +64,12 @@ class SheetView(QTableWidget):
         """Cheap when only the values changed, as in a drag."""
         self.sheet = sheet
         fields, rows = sheet.shown(self._only)
-        if fields != self._fields or len(rows) != self.rowCount():
-            self._lay_out(fields, len(rows))
+        captions = self._captions_of(sheet)
+        if (fields, len(rows) + len(captions), captions) != (self._fields, self.rowCount(), self._captions):
+            self._lay_out(fields, len(rows) + len(captions), captions)
             self.setAccessibleName(sheet.title)
         longer = False
-        for row, cells in enumerate(rows):
-            hint = sheet.hints[row] if sheet.hints else ""
+        for row, cells, hint in zip(self._value_rows, rows, sheet.hints or [""] * len(rows), strict=True):
             for column, cell in enumerate(cells):
                 item = self._item(row, column)
                 item.setText(cell)
@@ -75,7 +83,7 @@ class SheetView(QTableWidget):
         """Keep the shape while new numbers are worked out, but none of the old ones."""
         self.sheet = None
         for column, field in enumerate(self._fields):
-            for row in range(self.rowCount() if field.kind != "text" else 0):
+            for row in self._value_rows if field.kind != "text" else ():
                 self._item(row, column).setText("…")
 
     def text_at(self, row: int, column: int) -> str:
@@ -111,8 +119,21 @@ class SheetView(QTableWidget):
         assert item is not None
         return item
 
-    def _lay_out(self, fields: list[Field], rows: int) -> None:
-        self._fields, self._lengths = fields, [-1] * len(fields)
+    @property
+    def _value_rows(self) -> list[int]:
+        return [row for row in range(self.rowCount()) if row not in self._captions]
+
+    def _captions_of(self, sheet: Sheet) -> dict[int, str]:
+        captions: dict[int, str] = {}
+        keys, last = [field.key for field in sheet.fields], ""
+        for place, row in enumerate(sheet.rows if self._caption else ()):
+            if (caption := self._caption.format(**dict(zip(keys, row, strict=True)))) != last:
+                captions[place + len(captions)] = last = caption
+        return captions
+
+    def _lay_out(self, fields: list[Field], rows: int, captions: dict[int, str]) -> None:
+        self._fields, self._lengths, self._captions = fields, [-1] * len(fields), captions
+        self.clearSpans()
         self.setColumnCount(len(fields))
         self.setRowCount(rows)
         for column, field in enumerate(fields):
@@ -123,6 +144,13 @@ class SheetView(QTableWidget):
             self.setHorizontalHeaderItem(column, items[0])
             for row, item in enumerate(items[1:]):
                 self.setItem(row, column, item)
+        for row, caption in captions.items():
+            item = QTableWidgetItem(caption)
+            item.setToolTip(widgets.tooltip(caption))
+            item.setTextAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
+            item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+            self.setItem(row, 0, item)
+            self.setSpan(row, 0, 1, len(fields))
         self._restyle()
         self._measure()
 
@@ -130,7 +158,7 @@ class SheetView(QTableWidget):
         bold = self.font()
         bold.setBold(True)
         for column, field in enumerate(self._fields):
-            for row in range(self.rowCount()):
+            for row in self._value_rows:
                 if field.key in self._strong:
                     self._item(row, column).setFont(bold)
                 elif field.key.endswith("low"):
@@ -138,10 +166,13 @@ class SheetView(QTableWidget):
 
     def _measure(self) -> None:
         header = self.horizontalHeader()
-        self._widths = [
-            max(self.sizeHintForColumn(column) + _PADDING // 2, header.sectionSizeHint(column))
-            for column in range(self.columnCount())
-        ]
+        self._widths = []
+        for column, field in enumerate(self._fields):
+            font = self.font()
+            font.setBold(field.key in self._strong)
+            texts = {self.text_at(row, column) for row in self._value_rows}
+            widest = max(map(QFontMetrics(font).horizontalAdvance, texts), default=0)
+            self._widths.append(max(widest + _PADDING, header.sectionSizeHint(column)))
         self._share_width()
 
     def _share_width(self) -> None:
@@ -160,7 +191,7 @@ class SheetView(QTableWidget):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for name, write in COPY_FORMS.items():
-            menu.addAction(_(name), lambda write=write: self._copy(write))
+            menu.addAction(_(name), partial(self._copy, write))
         menu.popup(self.viewport().mapToGlobal(position))
 
     def _copy(self, write: Callable[[Sheet], str]) -> None:

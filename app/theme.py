@@ -11,6 +11,7 @@ from roccore.i18n import N_
 from roccore.present.palette import DARK, LIGHT, Palette
 from roccore.resources import resource
 
+_SMALLEST_POINTS = 9.75  # 13 pixels; a larger system font is kept
 CHOICES = {"system": N_("Follow the system"), "light": N_("Light"), "dark": N_("Dark")}
 
 
@@ -29,6 +30,9 @@ class Theme(QObject):
         self.choice = choice
         if not self._applied:
             QApplication.setStyle("Fusion")
+            font = QApplication.font()
+            font.setPointSizeF(max(font.pointSizeF(), _SMALLEST_POINTS))
+            QApplication.setFont(font)
             QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
         self._apply()
 

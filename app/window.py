@@ -14,6 +14,7 @@ from app.panels.messages import Messages
 from app.panels.status import StatusBar
 from app.panels.welcome import Welcome
 from app.session import Session
+from app.tab_order import move_focus
 from app.theme import theme
 from app.workspace import Workspace
 from roccore.analysis import Analysis
@@ -26,11 +27,15 @@ _FIRST_SIZE = QSize(1360, 860)
 
 
 class MainWindow(QMainWindow):
+    session: Session
+    opener: Opener
+    workspace: Workspace
+
     def __init__(self) -> None:
         super().__init__()
         self.session = Session(self)
         self.opener = Opener(self.session, self)
-        self.toolbar = QToolBar(movable=False, objectName="toolbar")
+        self.toolbar = QToolBar(movable=False)
         self.toolbar.toggleViewAction().setVisible(False)
         self.addToolBar(self.toolbar)
         self.setAcceptDrops(True)
@@ -121,6 +126,9 @@ class MainWindow(QMainWindow):
             (_("Copy details"), lambda: QGuiApplication.clipboard().setText(details)),
         )
 
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return move_focus(self, forward)
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if local_paths(event.mimeData()):
             event.acceptProposedAction()
@@ -157,8 +165,7 @@ class MainWindow(QMainWindow):
         self.session.jobs.cancel_background()
         self.workspace.remember_layout()
         self.toolbar.clear()
-        for old in (self.commands, self.takeCentralWidget()):
-            old.deleteLater()
+        self.commands.deleteLater()
         self._build()
         if self.session.analysis:
             self.session.reload()  # the notices were worded when the files were read

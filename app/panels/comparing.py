@@ -19,9 +19,11 @@ class ComparePanel(Follower):
             "small",
             wrap=True,
         )
-        self.areas = SheetBlock(session.jobs, SheetView(("pair", "difference", "low", "p", "p_holm"), strong=("p",)))
+        areas = SheetView(("difference", "low", "p", "p_holm"), strong=("p",), caption="A: {a}    B: {b}")
+        calls = SheetView(("rows", "only_a", "only_b", "p"), strong=("p",), caption="A: {a}    B: {b}")
+        self.areas = SheetBlock(session.jobs, areas)
         self.classes = SheetBlock(session.jobs, SheetView(strong=("value",)))
-        self.calls = SheetBlock(session.jobs, SheetView(("b", "rows", "only_a", "only_b", "p"), strong=("p",)))
+        self.calls = SheetBlock(session.jobs, calls)
         self.setLayout(widgets.column(self.hint, self.areas, self.classes, self.calls))
         session.settled.connect(self._test_calls)
 

@@ -1,5 +1,6 @@
 """The right panel: the threshold and its matrix, which stay in sight, above the measures and the folds."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QTimer
@@ -19,7 +20,7 @@ from app.session import Session
 from roccore.analysis import edits
 from roccore.i18n import N_, _
 
-FOLDS = {
+FOLDS: dict[str, tuple[str, Callable[[Session], QWidget]]] = {
     "groups": (N_("Groups at this threshold"), GroupsPanel),
     "more": (N_("More measures"), partial(MeasuresPanel, keys=MORE_MEASURES)),
     "area": (N_("AUC and intervals"), AreaPanel),
@@ -54,7 +55,9 @@ class Readout(QWidget):
         details.setLayout(widgets.column(self.measures, *self.folds.values(), None, spacing=3))
         details.setContentsMargins(_MARGIN, 0, _MARGIN, 8)
         self._scroll = widgets.scrolling(details)
-        self.setLayout(widgets.column(top, self._scroll))
+        layout = widgets.column(top, self._scroll)
+        layout.setStretchFactor(self._scroll, 1)
+        self.setLayout(layout)
         session.changed.connect(self._offer_groups)
         self._offer_groups()
 

@@ -49,7 +49,7 @@ class RowModel(QAbstractTableModel):
             self.columns = {}
         self.dataset, self.decisions, self.rows, self.names = dataset, decisions, NO_ROWS, []
         if dataset:
-            leading = [*(each.result.key.score for each in decisions), dataset.source.label]
+            leading = [*(each.result.key.score for each in decisions), dataset.source.label or ""]
             self.names = list(
                 dict.fromkeys([*(name for name in leading if name in dataset.table.head), *dataset.table.names])
             )

@@ -13,7 +13,7 @@ from roccore.analysis import Analysis, edits
 from roccore.errors import InputError
 from roccore.i18n import _
 from roccore.present import numbers
-from roccore.present.views import curve_colour
+from roccore.present.views import score_colour
 from roccore.settings import ScoreKey
 
 _LISTED_AT_FIRST = 12
@@ -74,7 +74,7 @@ class ScoreRow(QFrame):
         higher = analysis.settings.sources[self.key.source].direction_of(self.key.score) == "higher"
         self.direction.setText((_("higher is positive") if higher else _("lower is positive")) + " ⇅")
         self.swatch.setChecked(result is not None)
-        self.swatch.colour = curve_colour(analysis, result, theme.palette) if result else ""
+        self.swatch.colour = score_colour(analysis, self.key, theme.palette) if result else ""
         self.swatch.update()
         self.show_figures(*((result.curve.auc, result.sample.account.left_out) if result else (None, 0)))
         active = self.key == analysis.active.key

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from app import widgets
 from app.following import Follower
@@ -36,12 +36,13 @@ class SourceSection(QWidget):
         self.options = widgets.button(_("Columns and layout…"), self._on_options, "link")
         self.scores = ScoreList(session, index)
 
-        form = QFormLayout()
-        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        form = QGridLayout()
         form.setContentsMargins(0, 6, 0, 0)
-        form.setHorizontalSpacing(14)
-        for choice in (self.truth, self.positive, self.group):
-            form.addRow(widgets.label(choice.accessibleName(), "muted"), choice)
+        form.setSpacing(6)
+        for row, choice in enumerate((self.truth, self.positive, self.group)):
+            form.addWidget(widgets.label(choice.accessibleName(), "muted"), row, 0)
+            form.addWidget(choice, row, 1)
+        form.setColumnMinimumWidth(0, 68)
         top = widgets.column(
             widgets.row(self.name, None, self.remove, spacing=0),
             self.classes,

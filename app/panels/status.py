@@ -1,6 +1,6 @@
 """The status bar: the account of rows, a hint, and the progress of whatever the user is waiting for."""
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from app import widgets
@@ -11,6 +11,7 @@ from roccore.present import wording
 _POLL_MS = 120  # also the wait before progress shows, so that quick work does not flicker
 _NEWS_MS = 6000
 _STEPS = 1000
+_WIDEST = 520
 
 
 class StatusBar(QStatusBar):
@@ -32,8 +33,9 @@ class StatusBar(QStatusBar):
         self.cancel = widgets.button(_("Cancel"), session.cancel, "link")
         self.progress = QWidget()
         self.progress.setLayout(widgets.row(self.stage, self.bar, self.cancel))
-        self.addWidget(self.account)
-        self.addWidget(self.hint, 1)
+        words = QWidget()
+        words.setLayout(widgets.row(self.account, self.hint, None, spacing=14))
+        self.addWidget(words, 1)
         self.addPermanentWidget(self.progress)
         self.setMinimumHeight(self.progress.sizeHint().height() + 6)
         self.progress.hide()
@@ -55,7 +57,8 @@ class StatusBar(QStatusBar):
         analysis = self._session.analysis
         self.account.setVisible(analysis is not None)
         if analysis:
-            self.account.setText(widgets.literal(wording.account(analysis.active)))
+            text = self.fontMetrics().elidedText(wording.account(analysis.active), Qt.TextElideMode.ElideRight, _WIDEST)
+            self.account.setText(widgets.literal(text))
         if not self._news.isActive():
             self._show_hint()
 

@@ -1,7 +1,7 @@
 """For someone learning what an ROC curve is: the scores in order, the formulas filled in, and a sweep."""
 
 from PySide6.QtCore import QRectF, QSize, Qt, QTimer
-from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from app import widgets
@@ -12,6 +12,7 @@ from roccore.analysis import Analysis
 from roccore.i18n import _
 from roccore.present import working
 from roccore.present.working import Rung
+from roccore.stats.measures import MEASURES
 
 _ROW = 20
 _LINE = 22
@@ -80,13 +81,14 @@ class WorkingPanel(Follower):
         super().__init__(session)
         self.play = widgets.button("", self._toggle)
         self.ladder = Ladder()
-        self.formulas = widgets.label(wrap=True)
-        self.formulas.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.formulas = [widgets.label(wrap=True) for _measure in working.WORKED]
+        for formula in self.formulas:
+            formula.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._advance)
         self._share = 0.0
         self._stepping = False
-        self.setLayout(widgets.column(widgets.row(self.play, None), self.ladder, self.formulas))
+        self.setLayout(widgets.column(widgets.row(self.play, None), self.ladder, *self.formulas, spacing=6))
         session.settled.connect(self._stop)
         self._name_button()
 
@@ -94,7 +96,15 @@ class WorkingPanel(Follower):
         if not self._stepping:
             self._stop()  # the user took the marker
         self.ladder.show_point(analysis)
-        self.formulas.setText("\n".join(working.formulas(analysis.point)))
+        for label, key in zip(self.formulas, working.WORKED, strict=True):
+            letters, figures = working.formula(key, analysis.point)
+            fits = self.fontMetrics().horizontalAdvance(f"{letters} {figures}") <= self.width()
+            label.setText(f"{letters} {figures}" if fits else f"{letters}\n        {figures}")
+            label.setToolTip(widgets.tooltip(_(MEASURES[key].explanation)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width() and not self._timer.isActive():
+            self._on_moved()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._stop()

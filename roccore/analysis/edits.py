@@ -81,7 +81,7 @@ def without_source(settings: Settings, index: int) -> Settings:
             return None
         return replace(key, source=key.source - (key.source > index))
 
-    holdout_key = renumbered(settings.holdout and settings.holdout.key)
+    holdout_key = renumbered(settings.holdout.key if settings.holdout else None)
     return replace(
         settings,
         sources=settings.sources[:index] + settings.sources[index + 1 :],

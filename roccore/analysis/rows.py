@@ -56,7 +56,7 @@ def _ascending_rows(result: Result, side: SortedClass, positive: bool) -> Rows:
     scores, total = sample.all_scores, len(sample.all_scores)
     is_member = sample._mask() & ((sample.tally.codes == sample.tally.classes.index(sample.positive)) == positive)
     starts = distinct(side.values.searchsorted(side.values[::_ROWS_A_PASS])).tolist()
-    ordered = np.empty(len(side), np.int32 if total < 2**31 else np.int64)
+    ordered: Rows = np.empty(len(side), np.int32 if total < 2**31 else np.int64)
     for start, stop in zip(starts, [*starts[1:], len(side)], strict=True):
         low, high = side.values[start], side.values[stop - 1]
         rows, filled = ordered[start:stop], 0

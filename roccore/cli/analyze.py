@@ -76,17 +76,12 @@ def _settings(arguments: Arguments) -> tuple[Settings, list[Notice]]:
         base, notices = project.settings, [Notice(text) for text in project.notices]
     if preset := arguments.get("preset", ""):
         base = replace(base, figure=PRESETS[preset].applied(base.figure))
-    settings = arguments.settings(base)
-    if settings.display != Settings().display:
-        from roccore.present.views import check_display
-
-        check_display(settings.display)
-    return settings, notices
+    return arguments.settings(base), notices
 
 
 def _check_references(asked: Settings, analysis: Analysis) -> None:
     """The window lets go of a pin whose score has gone. Here that is a typing mistake, and must not pass unseen."""
-    keys = [*(pin.key for pin in asked.pins), asked.holdout and asked.holdout.key, asked.active]
+    keys = [*(pin.key for pin in asked.pins), asked.holdout.key if asked.holdout else None, asked.active]
     for key in filter(None, keys):
         if key not in analysis.known:
             scores = ", ".join(result.key.score for result in analysis.results)

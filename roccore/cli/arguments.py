@@ -96,8 +96,9 @@ class Arguments:
                 for part in self._parts
                 for path in part.get("files", ())
             ]
-        if "--cutoff" in self._shared and any("=" not in text for text in self.get("--threshold", [])):
-            raise InputError("Give either --threshold or --cutoff: each of them sets the operating point.")
+        for flag in ("--cutoff", "--guarantee"):
+            if flag in self._shared and any("=" not in text for text in self._shared.get("--threshold", ())):
+                raise InputError(f"Give either --threshold or {flag}: each of them sets the operating point.")
         return replace(settings, sources=tuple(sources))
 
 

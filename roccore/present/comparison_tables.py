@@ -73,12 +73,14 @@ def mcnemar(analysis: Analysis) -> Sheet | None:
             Field("a", _("Rule A")),
             Field("b", _("Rule B")),
             Field("rows", _("Among")),
-            Field("only_a", _("Only A right"), "count"),
-            Field("only_b", _("Only B right"), "count"),
+            Field("only_a", _("A right"), "count"),
+            Field("only_b", _("B right"), "count"),
             Field("p", "p", "p"),
         ],
         rows,
-        _("{method}, each score at its own threshold.").format(method=_(METHOD_NAMES[tests[0].outcome.overall.method])),
+        _("{method} on the rows where the two disagree, each score at its own threshold.").format(
+            method=_(METHOD_NAMES[tests[0].outcome.overall.method])
+        ),
     )
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from roccore.analysis import edits
 from roccore.present.option_kinds import Option, field, file, joined, keyed, number, one_of, pair, split, switch, whole
 from roccore.settings import File, Holdout, PartialRange, Pin, ScoreKey, Settings, Source
+from roccore.stats.measures import MEASURES
 
 
 def _read_levels(source: Source, texts: list[str]) -> Source:
@@ -198,10 +199,21 @@ ANALYSIS_OPTIONS: Sequence[Option] = (
     ),
 )
 
+
+def _view(text: str) -> str:
+    from roccore.present.views import VIEWS
+
+    return one_of(*VIEWS)(text)
+
+
+def _measures(text: str) -> tuple[str, ...]:
+    return tuple(map(one_of(*MEASURES), split(text)))
+
+
 FIGURE_OPTIONS: Sequence[Option] = (
-    field("--view", "NAME", "the figure; see below", "display.view"),
+    field("--view", "NAME", "the figure; see below", "display.view", _view),
     switch("--log-fpr", "a logarithmic FPR axis in the ROC view", "display.log_fpr"),
-    field("--measures", "KEY,...", "the measures of the threshold view", "display.measures", split, joined),
+    field("--measures", "KEY,...", "the measures of the threshold view", "display.measures", _measures, joined),
     switch("--no-band", "leave out the confidence band", "display.band", False),
     switch("--no-marker", "leave out the marker", "figure.marker", False),
     switch("--no-pins", "leave out the pins", "figure.pins", False),

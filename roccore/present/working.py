@@ -1,6 +1,7 @@
 """The working behind a point: the scores around its threshold, and the formulas with its numbers in them."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from roccore.analysis import Operating
 from roccore.i18n import _
@@ -10,7 +11,8 @@ from roccore.stats.curve import Point
 from roccore.stats.measures import MEASURES
 
 _RUNGS = 10
-_WORKED = ("fpr", "sensitivity", "specificity", "ppv", "npv", "accuracy")
+_SHORT_NAMES = {"sensitivity": "TPR", "ppv": "PPV"}
+WORKED = ("fpr", "sensitivity", "specificity", "ppv", "npv", "accuracy")
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ def ladder(operating: Operating) -> tuple[list[Rung], list[Rung]]:
     def rungs(points: list[Point], cells: tuple[str, str]) -> list[Rung]:
         """From the line outwards."""
         found = []
-        for near, far in zip(points, points[1:], strict=False):
+        for near, far in pairwise(points):
             score = (near if cells[0] == "tp" else far).threshold
             found.append(Rung(result.threshold_text(score), _marks(cells, near, far)))
         rest = _marks(cells, points[-1], None)
@@ -63,14 +65,11 @@ def _marks(cells: tuple[str, str], near: Point, far: Point | None) -> tuple[tupl
     )
 
 
-def formulas(point: Point) -> list[str]:
-    """Such as "FPR = FP / (FP + TN) = 1 / (1 + 1) = 0.5"."""
-    letters = {key: cell.letters for key, cell in CELLS.items()}
-    counts = {key: numbers.count(cell.count(point)) for key, cell in CELLS.items()}
-    lines = []
-    for measure in map(MEASURES.__getitem__, _WORKED):
-        value = numbers.rate(measure.value(point))
-        short = value.rstrip("0").rstrip(".") if "." in value and "e" not in value else value
-        name = "TPR" if measure.key == "sensitivity" else _(measure.name)
-        lines.append(f"{name} = {measure.formula.format(**letters)} = {measure.formula.format(**counts)} = {short}")
-    return lines
+def formula(key: str, point: Point) -> tuple[str, str]:
+    """Such as "FPR = FP / (FP + TN)" and "= 1 / (1 + 1) = 0.5"."""
+    measure = MEASURES[key]
+    letters = measure.formula.format(**{name: cell.letters for name, cell in CELLS.items()})
+    counts = measure.formula.format(**{name: numbers.count(cell.count(point)) for name, cell in CELLS.items()})
+    value = numbers.rate(measure.value(point))
+    short = value.rstrip("0").rstrip(".") if "." in value and "e" not in value else value
+    return f"{_SHORT_NAMES.get(key) or _(measure.name)} = {letters}", f"= {counts} = {short}"

@@ -44,10 +44,10 @@ def code_type(count: int) -> type[np.signedinteger[Any]]:
 
 def recode(codes: Rows, new_codes: Sequence[int] | Rows) -> Rows:
     """Code i becomes `new_codes[i]`, and -1 stays."""
-    lookup = np.append(new_codes, -1).astype(code_type(int(np.max(new_codes, initial=0)) + 1))
+    lookup: Rows = np.append(new_codes, -1).astype(code_type(int(np.max(new_codes, initial=0)) + 1))
     if lookup.dtype == codes.dtype and np.array_equal(lookup[:-1], np.arange(len(new_codes))):
         return codes
-    result: Rows = np.empty(len(codes), lookup.dtype)
+    result: Rows = np.empty_like(lookup, shape=len(codes))
     for block in blocks(len(codes)):
         np.take(lookup, codes[block], out=result[block], mode="wrap")
     return result
@@ -142,29 +142,3 @@ def categories(column: Column, limit: int) -> Categories | None:
         parts.append(recode(column.codes, lookup))
     codes = np.maximum(*parts) if len(parts) == 2 else parts[0] if parts else np.full(len(column), -1, np.int8)
     return Categories(tuple(names[key] for key in place), codes, stored)
-
-
-def identities(columns: Sequence[Column]) -> list[Rows]:
-    """Codes shared by several columns of keys, -1 where there is none. Case matters here; outer spaces do not.
-
-    Each column holds only whole numbers, or else only text.
-    """
-    if all(column.codes is None and column.numbers is not None for column in columns):
-        numbers = [column.numbers for column in columns if column.numbers is not None]
-        codes = np.unique(np.concatenate(numbers, dtype=np.int64, casting="unsafe"), return_inverse=True)[1]
-        return np.split(codes, np.cumsum([len(part) for part in numbers[:-1]], dtype=np.intp))
-    place: dict[str, int] = {"": -1}
-    result = []
-    for column in columns:
-        lookup = [
-            place.setdefault(_key(word), len(place) - 1)
-            for block in blocks(len(column.words))
-            for word in column.words[block]
-        ]
-        result.append(np.full(len(column), -1) if column.codes is None else recode(column.codes, lookup))
-    return result
-
-
-def _key(text: str) -> str:
-    text = text.strip()
-    return text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text  # whole numbers saved as floats

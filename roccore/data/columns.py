@@ -4,8 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from roccore.data.account import Rows
-from roccore.data.categories import identities
 from roccore.data.table import Table
 from roccore.errors import ChoiceNeeded
 from roccore.i18n import _
@@ -51,13 +49,3 @@ def find_column(table: Table, wanted: str, field: str) -> str:
 
 def line_of(table: Table, row: int | np.integer) -> int:
     return int(table.lines(np.array([row]))[0])
-
-
-def key_codes(*places: tuple[Table, str]) -> list[Rows]:
-    """Shared codes for columns of identifiers. Any that are not plain whole numbers are compared as written."""
-    columns = [table.fetch([name])[0] for table, name in places]
-    if not all(
-        column.codes is None and column.numbers is not None and column.numbers.dtype.kind in "iu" for column in columns
-    ):
-        columns = [table.fetch_text(name) for table, name in places]
-    return identities(columns)

@@ -1,6 +1,6 @@
 """A source with its data, and the library that remembers the work done on open files."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from itertools import count
 from pathlib import Path
@@ -39,6 +39,11 @@ class Dataset:
     @property
     def name(self) -> str:
         return self.table.name
+
+    @property
+    def files(self) -> tuple[Table, ...]:
+        """Each file's own table."""
+        return self._resolved.sampler.layout.sources
 
     @property
     def paths(self) -> tuple[Path, ...]:
@@ -150,8 +155,9 @@ class Library:
         layout = self._shared.get(layout_key(source, serials), lambda: arrange(source, tables, serials))
         return self._shared.get(layout.key, lambda: layout)
 
-    def load(self, source: Source) -> Dataset:
-        resolved = self._resolved.get(_key(source), lambda: self._resolve(source))
+    def load(self, source: Source, guessed: Callable[[Source], object] = lambda _source: None) -> Dataset:
+        """`guessed` hears of each guess as it is made, so that a form can show them even when loading fails."""
+        resolved = self._resolved.get(_key(source), lambda: self._resolve(source, guessed))
         resolved = self._resolved.get(_key(resolved.source), lambda: resolved)
         layout = resolved.sampler.layout
         viewed = replace(
@@ -186,12 +192,12 @@ class Library:
     def _open(self, file: File) -> tuple[int, Table]:
         return self._tables.get(file, lambda: (next(_serials), open_table(file)))
 
-    def _resolve(self, source: Source) -> Resolved:
+    def _resolve(self, source: Source, guessed: Callable[[Source], object]) -> Resolved:
         layout = self.layout(source)
-        is_plain = layout.labels is None and source.labels is None and not source.label
+        is_plain = layout.labels is None and source.labels is None and source.label is None
         if is_plain and (other := guessing.other_layout(source, layout.roles)):
             source, layout = other, self.layout(other)
-        return resolve(layout, layout.settle(source), self._shared, self._eager)
+        return resolve(layout, layout.settle(source), self._shared, self._eager, guessed)
 
 
 def _key(source: Source) -> Hashable:

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roccore.data.account import Gap, Rows, gaps_where
-from roccore.data.columns import key_codes, line_of, listed
+from roccore.data.columns import line_of, listed
+from roccore.data.keys import key_codes
 from roccore.data.table import Column, Table
 from roccore.errors import ChoiceNeeded
 from roccore.i18n import _, ngettext

@@ -8,8 +8,9 @@ import numpy as np
 from roccore.data import names
 from roccore.data.account import Gap, Rows
 from roccore.data.categories import Categories
-from roccore.data.columns import argument, find_column, key_codes, listed, match_column
+from roccore.data.columns import argument, find_column, listed, match_column
 from roccore.data.derived import Joined, Part, Stacked
+from roccore.data.keys import key_codes
 from roccore.data.roles import Profile, Roles
 from roccore.data.scores import Values, read_amounts
 from roccore.data.table import Table

@@ -32,6 +32,7 @@ IDENTIFIER = Kind(
 )
 ROW_NUMBER = Kind("unnamed", alone="index idx row")  # each file counts for itself
 FOLD = Kind("k?folds? split repeat repetition seed epoch iteration iter resample", "折", "cv run")
+BOOKKEEPING = Kind("row sample fold split batch image item class label original orig test")
 WEIGHT = Kind("ipw iptw", r"(?:sampl\w+|survey|case)\s?weights? 权重", "w wt weights")
 COUNT = Kind("freq frequency", "频数 例数 人数 计数", r"n cnt counts? count\sstar num total 数量")
 

@@ -13,6 +13,15 @@ from roccore.settings import File, Source
 Pairing = Literal["negatives", "labels", "separate"]
 
 
+def in_order(first: File, second: File) -> dict[Pairing, tuple[Source, ...]]:
+    """The sources for each pairing, with the files as they come."""
+    return {
+        "separate": (Source(first), Source(second)),
+        "negatives": (Source(first, negatives=second),),
+        "labels": (Source(first, labels=second),),
+    }
+
+
 def pairings(library: Library, first: File, second: File) -> Mapping[Pairing, tuple[Source, ...]]:
     """The sources for each pairing, likeliest first, each with the two files the likelier way round."""
     tables = [library.table(file) for file in (first, second)]
@@ -23,11 +32,9 @@ def pairings(library: Library, first: File, second: File) -> Mapping[Pairing, tu
     positives, negatives = (second, first) if _leaning(tables[1]) > _leaning(tables[0]) else (first, second)
     truth_first = (has_truth[0], not has_score[0]) > (has_truth[1], not has_score[1])
     scores, labels = (second, first) if truth_first else (first, second)
-    found: dict[Pairing, tuple[Source, ...]] = {
-        "negatives": (Source(positives, negatives=negatives),),
-        "labels": (Source(scores, labels=labels),),
-        "separate": (Source(first), Source(second)),
-    }
+    found = in_order(first, second)
+    found["negatives"] = in_order(positives, negatives)["negatives"]
+    found["labels"] = in_order(scores, labels)["labels"]
     likeliest: Pairing = "separate" if all(has_truth + has_score) else "labels" if any(has_truth) else "negatives"
     return {likeliest: found[likeliest]} | found
 

@@ -11,7 +11,6 @@ from roccore.data.layouts import Layout
 from roccore.data.memo import Memo
 from roccore.data.roles import Roles
 from roccore.data.sampler import Sampler, prediction_for
-from roccore.data.scores import ANY
 from roccore.data.truth import Labels, apply_rules, make_truth, read_labels, too_many_classes
 from roccore.errors import ChoiceNeeded
 from roccore.i18n import _
@@ -39,11 +38,13 @@ class Resolved:
 
 
 def by_name(layout: Layout, by_score: Mapping[str, T], field: str) -> dict[str, T]:
-    return {key if key == ANY else find_column(layout.table, key, field): value for key, value in by_score.items()}
+    """The empty key, which stands for any score, stays."""
+    return {key and find_column(layout.table, key, field): value for key, value in by_score.items()}
 
 
-def resolve(layout: Layout, source: Source, shared: Memo, eager: bool) -> Resolved:
+def resolve(layout: Layout, source: Source, shared: Memo, eager: bool, guessed: Callable[[Source], object]) -> Resolved:
     table, roles = layout.table, layout.roles
+    guessed(source)
     source = _named(layout, source)
     extras = [
         name for name in (source.weight, source.frequency, source.group, source.cluster, source.predicted) if name
@@ -59,13 +60,18 @@ def resolve(layout: Layout, source: Source, shared: Memo, eager: bool) -> Resolv
                 *roles.groups(needed),
             ]
             room = min(EAGER_COLUMNS, EAGER_BYTES // (8 * max(table.estimated_rows, 1)))
-            needed = list(dict.fromkeys([*needed, *spare]))[: max(room, len(needed))]
+            try:
+                table.fetch(list(dict.fromkeys([*needed, *spare]))[: max(room, len(needed))])
+            except ChoiceNeeded as question:  # about a spare column, it can wait until that is used
+                if question.column in needed or question.column not in spare:
+                    raise
         table.fetch(needed)
 
     free = [name for name in layout.label_columns if name not in taken and name not in source.scores]
     if layout.labels is None and source.label is None:
         label, roles = _guess_label(layout, source, free, taken, fetch)
         source = replace(source, label=label)
+    guessed(source)
     own = [source.label] if source.label else []
     taken.update(own)
     predictions = tuple(roles.predictions(taken))
@@ -87,6 +93,7 @@ def resolve(layout: Layout, source: Source, shared: Memo, eager: bool) -> Resolv
         raise guessing.no_score(table, taken)
     class_scores = roles.class_scores(truth.classes, list(dict.fromkeys([*candidates, *source.scores])))
     scores = source.scores or tuple(guessing.likeliest_scores(roles, candidates, truth.classes, positive))
+    guessed(replace(source, scores=scores or tuple(candidates[:1]), positive=positive))
     if not scores:
         raise too_many_classes(labels.name, truth.classes)
     if source.label and source.frequency is None and not source.weight:

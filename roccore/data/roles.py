@@ -66,8 +66,10 @@ class Profile:
     def is_identifier(self) -> bool:
         named_score = self.name in names.SCORE or self.name in names.MEASURE
         if self.name in names.IDENTIFIER or self.name in names.FOLD:
-            # A "risk index" and a "fold change" are measurements; so is "class_id" a class.
-            return not self.fractional and not (named_score and "id" not in names.words(self.name))
+            # A "risk index", a "Charlson index" and a "fold change" are measurements.
+            *subject, last = names.words(self.name)
+            is_scale_index = last == "index" and bool(subject) and " ".join(subject) not in names.BOOKKEEPING
+            return not (self.fractional or (named_score and last != "id") or (is_scale_index and not self.rising))
         return self.counts_rows and not named_score and (not self.name or self.filled >= 20)
 
     @property
@@ -216,7 +218,7 @@ def _label_rank(profile: Profile, final: bool) -> int | None:
     by_name = 8 if name in names.TRUE else 6 if name in names.LABEL else 4 if name in names.CONDITION else 0
     if profile.is_prediction or profile.fractional or name in names.FOLD or name in names.WEIGHT or name in names.COUNT:
         return None
-    if profile.values is None or (name in names.IDENTIFIER and (not by_name or profile.count > 2)):
+    if profile.values is None or (name in names.IDENTIFIER and (by_name < 6 and (not by_name or profile.count > 2))):
         return None
     if profile.count > 2 and (name in names.SCORE or profile.counts_rows):
         return None

@@ -9,12 +9,13 @@ import numpy as np
 from roccore.data import confidence, names
 from roccore.data.account import Gap, Mask, Tally, gaps_where, separate
 from roccore.data.categories import Categories, categories
-from roccore.data.columns import key_codes, listed
+from roccore.data.columns import listed
+from roccore.data.keys import key_codes
 from roccore.data.layouts import Layout
 from roccore.data.memo import Memo
 from roccore.data.roles import Roles
 from roccore.data.sample import Sample, split
-from roccore.data.scores import ANY, Values, is_worded, may_be_confidence, read_amounts, read_scores
+from roccore.data.scores import Values, is_worded, may_be_confidence, read_amounts, read_scores
 from roccore.data.truth import Labels, Truth, too_many_classes
 from roccore.errors import ChoiceNeeded, InputError
 from roccore.i18n import _
@@ -109,7 +110,7 @@ class Sampler:
     def _values(self, score: str) -> Values:
         source, table = self.source, self.layout.table
         [column] = table.fetch([score])
-        levels = source.levels.get(score) or (source.levels.get(ANY, ()) if is_worded(column) else ())
+        levels = source.levels.get(score) or (source.levels.get("", ()) if is_worded(column) else ())
         usable: Mask | None = None
         key: Hashable = None
         if column.codes is not None:

@@ -19,7 +19,7 @@ from roccore.labels import fold, label_key
 from roccore.settings import TextRule
 
 MAX_LEVELS = 100
-ANY = "*"  # in `Source.text_rules` any other text, and in `Source.levels` any score made of words
+ANY = "*"  # in `Source.text_rules`: any other text
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,7 +155,7 @@ def _ranks(column: Column, levels: Sequence[str], rules: Mapping[str, TextRule],
 
 def is_worded(column: Column) -> bool:
     """Whether an order given for any score is meant for this one."""
-    return column.numbers is None or is_scale(column.words[:MAX_LEVELS])
+    return (column.numbers is None and column.codes is not None) or is_scale(column.words[:MAX_LEVELS])
 
 
 def read_amounts(table: Table, name: str, field: str) -> Values:

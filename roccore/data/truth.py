@@ -9,7 +9,7 @@ from roccore.data.columns import argument, listed
 from roccore.data.table import Column
 from roccore.errors import ChoiceNeeded
 from roccore.i18n import _
-from roccore.labels import polarity, positive_class
+from roccore.labels import as_number, polarity, positive_class
 from roccore.settings import LabelRule
 
 MAX_CLASSES = 1000
@@ -137,11 +137,21 @@ def positive_needed(column: str, classes: tuple[str, ...]) -> ChoiceNeeded:
     )
 
 
+def extra_values(values: tuple[str, ...]) -> tuple[str, ...]:
+    """Of more than two values, those beside a known pair such as yes and no; all of them if there is no such pair."""
+    known = [value for value in values if polarity(value) is not None]
+    if sorted(numbers := [value for value in values if as_number(value) is not None]) in (["0", "1"], ["-1", "1"]):
+        known = numbers
+    if len(values) <= 2:
+        return ()
+    return tuple(value for value in values if value not in known) if positive_class(known) else values
+
+
 def too_many_classes(column: str, classes: tuple[str, ...]) -> ChoiceNeeded:
     """More than two classes, and no score column for each."""
-    known = [value for value in classes if polarity(value) is not None]
-    extra = [value for value in classes if value not in known]
-    if not extra or positive_class(known) is None:
+    extra = extra_values(classes)
+    known = [value for value in classes if value not in extra]
+    if not known:
         message = _(
             "“{column}” has {count} classes ({classes}) and there is no score column for each. "
             "Choose the positive class to set against the rest, or leave some classes out."

@@ -106,7 +106,7 @@ def test_ordered_words(load, pairs):
     assert pairs(dataset) == [(False, 0), (True, 2), (False, 1), (True, 0)]
     assert dataset.sample("risk").levels == dataset.source.levels["risk"] == ("low", "medium", "high")
     with pytest.raises(ChoiceNeeded, match="no place for: medium"):
-        load("label,risk 0,low 1,high 0,medium", levels={"*": ("low", "high")})
+        load("label,risk 0,low 1,high 0,medium", levels={"": ("low", "high")})
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,57 @@
+"""Identifiers as codes: for joining two files, for equal identities and for clusters."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from roccore.data import arrow
+from roccore.data.account import Rows
+from roccore.data.categories import blocks, recode
+from roccore.data.column import Words
+from roccore.data.table import Column, Table
+from roccore.work import checkpoint
+
+
+def key_codes(*places: tuple[Table, str]) -> list[Rows]:
+    """Codes from 0 that the columns share, and -1 where there is no key.
+
+    Columns of plain whole numbers are compared by value. Others are compared as written, but for outer spaces.
+    """
+    columns = [table.fetch([name])[0] for table, name in places]
+    numbers = [column.numbers for column in columns if column.numbers is not None and column.codes is None]
+    if len(numbers) == len(columns) and all(part.dtype.kind in "iu" and len(part) for part in numbers):
+        return _whole_number_codes(numbers)
+    return _text_codes(
+        [
+            column if column.numbers is None else table.fetch_text(name)
+            for column, (table, name) in zip(columns, places, strict=True)
+        ]
+    )
+
+
+def _whole_number_codes(columns: Sequence[Rows]) -> list[Rows]:
+    low, high = min(int(part.min()) for part in columns), max(int(part.max()) for part in columns)
+    if low >= 0 and high < 1 << 24:  # a look-up table instead of a sort
+        present = np.zeros(high + 1, np.bool_)
+        for part in columns:
+            for block in blocks(len(part)):
+                present[part[block]] = True
+        return [recode(part, np.cumsum(present) - 1) for part in columns]
+    codes = np.unique(np.concatenate(columns, dtype=np.int64, casting="unsafe"), return_inverse=True)[1]
+    return np.split(codes, np.cumsum([len(part) for part in columns[:-1]], dtype=np.intp))
+
+
+def _text_codes(columns: Sequence[Column]) -> list[Rows]:
+    import pyarrow.compute as pc
+
+    words = pc.utf8_trim_whitespace(pa.concat_arrays([Words.of(column.words).array for column in columns]))
+    if pc.any(pc.ends_with(words, ".0")).as_py():  # whole numbers that were saved as floats
+        words = pc.replace_substring_regex(words, r"^(\d+)\.0$", r"\1")
+    checkpoint()
+    places = arrow.to_numpy(words.dictionary_encode().indices)
+    lookups = np.split(places, np.cumsum([len(column.words) for column in columns[:-1]], dtype=np.intp))
+    return [
+        np.full(len(column), -1) if column.codes is None else recode(column.codes, lookup)
+        for column, lookup in zip(columns, lookups, strict=True)
+    ]

@@ -37,14 +37,14 @@ def copy_figure(
     if chosen is None:
         return
 
-    def draw() -> tuple[bytes, tuple[str, ...]]:
+    def draw() -> tuple[QImage, tuple[str, ...]]:
         png, warnings, refusal = rendered_png(chosen)
         if refusal:
             raise InputError(refusal)
-        return png, warnings
+        return QImage.fromData(png), warnings  # a plain value, safe on any thread, and slow to unpack
 
-    def place(result: tuple[bytes, tuple[str, ...]]) -> None:
-        QGuiApplication.clipboard().setImage(QImage.fromData(result[0]))
+    def place(result: tuple[QImage, tuple[str, ...]]) -> None:
+        QGuiApplication.clipboard().setImage(result[0])
         if copied:
             copied(" ".join((_("Copied the figure."), *result[1])))
 

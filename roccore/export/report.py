@@ -10,6 +10,7 @@ import jinja2
 import numpy as np
 
 from roccore.analysis import Analysis
+from roccore.analysis.rows import ranking
 from roccore.export import tables
 from roccore.export.figures import Rendered, render
 from roccore.export.options import ExportOptions
@@ -23,7 +24,6 @@ from roccore.present.palette import LIGHT
 from roccore.present.sheet import Sheet
 from roccore.present.views import VIEWS
 from roccore.resources import resource
-from roccore.stats.thresholds import calls
 from roccore.version import VERSION
 from roccore.work import stage
 
@@ -155,17 +155,8 @@ def _parts(sheet: Sheet) -> list[_Part]:
 
 
 def _worst_rows(analysis: Analysis) -> Sheet:
-    result = analysis.active
-    scores, truth, used = result.sample.scores, result.sample.is_positive, result.sample.rows
-    called = calls(scores, analysis.point.threshold, result.direction)
-    worst = []
-    for wrong, highest in (
-        (called & ~truth, result.direction == "higher"),
-        (~called & truth, result.direction == "lower"),
-    ):
-        places = np.flatnonzero(wrong)
-        worst.append(places[np.argsort(scores[places], kind="stable")[:: -1 if highest else 1][:WORST_ROWS]])
-    places = np.concatenate(worst)
-    sheet = tables.first_rows(input_rows(analysis, places if used is None else used[places]))
+    ranked = ranking(analysis.active)
+    worst = [ranked.of_cell(cell, analysis.point.threshold)[:WORST_ROWS] for cell in ("fp", "fn")]
+    sheet = tables.first_rows(input_rows(analysis, np.concatenate(worst)))
     note = _("Up to {count} false positives and {count} false negatives, the most confident first.")
     return replace(sheet, title=_("The worst errors"), note=note.format(count=WORST_ROWS))

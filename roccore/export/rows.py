@@ -5,27 +5,26 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from roccore.analysis import Analysis
-from roccore.data import arrow, names
+from roccore.analysis.rows import columns_as_written
+from roccore.data import arrow
 from roccore.data.account import Rows
 from roccore.data.column import Column, Words
-from roccore.data.table import Table, unique_names
+from roccore.data.table import unique_names
 from roccore.export.long_table import Block, LongTable
 from roccore.i18n import _
 from roccore.stats.thresholds import calls
 from roccore.work import checkpoint, stage
 
 _BLOCK_CELLS = 1 << 21
-_MORE_THAN_A_NUMBER = r"^(0\d|\+\d|\d{16})"
 
 
 def input_rows(analysis: Analysis, rows: Rows | None = None) -> LongTable:
     """A row that is not in use has no decision and no cell; `left_out` says why."""
     dataset, sample = analysis.active.dataset, analysis.active.sample
     table, threshold = dataset.table, analysis.point.threshold
-    columns = [_as_written(table, column, analysis) for column in table.fetch(table.names)]
+    columns = columns_as_written(dataset, list(table.names))
     reasons = np.full(table.rows, -1, np.int16)
     for code, gap in enumerate(sample.gaps):
         reasons[gap.rows] = code
@@ -57,16 +56,6 @@ def input_rows(analysis: Analysis, rows: Rows | None = None) -> LongTable:
         map(bytes.isascii, words)
     )
     return LongTable("rows", blocks, ascii=plain)
-
-
-def _as_written(table: Table, column: Column, analysis: Analysis) -> Column:
-    """An identifier such as 007 must come out as it went in, though it was read as a number."""
-    source = analysis.active.dataset.source
-    keys = (source.join, source.cluster, *(source.same or ()))
-    if column.numbers is None or not (column.name in names.IDENTIFIER or column.name in keys):
-        return column
-    text = table.fetch_text(column.name)
-    return text if pc.any(pc.match_substring_regex(Words.of(text.words).array, _MORE_THAN_A_NUMBER)).as_py() else column
 
 
 def _taken(column: Column, rows: Rows) -> Any:

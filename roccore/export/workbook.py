@@ -58,7 +58,7 @@ def write_workbook(stream: BinaryIO, tables: Iterable[Sheet | LongTable]) -> Non
 
 class _Book:
     def __init__(self, stream: BinaryIO, scratch: str) -> None:
-        options = {"constant_memory": True, "tmpdir": scratch}
+        options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         self.workbook = xlsxwriter.Workbook(stream, options)
         self._formats: dict[tuple[tuple[str, Any], ...], Any] = {}
 

@@ -103,7 +103,8 @@ def roc(
     curve = Curve.build(truth, values, _direction(direction), **structure)
     if not curve.has_both_classes:
         raise InputError(_("All rows of one class have a weight or frequency of 0. A curve needs both classes."))
-    if any(side.values[-1] != side.values[-1] for side in curve.classes):  # NaN sorts last, which saves a pass
+    # NaN sorts to an end, which saves a pass over the scores.
+    if not all(side.values[0] <= side.values[-1] for side in curve.classes):
         inputs.complete(values, "scores")
     return curve
 

@@ -1,11 +1,13 @@
 """The four cells of the confusion matrix, at one threshold or at many."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 
-from roccore.stats.arrays import Array, each, ratio
+from roccore.stats.arrays import BLOCK, Array, each, ratio, slices
 from roccore.stats.measures import MEASURES
 from roccore.stats.thresholds import Threshold
 from roccore.work import cached
@@ -49,15 +51,31 @@ class Counts:
     fn: Array
 
     @classmethod
-    def joined(cls, parts: list["Counts"]) -> "Counts":
-        columns = [[getattr(part, field.name) for part in parts] for field in fields(cls)]
-        return cls(*each(np.concatenate, columns, sum(map(len, parts))))
+    def joined(cls, batches: Iterable[list["Counts"]], most: int) -> "Counts":
+        """The parts end to end, which have at `most` so many points. One batch is held at a time."""
+        columns: list[Array] = []
+        filled = 0
+
+        def copy(item: tuple[Counts, int]) -> None:
+            part, start = item
+            for column, values in zip(columns, part._columns, strict=True):
+                column[start : start + len(part)] = values
+
+        for parts in batches:
+            columns = columns or [np.empty(most, values.dtype) for values in parts[0]._columns]
+            *starts, filled = accumulate(map(len, parts), initial=filled)
+            each(copy, list(zip(parts, starts, strict=True)), filled - starts[0])
+        return cls(*(column[:filled].copy() if 2 * filled < most else column[:filled] for column in columns))
+
+    @property
+    def _columns(self) -> tuple[Array, ...]:
+        return self.thresholds, self.tp, self.fp, self.tn, self.fn
 
     def __len__(self) -> int:
         return self.tp.size
 
     def __getitem__(self, which: Any) -> "Counts":
-        return Counts(self.thresholds[which], self.tp[which], self.fp[which], self.tn[which], self.fn[which])
+        return Counts(*(column[which] for column in self._columns))
 
     @cached
     def tpr(self) -> Array:
@@ -69,4 +87,12 @@ class Counts:
 
     @staticmethod
     def _rate(called: Array, others: Array) -> Array:
-        return ratio(called, called + others)  # type: ignore[no-any-return]
+        if called.size <= BLOCK:
+            return ratio(called, called + others)  # type: ignore[no-any-return]
+        rates = np.empty(called.shape)
+
+        def divide(block: slice) -> None:
+            rates[block] = ratio(called[block], called[block] + others[block])
+
+        each(divide, slices(len(called), 2 * BLOCK), called.size)
+        return rates

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from roccore.settings import Costs, Direction
 from roccore.stats import placements, walk
-from roccore.stats.arrays import Array, each
+from roccore.stats.arrays import BLOCK, Array, each, slices
 from roccore.stats.auc_intervals import auc_interval
 from roccore.stats.clusters import ClusterInfluence, ClusterProducts
 from roccore.stats.counts import Counts, Point
@@ -21,7 +21,7 @@ from roccore.stats.intervals import Interval
 from roccore.stats.measures import EQUAL_COSTS, table_columns
 from roccore.stats.sorted_class import SortedClass, sort_class
 from roccore.stats.thresholds import EXACT_INTEGERS, Threshold, as_number, comparable
-from roccore.work import cached, checkpoint
+from roccore.work import THREADS, cached, checkpoint
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -306,14 +306,16 @@ class Curve:
             checkpoint(index / len(bounds))
             yield self._block(block)
 
-    def map_blocks(self, function: Callable[[Counts], T]) -> list[T]:
-        """A result for each of the `blocks`, on several threads."""
-        rows = len(self.positive) + len(self.negative)
-        return each(lambda bounds: function(self._block(bounds)), walk.block_bounds(self), rows)
+    def map_blocks(self, function: Callable[[Counts], T]) -> Iterator[list[T]]:
+        """A result for each of the `blocks`, in batches that are worked out on several threads."""
+        bounds, rows = walk.block_bounds(self), len(self.positive) + len(self.negative)
+        for batch in slices(len(bounds), 8 * THREADS):
+            yield each(lambda ends: function(self._block(ends)), bounds[batch], rows)
 
     def points(self) -> Counts:
         """The whole curve, as scikit-learn's `roc_curve(drop_intermediate=False)`."""
-        return Counts.joined(self.map_blocks(lambda block: block))
+        most = min(len(self.positive) + len(self.negative), len(walk.block_bounds(self)) * (2 * BLOCK + 1)) + 1
+        return Counts.joined(self.map_blocks(lambda block: block), most)
 
     def table(self, costs: Costs = EQUAL_COSTS) -> pd.DataFrame:
         """The threshold table."""

@@ -11,9 +11,12 @@ from roccore.stats.cutoffs import check_costs, positive_share
 def convex_hull(curve: Curve) -> Counts:
     """The corners of the upper hull, from (0, 0) to (1, 1)."""
     kind = np.int64 if not curve.weighted and curve.positives * curve.negatives < 2**62 else np.float64
-    return curve.remember(
-        "hull", lambda: _upper_hull(Counts.joined(curve.map_blocks(lambda block: _upper_hull(block, kind))), kind)
-    )
+
+    def compute() -> Counts:
+        parts = [part for batch in curve.map_blocks(lambda block: _upper_hull(block, kind)) for part in batch]
+        return _upper_hull(Counts.joined([parts], sum(map(len, parts))), kind)
+
+    return curve.remember("hull", compute)
 
 
 def _upper_hull(points: Counts, kind: type) -> Counts:

@@ -44,12 +44,13 @@ def sort_with_order(values: Array) -> tuple[Array, Array]:
     checkpoint()
     order.sort()
     checkpoint()
+    collides = np.zeros(len(values) + 1, bool)  # with the row before
+    for block in slices(len(values) - 1, BLOCK):
+        collides[1:][block] = (order[1:][block] ^ order[block]).view(np.uint64) <= low_bits
     order &= low_bits
     ordered = values.take(order)
     if not _ascends(ordered):
-        # Out of place is whatever lies below an earlier value or above a later one.
-        settled = np.maximum.accumulate(ordered)[:-1] <= np.minimum.accumulate(ordered[::-1])[::-1][1:]
-        rows = (~(np.append(True, settled) & np.append(settled, True))).nonzero()[0]
+        rows = (collides[:-1] | collides[1:]).nonzero()[0]
         source = rows[ordered[rows].argsort()]
         ordered[rows], order[rows] = ordered[source], order[source]
     return ordered, order

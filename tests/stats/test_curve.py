@@ -158,9 +158,9 @@ def test_between(data, draw):
 
 
 def test_blocks_are_bounded_and_make_up_the_curve():
-    curve = large("one long tie", size=400_000).curve()
+    curve = large("one long tie", size=1_500_000).curve()
     blocks = list(curve.blocks())
-    assert len(blocks) > 2 and max(map(len, blocks)) < 70_000
+    assert len(blocks) > 16 and max(map(len, blocks)) < 70_000
     assert (np.concatenate([block.fp for block in blocks]) == curve.points().fp).all()
 
 

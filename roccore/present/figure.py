@@ -16,7 +16,7 @@ TEXT_SIZE = 13.0
 
 Floats = NDArray[np.float64]
 Dash = Literal["solid", "dashed", "dotted", "dash-dot", "long-dash", "dash-dot-dot"]
-Shape = Literal["circle", "diamond", "square"]
+Shape = Literal["circle", "diamond"]
 Align = Literal["left", "center", "right"]
 Level = Literal["top", "center", "bottom"]
 LegendPlace = Literal["lower right", "upper right", "lower left", "upper left", "beside"]
@@ -62,6 +62,7 @@ class Line:
     y: Floats
     stroke: Stroke
     cell: str = ""
+    name: str = ""  # of the curve, for a tooltip; reference lines and guides have none
 
 
 @dataclass(frozen=True, eq=False)

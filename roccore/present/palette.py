@@ -11,6 +11,7 @@ class Palette:
     selected: str
     grid: str
     border: str
+    faint: str  # reference lines
     muted: str
     ink: str
     accent: str
@@ -27,6 +28,7 @@ LIGHT = Palette(
     selected="#e5eaf5",
     grid="#eceef1",
     border="#d9dde4",
+    faint="#b9c0cc",
     muted="#5f6980",
     ink="#1b2230",
     accent="#1769aa",
@@ -43,6 +45,7 @@ DARK = Palette(
     selected="#2d3546",
     grid="#252a33",
     border="#3a414e",
+    faint="#596273",
     muted="#9ca6b8",
     ink="#e9ecf2",
     accent="#62aaea",
@@ -59,6 +62,7 @@ GREY = Palette(
     selected="#e8e8e8",
     grid="#eeeeee",
     border="#c8c8c8",
+    faint="#b0b0b0",
     muted="#555555",
     ink="#000000",
     accent="#000000",

@@ -1,0 +1,68 @@
+"""The views. A new one is a module with a `Scene`, and a row of `VIEWS`."""
+
+from dataclasses import dataclass, replace
+
+from roccore.analysis import Analysis
+from roccore.i18n import N_
+from roccore.present.curve_styles import curve_colour, curve_dash, score_colour
+from roccore.present.figure import TEXT_SIZE, Figure
+from roccore.present.palette import GREY, LIGHT, Palette
+from roccore.present.viewport import Viewport
+from roccore.present.views.det import Det
+from roccore.present.views.distribution import Distribution
+from roccore.present.views.matrix import matrix_figure
+from roccore.present.views.pr import PrecisionRecall
+from roccore.present.views.roc import Roc
+from roccore.present.views.scene import Scene, carry_out
+from roccore.present.views.threshold import ByThreshold
+from roccore.settings import FigureStyle
+
+__all__ = ["VIEWS", "View", "curve_colour", "curve_dash", "describe", "score_colour"]
+
+_AXES_ROOM = 60.0  # units that a renderer needs for an axis's ticks and name
+_TITLE_ROOM = 28.0
+
+
+@dataclass(frozen=True)
+class View:
+    title: str  # pass it to `_`
+    scene: type[Scene] | None  # None for the matrix, which the window shows in a panel of its own
+    options: tuple[str, ...] = ()  # the fields of `Display` that it follows
+
+    def prepare(self, analysis: Analysis, style: FigureStyle | None = None) -> None:
+        """Do all of the view's slow work."""
+        while self.scene and (work := self.scene(analysis, LIGHT, style).pending):
+            carry_out(work)
+
+
+VIEWS = {
+    "roc": View(N_("ROC"), Roc, ("band", "log_fpr")),
+    "pr": View(N_("Precision–recall"), PrecisionRecall),
+    "det": View(N_("DET"), Det, ("band",)),
+    "threshold": View(N_("By threshold"), ByThreshold, ("measures",)),
+    "distribution": View(N_("Distribution"), Distribution),
+    "matrix": View(N_("Confusion matrix"), None),
+}
+
+
+def describe(name: str, analysis: Analysis, palette: Palette, style: FigureStyle, pixels: tuple[int, int]) -> Figure:
+    """A view for a file, once all its slow work is done. `pixels` is the figure's width and height at `style.dpi`."""
+    view, palette = VIEWS[name], GREY if style.greyscale else palette
+    density = style.dpi / 72 * style.font_size / TEXT_SIZE
+    width, height = pixels[0] / density, pixels[1] / density - _TITLE_ROOM * bool(style.title)
+    if view.scene is None:
+        return matrix_figure(analysis, palette, style, max(120, width - 12), max(120, height - 12))
+    view.prepare(analysis, style)
+    scene = view.scene(analysis, palette, style)
+    width, height = max(60, width - _AXES_ROOM), max(60, height - _AXES_ROOM)
+    if scene.square:
+        width = height = min(width, height)
+    viewport = Viewport(*scene.home, width, height, density)
+    figure = scene.still(viewport)
+    return replace(
+        figure,
+        x=replace(figure.x, label=style.x_label or figure.x.label),
+        y=replace(figure.y, label=style.y_label or figure.y.label),
+        layers=[*figure.layers, *(scene.moving(analysis, viewport) if style.marker and not scene.message else ())],
+        title=style.title,
+    )

@@ -1,0 +1,87 @@
+"""The centre of the window: the views' tabs, the main plot, and the scores under it."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QTabBar
+
+from app.following import Follower
+from app.plots.options import ViewOptions
+from app.plots.plot import Plot
+from app.session import Session
+from app.theme import theme
+from app.widgets import column, literal
+from roccore.analysis import Analysis, edits
+from roccore.i18n import _
+from roccore.present.views import VIEWS
+from roccore.present.views.distribution import Strip
+
+TABS = tuple(name for name, view in VIEWS.items() if view.scene)
+
+
+class PlotArea(Follower):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.tabs = QTabBar()
+        self.tabs.setAccessibleName(_("Views"))
+        self.tabs.setExpanding(False)
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for name in TABS:
+            self.tabs.addTab(literal(_(VIEWS[name].title)))
+        self.tabs.currentChanged.connect(self._choose_view)
+        self.options = ViewOptions(session)
+        self.options.setContentsMargins(0, 0, 12, 0)
+        self.plot = Plot(session, "plot")
+        self.plot.setMinimumSize(260, 220)
+        self.strip = Plot(session, "strip")
+        self.strip.setAccessibleName(_("Score distribution"))
+        self._threshold = ""
+        layout = column(self.tabs, self.options, self.plot, self.strip, spacing=0)
+        layout.setStretchFactor(self.plot, 1)
+        layout.setContentsMargins(6, 2, 6, 4)
+        self.setLayout(layout)
+        self.setFocusProxy(self.plot)
+
+    def reset_zoom(self) -> None:
+        self.plot.reset_zoom()
+        self.strip.reset_zoom()
+
+    def zoom(self, factor: float) -> None:
+        """Above 1 is closer."""
+        self.plot.zoom(factor)
+
+    def show_analysis(self, analysis: Analysis) -> None:
+        name = analysis.settings.display.view if analysis.settings.display.view in TABS else TABS[0]
+        view = VIEWS[name]
+        self.tabs.blockSignals(True)
+        self.tabs.setCurrentIndex(TABS.index(name))
+        self.tabs.blockSignals(False)
+        self.options.show_view(view)
+        self.plot.setAccessibleName(_("Plot: {view}").format(view=_(view.title)))
+        self.plot.show_scene(view.scene)
+        self.strip.setVisible(name != "distribution")
+        self.strip.show_scene(Strip if name != "distribution" else None)
+
+    def show_point(self, analysis: Analysis) -> None:
+        threshold, before = analysis.operating.threshold_text, self._threshold
+        self._threshold = threshold
+        for plot in (self.plot, self.strip):
+            plot.show_point()
+            if before and threshold != before and not self.session.dragging:
+                plot.reveal(analysis.point)
+
+    def forget(self) -> None:
+        self._threshold = ""
+        self.plot.show_scene(None)
+        self.strip.show_scene(None)
+
+    def _choose_view(self, index: int) -> None:
+        self.session.edit(partial(edits.with_display, view=TABS[index]))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.strip.setFixedHeight(max(96, min(190, round(self.height() * 0.185))))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), QColor(theme.palette.paper))

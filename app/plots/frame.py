@@ -1,0 +1,86 @@
+"""What surrounds a plot: its place in the widget, the axes and the grid."""
+
+from PySide6.QtCore import QLineF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+
+from app.plots.legend import beside_width
+from app.plots.painting import Stage, font
+from roccore.present.figure import Figure
+from roccore.present.lettering import LABEL_SIZE
+from roccore.present.palette import Palette
+from roccore.present.viewport import Range, Viewport
+from roccore.present.views.scene import Scene
+
+_TICK = 4
+_LINE = 20  # the room for a line of text
+_EDGE = 14
+
+
+def lay_out(scene: Scene, ranges: tuple[Range, Range], size: QSize, density: float) -> Stage:
+    """The largest plot that leaves room for its axes' texts and a legend beside it."""
+    draft = scene.empty(Viewport(*ranges, max(40, size.width() - 90), max(40, size.height() - 60), density))
+    metrics = QFontMetricsF(font(LABEL_SIZE))
+    widest = max((metrics.horizontalAdvance(tick.text) for tick in draft.y.ticks), default=0)
+    left = _EDGE + 10 + (round(max(widest, 26)) + _LINE if draft.y.label else 0)
+    right = _EDGE + 10
+    if draft.legend_place == "beside":
+        right = _EDGE + round(min(beside_width(draft.legend), size.width() * 0.36))
+    top, bottom = 11 if draft.y.label else 2, _TICK + _LINE + (_LINE + 2 if draft.x.label else 2)
+    width, height = max(40, size.width() - left - right), max(40, size.height() - top - bottom)
+    if scene.square:
+        side = min(width, height)
+        left, top = left + (width - side) // 2, top + (height - side) // 2
+        width = height = side
+    return Stage(Viewport(*ranges, width, height, density), left, top)
+
+
+def paint_frame(painter: QPainter, stage: Stage, figure: Figure, palette: Palette, bounds: QRectF) -> None:
+    rect, metrics = stage.rect, QFontMetricsF(font(LABEL_SIZE))
+    hair = max(1, int(stage.viewport.density)) / stage.viewport.density
+
+    def rule(line: QLineF, colour: str) -> None:
+        painter.setPen(QPen(QColor(colour), hair))
+        painter.drawLine(line)
+
+    def write(text: str, centre_x: float, centre_y: float, colour: str) -> None:
+        painter.setPen(QColor(colour))
+        painter.drawText(QRectF(centre_x - 2000, centre_y - 20, 4000, 40), Qt.AlignmentFlag.AlignCenter, text)
+
+    painter.setFont(font(LABEL_SIZE))
+    for tick in figure.x.ticks:
+        x, half = stage.x(tick.position), metrics.horizontalAdvance(tick.text) / 2 + 2
+        if figure.x.grid:
+            rule(QLineF(x, rect.top(), x, rect.bottom()), palette.grid)
+        rule(QLineF(x, rect.bottom(), x, rect.bottom() + _TICK), palette.faint)
+        write(tick.text, max(half, min(bounds.right() - half, x)), rect.bottom() + _TICK + 10, palette.muted)
+    widest = 0.0
+    for tick in figure.y.ticks:
+        y, width = stage.y(tick.position), metrics.horizontalAdvance(tick.text)
+        widest = max(widest, width)
+        if figure.y.grid:
+            rule(QLineF(rect.left(), y, rect.right(), y), palette.grid)
+        rule(QLineF(rect.left() - _TICK, y, rect.left(), y), palette.faint)
+        write(tick.text, rect.left() - _TICK - 4 - width / 2, y, palette.muted)
+    painter.setPen(QPen(QColor(palette.border), hair))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(rect)
+
+    def fitted(text: str, room: float) -> str:
+        return QFontMetricsF(font()).elidedText(" ".join(text.split()), Qt.TextElideMode.ElideMiddle, room)
+
+    painter.setFont(font())
+    write(fitted(figure.x.label, rect.width() + 30), rect.center().x(), rect.bottom() + _TICK + _LINE + 10, palette.ink)
+    painter.save()
+    painter.translate(max(9, round(rect.left() - _TICK - max(widest, 20) - 19)), rect.center().y())
+    painter.rotate(-90)
+    write(fitted(figure.y.label, rect.height() + 20), 0, 0, palette.ink)
+    painter.restore()
+
+
+def paint_message(painter: QPainter, message: str, palette: Palette, bounds: QRectF) -> None:
+    margin = max(24.0, (bounds.width() - 440) / 2)
+    painter.setFont(font(14))
+    painter.setPen(QColor(palette.muted))
+    painter.drawText(
+        bounds.adjusted(margin, 0, -margin, 0), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, message
+    )

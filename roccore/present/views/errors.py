@@ -1,0 +1,66 @@
+"""What ROC and DET share: both plot the false positive rate against a rate of the positives."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from roccore.analysis import Result
+from roccore.i18n import _
+from roccore.present.figure import Area, Entry, Floats, Layer
+from roccore.present.scales import Scale
+from roccore.present.viewport import Viewport
+from roccore.present.views.rates import RateScene
+
+ENOUGH_ERRORS = 30  # Doddington's rule of 30: with fewer, a rate may be off by more than 30%
+_SHADE = 0.55
+
+
+class ErrorScene(RateScene):
+    shades_few_errors = False
+
+    def upright(self, tpr: Any) -> Any:
+        """The rate on the upright axis from the true positive rate, and back."""
+        return tpr
+
+    def place(self, result: Result, fpr: Any, tpr: Any) -> tuple[Floats, Floats]:
+        return self.x.place(fpr), self.y.place(self.upright(tpr))
+
+    def pixel_rates(self, result: Result, viewport: Viewport) -> tuple[Floats, Floats]:
+        return self.per_viewport(
+            "rates", viewport, lambda: (self.x.value(viewport.columns), self.upright(self.y.value(viewport.rows)))
+        )
+
+    @property
+    def smallest_rates(self) -> tuple[float, float]:
+        """What one error is of the negatives and of the positives, on the curve where that is least."""
+        return (
+            1 / max(result.curve.negative.observed for result in self.curves),
+            1 / max(result.curve.positive.observed for result in self.curves),
+        )
+
+    def layers(self, viewport: Viewport) -> Iterator[Layer]:
+        if self.shades_few_errors:
+            yield self._few_errors(viewport)
+        yield from self.backdrop(viewport)
+        diagonal = np.array([0.0, 1.0])
+        yield self.reference(*self.bent(self.active, diagonal, diagonal, viewport), viewport)
+        yield from self.curve_lines(viewport)
+
+    def backdrop(self, viewport: Viewport) -> Iterator[Layer]:
+        yield from ()
+
+    def legend(self) -> list[Entry]:
+        name = _("Fewer than {count} errors").format(count=ENOUGH_ERRORS)
+        shade = [Entry(name, fill=self.palette.warning, opacity=_SHADE)] if self.shades_few_errors else []
+        return super().legend() + shade
+
+    def _few_errors(self, viewport: Viewport) -> Area:
+        def edge(scale: Scale, rows: float) -> float:
+            return float(scale.place(ENOUGH_ERRORS / rows)) if rows > ENOUGH_ERRORS else scale.limits[1]
+
+        (left, right), (bottom, top) = self.limits
+        x = edge(self.x, self.active.curve.negative.effective_size)
+        y = edge(self.y, self.active.curve.positive.effective_size) if self.y.below else bottom
+        corners = np.array([(left, bottom), (right, bottom), (right, y), (x, y), (x, top), (left, top)])
+        return Area(corners[:, 0].clip(*viewport.x), corners[:, 1].clip(*viewport.y), self.palette.warning, _SHADE)

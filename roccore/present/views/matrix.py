@@ -1,0 +1,59 @@
+"""The confusion matrix as a figure."""
+
+import numpy as np
+
+from roccore.analysis import Analysis
+from roccore.i18n import _
+from roccore.present import numbers
+from roccore.present.cells import CELLS
+from roccore.present.figure import TEXT_SIZE, Axis, Bars, Figure, Layer, Text
+from roccore.present.lettering import shortened, text_width
+from roccore.present.palette import Palette
+from roccore.settings import FigureStyle
+
+
+def matrix_figure(analysis: Analysis, palette: Palette, style: FigureStyle, width: float, height: float) -> Figure:
+    """Its coordinates are units of size, so that the text is known to fit."""
+    point, active = analysis.point, analysis.active
+    rows = {True: _("Truly\npositive"), False: _("Truly\nnegative")}
+    columns = {True: _("Called positive"), False: _("Called negative")}
+    margin = max(text_width(line) for name in rows.values() for line in name.splitlines()) + 10
+    cell_width = (width - margin) / 2
+    cell_height = min(cell_width * 0.78, (height - 56) / 2)
+    top = (height - 56) / 2 + cell_height
+
+    def fitting(texts: list[str], size: float) -> float:
+        return min(size, size * (cell_width - 14) / max(text_width(text, size) for text in texts))
+
+    counts = {key: numbers.count(cell.count(point)) for key, cell in CELLS.items()}
+    small = fitting([*columns.values(), *(_(cell.name) for cell in CELLS.values())], min(TEXT_SIZE, cell_height / 5))
+    large = fitting([text + "0" for text in counts.values()], cell_height * 0.32)
+    name = shortened(style.curve_names.get(active.name) or active.key.score, width / 2)
+    heading = _("Positive when {condition}").format(
+        condition=f"{name} {active.operator} {analysis.operating.threshold_text}"
+    )
+    size = min(TEXT_SIZE, TEXT_SIZE * width / text_width(heading))
+    middle = min(margin + cell_width, width - text_width(heading, size) / 2)
+    layers: list[Layer] = [Text(middle, top + 42, heading, palette.ink, size=size)]
+    for key, cell in CELLS.items():
+        x = margin + cell_width * (0.5 if cell.called_positive else 1.5)
+        y = top - cell_height * (0.5 if cell.truly_positive else 1.5)
+        edges = (
+            x - cell_width / 2 + 1.5,
+            x + cell_width / 2 - 1.5,
+            y - cell_height / 2 + 1.5,
+            y + cell_height / 2 - 1.5,
+        )
+        left, right, bottom, upper = (np.array([edge]) for edge in edges)
+        ink = palette.on_cells[key]
+        layers += [
+            Bars(left, right, bottom, upper, palette.cells[key], key, rounding=6),
+            Text(x, y + cell_height * 0.3, _(cell.name), ink, size=small),
+            Text(x, y, counts[key], ink, size=large, bold=True),
+            Text(x, y - cell_height * 0.3, numbers.percent(cell.share(point)), ink, size=small),
+        ]
+        if cell.truly_positive:
+            layers.append(Text(x, top + 14, columns[cell.called_positive], palette.muted, size=small))
+        if cell.called_positive:
+            layers.append(Text(0, y, rows[cell.truly_positive], palette.muted, align="left", size=small))
+    return Figure(Axis("", 0, width), Axis("", 0, height), layers, title=style.title, framed=False)

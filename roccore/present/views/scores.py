@@ -1,0 +1,67 @@
+"""The base of the views whose horizontal axis is the score, so that the threshold is an upright line."""
+
+import math
+
+import numpy as np
+
+from roccore.analysis import Result
+from roccore.present.figure import Floats, Line, Stroke
+from roccore.present.viewport import Viewport
+from roccore.present.views.scene import Scene
+from roccore.stats.curve import Counts, Point, Threshold
+
+PAST_THE_END = 4.0  # units beyond the strictest score at which a press calls nothing positive
+
+
+class ScoreScene(Scene):
+    zooms_y = False
+
+    @property
+    def forwards(self) -> int:
+        return -1 if self.active.direction == "higher" else 1
+
+    def line_position(self, result: Result, threshold: Threshold) -> float:
+        """A threshold that is off the axis is drawn just inside its end."""
+        low, high = self.x.limits
+        inset = (high - low) * 0.002
+        if math.isnan(threshold):
+            return high - inset if result.direction == "higher" else low + inset
+        return min(high - inset, max(low + inset, float(self.x.place(threshold))))
+
+    def position(self, result: Result, point: Point) -> tuple[float, float]:
+        return self.line_position(result, point.threshold), sum(self.y.ends) / 2
+
+    def nearest(self, x: float, y: float, viewport: Viewport) -> Threshold:
+        curve = self.active.curve
+        (low, high), value = curve.score_range, float(self.x.value(x))
+        inside = min(high, max(low, value))
+        if x < self.x.low and self.x.below:
+            inside = -math.inf
+        elif x > self.x.high and self.x.above:
+            inside = math.inf
+        beside = [score for score in curve.same_counts(inside) if score is not None]
+        if math.isinf(inside):
+            beside += [low, high]
+        across = viewport.across(self.x.place(beside)) - viewport.across(x)
+        index = int(np.abs(across).argmin())
+        if across[index] * self.forwards > PAST_THE_END and curve.same_counts(beside[index])[self.forwards < 0] is None:
+            return curve.strictest.threshold
+        return beside[index]
+
+    def threshold_line(self, x: float, viewport: Viewport) -> Line:
+        return Line(np.array([x, x]), np.array(viewport.y), Stroke(self.palette.ink, 1.6 if self.exporting else 2.4))
+
+    def sweep(self, result: Result, viewport: Viewport) -> tuple[Floats, Counts]:
+        """The counts from left to right as steps: each position twice, with those before it and those after."""
+        curve = result.curve
+        # Measures swing fastest where few rows are called, or few are not.
+        tail = np.geomspace(1 / max(curve.positive.observed, curve.negative.observed), 0.5, 600)
+        rates = np.append(tail, 1 - tail)
+        scores = curve.outline(rates, rates).thresholds[1:].astype(float)
+        pixels = self.x.value(viewport.columns)
+        thresholds = np.unique(np.concatenate((scores, pixels[(pixels > scores.min()) & (pixels < scores.max())])))
+        beyond = [math.nan]
+        higher = result.direction == "higher"
+        counts = curve.counts(np.concatenate((thresholds, beyond) if higher else (beyond, thresholds)))
+        x = np.concatenate(([self.x.limits[0]], self.x.place(thresholds).repeat(2), [self.x.limits[1]]))
+        return x, counts[np.arange(len(counts)).repeat(2)]

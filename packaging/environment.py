@@ -7,6 +7,7 @@ import platform
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import system_packages
@@ -34,6 +35,15 @@ def prepare(*extras: str) -> None:
     print("Installing into .venv. The first time takes a few minutes.", flush=True)
     _step([_program("python"), "-m", "pip", "install", "--quiet", "-e", f".[{','.join(wanted)}]" if wanted else "."])
     _RECORD.write_text(json.dumps({"checkout": str(CHECKOUT), "pyproject": digest, "extras": wanted}))
+
+
+def enter(extra: str, tool: str) -> None:
+    """Go on if this Python has the product and the tool; otherwise run the same script in the environment."""
+    if not (find_spec("roccore") and find_spec(tool)):
+        if Path(sys.prefix) == _VENV:
+            _RECORD.unlink(missing_ok=True)  # it may list what has been uninstalled since
+        prepare(extra)
+        sys.exit(call("python", *sys.argv, folder=Path.cwd()))
 
 
 def call(program: str, *words: str, folder: Path = CHECKOUT) -> int:

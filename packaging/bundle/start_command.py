@@ -1,0 +1,7 @@
+"""The bundle's `roccore`."""
+
+import sys
+
+from roccore.cli import main
+
+sys.exit(main())

@@ -70,7 +70,7 @@ class ExportDialog(QDialog):
         layout.setContentsMargins(16, 4, 16, 12)
         layout.setStretchFactor(self._stack, 1)
         self.setLayout(layout)
-        self.resize(1020, 650)
+        self.resize(1020, 620)
         self.tabs.setCurrentIndex(list(_PAGES).index(page))
         self.tabs.currentChanged.connect(self._turn_page)
         self._set_busy(False)

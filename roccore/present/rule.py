@@ -20,6 +20,10 @@ class RuleForm:
 
 
 def sentence(analysis: Analysis) -> str:
+    return " ".join(_sentences(analysis))
+
+
+def _sentences(analysis: Analysis) -> list[str]:
     result, recipe = analysis.active, recipe_of(analysis)
     names = {"score": result.key.score, "positive": result.sample.positive, "condition": analysis.operating.condition}
     if _bound(analysis) is None:
@@ -46,7 +50,7 @@ def sentence(analysis: Analysis) -> str:
         parts.append(text.format(predicted=recipe.predicted, one=recipe.certain, **names))
     if any(gap.key in ("no-score", "text-rule") for gap in result.sample.gaps):
         parts.append(_("A row without a score gets no decision."))
-    return " ".join(part for part in parts if part)
+    return [part for part in parts if part]
 
 
 def same_counts(analysis: Analysis) -> str:
@@ -118,9 +122,8 @@ def _bound(analysis: Analysis) -> Threshold | None:
 
 
 def _comment(analysis: Analysis) -> list[str]:
-    import textwrap
-
-    return textwrap.wrap("".join(letter if letter.isprintable() else " " for letter in sentence(analysis)), 100)
+    """A line break in a name must not end the comment."""
+    return ["".join(letter if letter.isprintable() else " " for letter in line) for line in _sentences(analysis)]
 
 
 def _python(value: Cell | None) -> str:

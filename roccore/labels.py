@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 _WORDS = re.compile(r"[^\W_]+")
 
@@ -40,6 +41,7 @@ def same_label(a: str, b: str) -> bool:
     return label_key(a) == label_key(b)
 
 
+@lru_cache(maxsize=4096)
 def label_key(text: str) -> tuple[int, float, str]:
     """Equal for spellings of one class, and sorts numbers by value ahead of words."""
     if re.fullmatch(r"\s*[-+]?\d{1,40}\s*", text):

@@ -64,6 +64,7 @@ class Outcome(QWidget):
         self.answers = [widgets.button(*answer) for answer in answers]
         for button in self.answers:
             self._answers.addWidget(button)
+            button.show()  # now, so that it can take the focus
         if answers:
             self._answers.addStretch(1)
         self._summary.setVisible(dataset is not None)

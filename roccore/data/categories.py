@@ -68,6 +68,8 @@ def number_text(number: Any) -> str:
 
 
 def word_counts(codes: Rows, words: int) -> NDArray[np.int64]:
+    if words <= 4:
+        return np.array([np.count_nonzero(codes == code) for code in range(words)], np.int64)
     counts = np.zeros(words + 1, np.int64)
     for block in blocks(len(codes), max(BLOCK, words)):
         counts += np.bincount(codes[block].astype(np.intp) + 1, minlength=words + 1)
@@ -81,6 +83,9 @@ def number_codes(numbers: NDArray[Any], limit: int | None = None) -> tuple[NDArr
         return known, codes
     if limit is not None and len(known) > limit:
         return None
+    if numbers.dtype == np.int8 and len(numbers) and numbers.min() >= 0:  # such numbers are codes already
+        present = word_counts(numbers, int(numbers.max()) + 1) > 0
+        return np.flatnonzero(present), recode(numbers, np.cumsum(present) - 1)
     known = distinct(np.concatenate([known, *(distinct(numbers[block]) for block in blocks(len(numbers), 1 << 20))]))
     if limit is not None and len(known) > limit:
         return None

@@ -184,7 +184,7 @@ def _labels_beside(source: Source, scores: Table, labels: Table) -> Layout:
         key = find_column(scores, wanted, "join")
         keys = key, match_column(labels.names, key) or find_column(labels, wanted, "join")
     table = Joined(scores, labels, keys)
-    return Layout(table, table.label_columns, settled={"join": keys[0] if keys else ""})
+    return Layout(table, table.label_columns, settled={"join": keys[0]} if keys else {})
 
 
 def likely_key(scores: Table, labels: Table) -> str | None:

@@ -4,9 +4,10 @@ import re
 from functools import lru_cache
 
 from roccore.labels import fold, polarity
+from roccore.work import cached
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 15)
 def words(name: str) -> tuple[str, ...]:
     """Split at punctuation, at camel case and between letters and digits: "yTrue_2" is y, true, 2."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:200])
@@ -18,10 +19,14 @@ class Kind:
 
     def __init__(self, tokens: str, anywhere: str = "", alone: str = "") -> None:
         patterns = [rf"\b(?:{'|'.join(tokens.split())})\b", *anywhere.split(), *(f"^{one}$" for one in alone.split())]
-        self._pattern = "|".join(patterns)  # compiled on first use, by the cache of `re`
+        self._text = "|".join(patterns)
+
+    @cached
+    def _pattern(self) -> re.Pattern[str]:
+        return re.compile(self._text)
 
     def __contains__(self, name: str) -> bool:
-        return re.search(self._pattern, " ".join(words(name))) is not None
+        return self._pattern.search(" ".join(words(name))) is not None
 
 
 IDENTIFIER = Kind(

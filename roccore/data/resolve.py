@@ -53,7 +53,7 @@ def resolve(layout: Layout, source: Source, shared: Memo, eager: bool, guessed: 
 
     def fetch(wanted: Sequence[str]) -> None:
         needed = list(dict.fromkeys([*layout.needs, *wanted, *source.scores, *extras]))
-        if eager:
+        if eager and any(table.fetched(name) is None for name in needed):
             spare = [
                 *roles.scores(needed),
                 *roles.label_ranks(layout.label_columns, final=False),

@@ -12,6 +12,7 @@ from roccore.data.categories import categories, distinct
 from roccore.data.levels import is_scale
 from roccore.data.table import Column
 from roccore.labels import as_number, fold, label_key, polarity, positive_class
+from roccore.work import checkpoint
 
 FEW = 100  # more values than this in the first rows are not classes or groups
 _PLAIN_ANSWERS = frozenset({"true", "yes", "y", "t", "ja", "oui", "是", "有"})
@@ -22,7 +23,7 @@ class Profile:
     """What a column's name and values look like."""
 
     name: str  # empty where the file gives none
-    values: tuple[str, ...] | None  # `None` for more than a few
+    values: tuple[str, ...] | None  # `None` for more than a few, and for fractions
     filled: int
     numeric: bool
     whole: bool
@@ -34,18 +35,19 @@ class Profile:
 
     @classmethod
     def of(cls, column: Column, named: bool) -> "Profile":
-        found = categories(column, FEW)
         filled = len(column) - int(np.count_nonzero(column.missing()))
         numbers = np.empty(0) if column.numbers is None else column.numbers[:: len(column) // 10_000 + 1].astype(float)
         numbers = numbers[~np.isnan(numbers)]
         finite = numbers[np.isfinite(numbers)]
         whole = bool(np.all(finite == np.floor(finite)))
         steps = np.diff(finite.clip(-1e300, 1e300))
+        numeric = len(numbers) > 0 and (not column.words or len(distinct(numbers)) * 2 >= len(column.words))
+        found = None if numeric and not whole else categories(column, FEW)
         return cls(
             name=column.name if named and not names.is_generated(column.name) else "",
             values=None if found is None else found.values,
             filled=filled,
-            numeric=len(numbers) > 0 and (not column.words or len(distinct(numbers)) * 2 >= len(column.words)),
+            numeric=numeric,
             whole=whole,
             low=float(finite.min(initial=np.inf)),
             high=float(finite.max(initial=-np.inf)),
@@ -83,7 +85,10 @@ class Roles:
     def __init__(self, head: Mapping[str, Column], named: bool) -> None:
         self.head = head
         self.named = named
-        self.profiles = {name: Profile.of(column, named) for name, column in head.items()}
+        self.profiles: dict[str, Profile] = {}
+        for name, column in head.items():
+            checkpoint()
+            self.profiles[name] = Profile.of(column, named)
         for name, first in list(self.profiles.items())[:1]:
             if named and not first.name and first.whole and first.count > 2:  # row names, as R and pandas save them
                 self.profiles[name] = replace(first, counts_rows=True)
@@ -242,8 +247,9 @@ def _score_rank(profile: Profile, classes: Sequence[str]) -> int | None:
     by_name = 8 if name in names.SCORE else 5 if name in names.MEASURE else 0
     if profile.is_identifier or name in names.WEIGHT:
         return None
-    keys = {label_key(value) for value in classes}
-    are_classes = profile.values is not None and {label_key(value) for value in profile.values} <= keys
+    are_classes = profile.count <= len(classes) and set(map(label_key, profile.values or ())) <= set(
+        map(label_key, classes)
+    )
     if profile.is_prediction and (are_classes or profile.count <= 2) and not {"score", "prob"} & set(names.words(name)):
         return None
     if not profile.numeric:

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -14,8 +15,9 @@ def test_codes_give_the_numbers_back(numbers):
     assert values == sorted({number for number in numbers if not np.isnan(number)})
 
 
-def test_one_odd_row_among_many_is_a_class_of_its_own():
-    numbers = np.arange(400_000) % 2
+@pytest.mark.parametrize("kind", [np.int8, np.int64, np.float32])
+def test_one_odd_row_among_many_is_a_class_of_its_own(kind):
+    numbers = (np.arange(400_000) % 2).astype(kind)
     numbers[300_001] = 7
     found = categories(Column("x", numbers), 10)
     assert found.values == ("0", "1", "7")

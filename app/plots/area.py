@@ -1,6 +1,7 @@
 """The centre of the window: the views' tabs, the main plot, and the scores under it."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
@@ -11,11 +12,14 @@ from app.plots.options import ViewOptions
 from app.plots.plot import Plot
 from app.session import Session
 from app.theme import theme
-from app.widgets import column, literal
+from app.widgets import column, literal, row
 from roccore.analysis import Analysis, edits
 from roccore.i18n import _
 from roccore.present.views import VIEWS
 from roccore.present.views.distribution import Strip
+
+if TYPE_CHECKING:
+    from app.plots.fixed_rates import FixedRates
 
 TABS = tuple(name for name, view in VIEWS.items() if view.scene)
 
@@ -36,8 +40,12 @@ class PlotArea(Follower):
         self.plot.setMinimumSize(260, 220)
         self.strip = Plot(session, "strip")
         self.strip.setAccessibleName(_("Score distribution"))
+        self.strip.setMinimumWidth(180)
         self._threshold = ""
-        layout = column(self.tabs, self.options, self.plot, self.strip, spacing=0)
+        self.rates: FixedRates | None = None  # made when a view first has it
+        self._below = row(self.strip, spacing=0)
+        self._below.setContentsMargins(0, 6, 0, 0)
+        layout = column(self.tabs, self.options, self.plot, self._below, spacing=0)
         layout.setStretchFactor(self.plot, 1)
         layout.setContentsMargins(6, 2, 6, 4)
         self.setLayout(layout)
@@ -62,6 +70,19 @@ class PlotArea(Follower):
         self.plot.show_scene(view.scene)
         self.strip.setVisible(name != "distribution")
         self.strip.show_scene(Strip if name != "distribution" else None)
+        self._show_rates(analysis if name == "det" or (name == "roc" and analysis.settings.display.log_fpr) else None)
+
+    def _show_rates(self, analysis: Analysis | None) -> None:
+        if analysis and self.rates is None:
+            from app.plots.fixed_rates import FixedRates
+
+            self.rates = FixedRates(self.session.jobs)
+            self._below.addWidget(self.rates, 9)
+            self._below.setStretchFactor(self.strip, 1)
+            self.setTabOrder(self.strip, self.rates)
+        if self.rates:
+            self.rates.setVisible(analysis is not None)
+            self.rates.show_analysis(analysis)
 
     def show_point(self, analysis: Analysis) -> None:
         threshold, before = analysis.operating.threshold_text, self._threshold
@@ -75,6 +96,7 @@ class PlotArea(Follower):
         self._threshold = ""
         self.plot.show_scene(None)
         self.strip.show_scene(None)
+        self._show_rates(None)
 
     def _choose_view(self, index: int) -> None:
         self.session.edit(partial(edits.with_display, view=TABS[index]))

@@ -46,7 +46,8 @@ class Legend:
             width = min(_width(entries), bounds.right() - left - 2)
         else:
             width = min(_width(entries), WIDEST * plot.width()) if entries else 0
-            left = plot.left() + 8 if "left" in place else plot.right() - 8 - width
+            inset = 8 + figure.legend_inset
+            left = plot.left() + inset if "left" in place else plot.right() - inset - width
             top = plot.top() + 8 if "upper" in place else plot.bottom() - 8 - rows * ROW_HEIGHT - 2 * _PADDING
         self.scrolls = rows < len(entries)
         self.scrolled = max(0, min(len(entries) - rows, scrolled))

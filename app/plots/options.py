@@ -10,7 +10,7 @@ from app.widgets import button, literal, row
 from roccore.analysis import edits
 from roccore.i18n import _
 from roccore.present import numbers
-from roccore.present.views import View
+from roccore.present.views import VIEWS, View
 from roccore.present.views.threshold import DRAWABLE
 from roccore.stats.measures import MEASURES
 
@@ -32,7 +32,8 @@ class ViewOptions(QWidget):
 
     def show_view(self, view: View) -> None:
         settings = self._session.settings
-        self.switches["band"].setText(_("{level} confidence band").format(level=numbers.level(settings.methods.level)))
+        band = _("{level} intervals") if view is VIEWS["calibration"] else _("{level} confidence band")
+        self.switches["band"].setText(band.format(level=numbers.level(settings.methods.level)))
         for field, switch in self.switches.items():
             switch.setVisible(field in view.options)
             switch.setChecked(getattr(settings.display, field))

@@ -153,7 +153,7 @@ class Plot(Canvas):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = _Key(event.key())
-        if self.stage is None or event.modifiers() & (
+        if self.drawn is None or event.modifiers() & (
             Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
         ):
             event.ignore()

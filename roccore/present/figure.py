@@ -142,6 +142,7 @@ class Figure:
     layers: Sequence[Layer] = ()
     legend: Sequence[Entry] = ()
     legend_place: LegendPlace = "lower right"
+    legend_inset: float = 0.0  # how far to move it from its corner towards the middle, to clear the curves
     title: str = ""
     square: bool = False  # the plot is as wide as it is high
     framed: bool = True  # without a frame there are no ticks, axis names or grid either

@@ -14,7 +14,7 @@ from roccore.present.viewport import Range
 
 Mapping = Callable[[Any], Any]
 
-GUTTER = 0.06  # how far beyond the rest, as a share of the axis, the values lie that a scale cannot place
+GUTTER = 0.075  # how far beyond the rest, as a share of the axis, the values lie that a scale cannot place
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -71,7 +71,7 @@ class Scale:
         per_position = length / (shown[1] - shown[0])
 
         def room(tick: Tick) -> float:
-            return 26 if upright else text_width(tick.text) + 12
+            return 26 if upright else text_width(tick.text) + 8
 
         def clear(a: Tick, b: Tick) -> bool:
             return abs(a.position - b.position) * per_position >= (room(a) + room(b)) / 2
@@ -150,7 +150,7 @@ def logarithmic(smallest: float) -> Scale:
     """For rates from `smallest` to 1, and 0."""
     decades = _decades(smallest)
     favourites = [factor / 10**power for factor in (1, 5, 2) for power in range(factor > 1, decades + 1)]
-    return Scale(-decades, 0.0, np.log10, lambda x: 10.0**x, below="0", favourites=favourites)
+    return Scale(min(-1, math.log10(smallest)), 0.0, np.log10, lambda x: 10.0**x, below="0", favourites=favourites)
 
 
 def two_tailed(stretch: Mapping, unstretch: Mapping, nearest_zero: float, nearest_one: float) -> Scale:

@@ -8,9 +8,11 @@ from roccore.present.curve_styles import curve_colour, curve_dash, score_colour
 from roccore.present.figure import TEXT_SIZE, Figure
 from roccore.present.palette import GREY, LIGHT, Palette
 from roccore.present.viewport import Viewport
+from roccore.present.views.calibration import Reliability
 from roccore.present.views.det import Det
 from roccore.present.views.distribution import Distribution
 from roccore.present.views.matrix import matrix_figure
+from roccore.present.views.net_benefit import NetBenefit
 from roccore.present.views.pr import PrecisionRecall
 from roccore.present.views.roc import Roc
 from roccore.present.views.scene import Scene, carry_out
@@ -41,6 +43,8 @@ VIEWS = {
     "det": View(N_("DET"), Det, ("band",)),
     "threshold": View(N_("By threshold"), ByThreshold, ("measures",)),
     "distribution": View(N_("Distribution"), Distribution),
+    "calibration": View(N_("Calibration"), Reliability, ("band",)),
+    "net-benefit": View(N_("Net benefit"), NetBenefit),
     "matrix": View(N_("Confusion matrix"), None),
 }
 
@@ -54,6 +58,8 @@ def describe(name: str, analysis: Analysis, palette: Palette, style: FigureStyle
         return matrix_figure(analysis, palette, style, max(120, width - 12), max(120, height - 12))
     view.prepare(analysis, style)
     scene = view.scene(analysis, palette, style)
+    if scene.message:
+        return Figure(title=style.title, message=scene.message)
     width, height = max(60, width - _AXES_ROOM), max(60, height - _AXES_ROOM)
     if scene.square:
         width = height = min(width, height)
@@ -63,6 +69,6 @@ def describe(name: str, analysis: Analysis, palette: Palette, style: FigureStyle
         figure,
         x=replace(figure.x, label=style.x_label or figure.x.label),
         y=replace(figure.y, label=style.y_label or figure.y.label),
-        layers=[*figure.layers, *(scene.moving(analysis, viewport) if style.marker and not scene.message else ())],
+        layers=[*figure.layers, *(scene.moving(analysis, viewport) if style.marker else ())],
         title=style.title,
     )

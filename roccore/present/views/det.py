@@ -10,7 +10,7 @@ from roccore.present.scales import normal_deviates
 from roccore.present.viewport import Range
 from roccore.present.views.errors import ErrorScene
 
-WORST_OF_INTEREST = 0.85  # error rates beyond this are there for whoever zooms out or drags that far
+WORST_OF_INTEREST = 0.88  # error rates beyond this are there for whoever zooms out or drags that far
 
 
 class Det(ErrorScene):
@@ -19,6 +19,7 @@ class Det(ErrorScene):
     shades_few_errors = True
 
     def set_up(self) -> None:
+        super().set_up()
         self.x_label, self.y_label = _("False positive rate"), _("False negative rate")
         self.x, self.y = (normal_deviates(min(rate, 0.01)) for rate in self.smallest_rates)
         self._equal_errors = {
@@ -29,16 +30,10 @@ class Det(ErrorScene):
         return 1 - tpr
 
     @property
-    def home(self) -> tuple[Range, Range]:
-        if self.active.curve.few_points is not None and len(self.active.curve.few_points) < 20:
+    def interest(self) -> tuple[Range, Range]:
+        if min(self.smallest_rates) > 0.01 or min(result.curve.auc for result in self.analysis.results) < 0.5:
             return self.limits
-        worst = WORST_OF_INTEREST if min(result.curve.auc for result in self.analysis.results) > 0.45 else 1
-        point = self.analysis.point
-        rates = (point.fpr, point.fnr) if self.exporting and self.style.marker else (0, 0)
-        x, y = (
-            (scale.limits[0], min(scale.limits[1], float(scale.place(max(worst, rate))) + 0.15))
-            for scale, rate in zip((self.x, self.y), rates, strict=True)
-        )
+        x, y = ((scale.limits[0], float(scale.place(WORST_OF_INTEREST))) for scale in (self.x, self.y))
         return x, y
 
     def detail(self, result: Result) -> str:

@@ -11,7 +11,6 @@ from roccore.i18n import _
 from roccore.present import numbers
 from roccore.present.cells import CELLS
 from roccore.present.figure import Axis, Bars, Floats, Layer, Line, Stroke, Tick
-from roccore.present.lettering import Lettering
 from roccore.present.scales import GUTTER, Scale, even_steps
 from roccore.present.score_scale import score_axis
 from roccore.present.viewport import Viewport
@@ -130,7 +129,7 @@ class Distribution(ScoreScene):
 
     def captions(self, point: Point, viewport: Viewport) -> Iterator[Layer]:
         """Each cell's count, on its side of the line."""
-        lettering = Lettering(viewport, self.palette.paper, self.taken)
+        lettering = self.lettering(viewport)
         for cell in CELLS.values():
             side = -self.forwards if cell.called_positive else self.forwards
             up = viewport.height if cell.truly_positive else 0
@@ -140,7 +139,7 @@ class Distribution(ScoreScene):
 
     def _class_names(self, viewport: Viewport) -> Iterator[Layer]:
         """In the corners that a useful score leaves empty."""
-        lettering = Lettering(viewport, self.palette.paper, self.taken)
+        lettering = self.lettering(viewport)
         lenient = viewport.width * (self.forwards > 0)
         for name, across, up in (
             (_("positives"), lenient, viewport.height),

@@ -1,6 +1,7 @@
 """What ROC and DET share: both plot the false positive rate against a rate of the positives."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,13 +12,23 @@ from roccore.present.figure import Area, Entry, Floats, Layer
 from roccore.present.scales import Scale
 from roccore.present.viewport import Viewport
 from roccore.present.views.rates import RateScene
+from roccore.stats.band import Band, analytic_band, bootstrap_band
+from roccore.stats.rates import ENOUGH_ERRORS
 
-ENOUGH_ERRORS = 30  # Doddington's rule of 30: with fewer, a rate may be off by more than 30%
-_SHADE = 0.55
+_SHADE = 0.5
+_BAND = 0.1
 
 
 class ErrorScene(RateScene):
     shades_few_errors = False
+    _bootstrap: Band | None = None
+
+    def set_up(self) -> None:
+        curve, settings = self.active.curve, self.analysis.settings
+        if settings.display.band:
+            methods = settings.methods
+            key = ("band", methods.level, methods.resamples, methods.seed)
+            self._bootstrap = self.later(curve, key, partial(bootstrap_band, curve, methods), last=True)
 
     def upright(self, tpr: Any) -> Any:
         """The rate on the upright axis from the true positive rate, and back."""
@@ -42,6 +53,8 @@ class ErrorScene(RateScene):
     def layers(self, viewport: Viewport) -> Iterator[Layer]:
         if self.shades_few_errors:
             yield self._few_errors(viewport)
+        if self.analysis.settings.display.band:
+            yield from self._band(viewport)
         yield from self.backdrop(viewport)
         diagonal = np.array([0.0, 1.0])
         yield self.reference(*self.bent(self.active, diagonal, diagonal, viewport), viewport)
@@ -54,6 +67,16 @@ class ErrorScene(RateScene):
         name = _("Fewer than {count} errors").format(count=ENOUGH_ERRORS)
         shade = [Entry(name, fill=self.palette.warning, opacity=_SHADE)] if self.shades_few_errors else []
         return super().legend() + shade
+
+    def _band(self, viewport: Viewport) -> Iterator[Layer]:
+        """By formula until the bootstrap is done."""
+        x = viewport.columns.clip(*self.x.ends)
+        fpr, level = self.x.value(x), self.analysis.settings.methods.level
+        edges = self._bootstrap.at(fpr) if self._bootstrap else analytic_band(self.active.curve, fpr, level)
+        if np.isfinite(edges).all():
+            low, high = (viewport.thinned(x, self.y.place(self.upright(edge)).clip(*viewport.y)) for edge in edges)
+            around = (np.append(lower, upper[::-1]) for lower, upper in zip(low, high, strict=True))
+            yield Area(next(around), next(around), self.strokes[self.active].colour, _BAND)
 
     def _few_errors(self, viewport: Viewport) -> Area:
         def edge(scale: Scale, rows: float) -> float:

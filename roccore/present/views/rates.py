@@ -10,13 +10,14 @@ from roccore.analysis import Analysis, Result
 from roccore.present import numbers
 from roccore.present.cells import CELLS
 from roccore.present.figure import Entry, Floats, Layer, Line, Stroke
-from roccore.present.lettering import Lettering, Spot, around
+from roccore.present.lettering import LABEL_SIZE, Spot, around, text_width
 from roccore.present.viewport import Viewport
 from roccore.present.views.scene import MARKER_SIZE, Scene
 from roccore.stats.curve import Counts, Point, Threshold
 from roccore.stats.thresholds import as_number
 
 _OVERVIEW = np.linspace(0, 1, 65)  # keeps the rough shape of what is out of sight
+_SHARES = (0.45, 0.2, 0.7, 0.0)  # where along a guide, from its far end, its count may stand
 
 
 class RateScene(Scene):
@@ -98,31 +99,33 @@ class RateScene(Scene):
         return [*guides, *groups, *self._counts(point, x, y, viewport), self.marker(x, y)]
 
     def _counts(self, point: Point, x: float, y: float, viewport: Viewport) -> Iterator[Layer]:
-        """Each guide's count, beside it and on the side that the curve usually leaves free."""
+        """Each guide's count, beside the part of it that is in sight."""
         across, up, width, height = viewport.across(x), viewport.up(y), viewport.width, viewport.height
-        lettering = Lettering(viewport, self.palette.paper, [*self.taken, around(across, up, MARKER_SIZE / 2 + 1)])
-        rising = 1 if self.guides[2] == "tp" and self.guides[0] == "fp" else -1
-        spots: list[list[Spot]] = [[], [], [], []]
-        if 0 <= up <= height:
-            level = 1 if up < 24 else -1 if up > height - 24 else 0
-            for side in (1, -1):
-                spots[0] += [(min(across, width) * share, up, 0, level or side * rising) for share in (0.4, 0)]
-                spots[1] += [
-                    (width - (width - max(across, 0)) * share, up, 0, level or -side * rising)
-                    for share in (0.45, 0.2, 0)
-                ]
-        if 0 <= across <= width:
-            way = 1 if across < 80 else -1 if across > width - 80 else 0
-            for side in (1, -1):
-                spots[2] += [(across, min(up, height) * share, way or side * rising, 0) for share in (0.5, 0.7, 0.25)]
-                spots[3] += [
-                    (across, height - (height - max(up, 0)) * share, way or -side * rising, 0) for share in (0.3, 0)
-                ]
-        in_sight = (across >= 0, across <= width, up >= 0, up <= height)
+        lettering = self.lettering(viewport)
+        lettering.taken.append(around(across, up, MARKER_SIZE / 2))
+        level, upright = 0 <= up <= height, 0 <= across <= width
+        in_sight = (level and across >= 0, level and across <= width, upright and up >= 0, upright and up <= height)
         labelled = set()
         for index in (0, 3, 2, 1):  # the short guides have the least choice
             cell = CELLS[self.guides[index]]
-            if spots[index] and in_sight[index] and cell.key not in labelled:
-                labelled.add(cell.key)
-                text = f"{cell.letters} {numbers.count(cell.count(point))}"
-                yield lettering.label(text, self.palette.ink, spots[index], cell.key)
+            if not in_sight[index] or cell.key in labelled:
+                continue
+            labelled.add(cell.key)
+            text = f"{cell.letters} {numbers.count(cell.count(point))}"
+            spots: list[Spot]
+            if index < 2:
+                end, start = width * index, min(width, max(0, across))
+                sides = _sides(up, 22, height, first=1 if index == 0 else -1)
+                spots = [(end + (start - end) * share, up, 0, side) for side in sides for share in _SHARES]
+                spots += [(end, up + 6 * side, 0, side) for side in sides]
+            else:
+                end, start = height * (index - 2), min(height, max(0, up))
+                sides = _sides(across, text_width(text, LABEL_SIZE) + 11, width, first=1 if index == 2 else -1)
+                spots = [(across, end + (start - end) * share, side, 0) for side in sides for share in _SHARES]
+                spots += [(across + 6 * side, end, side, 0) for side in sides]
+            yield lettering.label(text, self.palette.ink, spots, cell.key)
+
+
+def _sides(place: float, room: float, length: float, *, first: int) -> list[int]:
+    """The sides of a guide on which a label fits."""
+    return [side for side in (first, -first) if 0 <= place + side * room <= length] or [first]

@@ -1,20 +1,84 @@
 """The ROC curve, with a linear or a logarithmic false positive rate."""
 
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
 from roccore.analysis import Result
 from roccore.i18n import _
 from roccore.present import numbers
+from roccore.present.figure import Area, Entry, Layer, Stroke
 from roccore.present.scales import logarithmic
+from roccore.present.viewport import Viewport
 from roccore.present.views.errors import ErrorScene
+from roccore.settings import Costs, PartialRange
+from roccore.stats.curve import Counts
+from roccore.stats.cutoffs import parse_rule
+from roccore.stats.hull import convex_hull, iso_cost_slope
+from roccore.stats.intervals import Interval
+
+_PARTIAL = 0.16
 
 
 class Roc(ErrorScene):
     guides = ("fp", "tn", "tp", "fn")
 
     def set_up(self) -> None:
+        super().set_up()
+        settings, curve = self.analysis.settings, self.active.curve
         self.x_label = _("False positive rate (1 − specificity)")
         self.y_label = _("True positive rate (sensitivity)")
-        if self.analysis.settings.display.log_fpr:
+        if settings.display.log_fpr:
             self.x, self.shades_few_errors = logarithmic(self.smallest_rates[0]), True
+        costed = parse_rule(settings.cutoff)[0] == "cost" or settings.costs != Costs()
+        self._hull = self.later(curve, "hull", partial(convex_hull, curve)) if costed else None
+        self._hull_stroke = Stroke(self.palette.muted, 1.3, "dotted")
+        self._cost_stroke = Stroke(self.palette.muted, 1.3, "long-dash")
+        self._intervals: dict[Result, Interval | None] = {}
+        for result in self.curves if self.exporting and self.style.auc_in_legend else ():
+            interval = partial(self.analysis.auc_interval, result)
+            self._intervals[result] = self.later(result.curve, ("auc", settings.methods), interval)
 
     def detail(self, result: Result) -> str:
-        return _("AUC {auc}").format(auc=numbers.rate(result.curve.auc))
+        auc, interval = numbers.rate(result.curve.auc), self._intervals.get(result)
+        if interval is None or interval.undefined:
+            return _("AUC {auc}").format(auc=auc)
+        return _("AUC {auc} ({level} CI {low}–{high})").format(
+            auc=auc,
+            level=numbers.level(self.analysis.settings.methods.level),
+            low=numbers.rate(interval.low),
+            high=numbers.rate(interval.high),
+        )
+
+    def legend(self) -> list[Entry]:
+        entries = super().legend()
+        if self.analysis.settings.partial:
+            entries.append(Entry(_("Partial AUC"), fill=self.palette.accent, opacity=_PARTIAL))
+        if self._hull:
+            entries += [Entry(_("Convex hull"), self._hull_stroke), Entry(_("Lowest cost"), self._cost_stroke)]
+        return entries
+
+    def backdrop(self, viewport: Viewport) -> Iterator[Layer]:
+        if limits := self.analysis.settings.partial:
+            yield self._partial_area(limits, viewport)
+        if hull := self._hull:
+            yield self.reference(*self.bent(self.active, hull.fpr, hull.tpr, viewport), viewport, self._hull_stroke)
+            yield self._iso_cost(hull, viewport)
+
+    def _partial_area(self, limits: PartialRange, viewport: Viewport) -> Area:
+        """What lies under the curve and inside the range."""
+        by_specificity = limits.focus == "specificity"
+        across = self.x.place([1 - limits.high, 1 - limits.low] if by_specificity else [0, 1]).clip(*viewport.x)
+        up = np.clip([0, 1] if by_specificity else [limits.low, limits.high], *viewport.y)
+        points = self.outline(self.active, viewport)
+        x, y = self.bent(self.active, points.fpr, points.tpr, viewport)
+        x, y = viewport.thinned(x.clip(*across), y.clip(*up))
+        return Area(np.append(x, across[::-1]), np.append(y, [up[0], up[0]]), self.palette.accent, _PARTIAL)
+
+    def _iso_cost(self, hull: Counts, viewport: Viewport) -> Layer:
+        """The line of equal cost that touches the hull."""
+        slope = iso_cost_slope(self.active.curve, self.analysis.settings.costs)
+        start = float((hull.tpr - slope * hull.fpr).max())
+        fpr = np.array([0, min(1, (1 - start) / slope)])
+        return self.reference(*self.bent(self.active, fpr, start + slope * fpr, viewport), viewport, self._cost_stroke)

@@ -11,13 +11,14 @@ import numpy as np
 from roccore.analysis import Analysis, Result
 from roccore.present.curve_styles import curve_strokes
 from roccore.present.figure import Axis, Dots, Entry, Figure, Floats, Layer, LegendPlace, Line, Stroke
-from roccore.present.legends import INSIDE_ROWS, emptiest_corner
-from roccore.present.lettering import Box, Lettering, around, shortened
+from roccore.present.legends import INSIDE_ROWS, emptiest_place
+from roccore.present.lettering import Box, Ink, Lettering, around, shortened
 from roccore.present.palette import Palette
 from roccore.present.scales import Scale
 from roccore.present.viewport import Range, Viewport
 from roccore.settings import FigureStyle
 from roccore.stats.curve import Curve, Point, Threshold
+from roccore.work import cached, checkpoint
 
 T = TypeVar("T")
 Work = dict[Hashable, Callable[[], object]]
@@ -45,7 +46,8 @@ class Scene(ABC):
         self.strokes = curve_strokes(analysis, palette)
         self.x = self.y = Scale()
         self.x_label = self.y_label = self.message = ""
-        self.taken: list[Box] = []  # by the legend and the pins' names, when `still` last ran
+        self._taken: list[Box] = []  # by the legend and the pins' names, when `still` last ran
+        self._ink: Ink | None = None
         self._work: tuple[Work, Work] = ({}, {})
         self._per_viewport: dict[Hashable, tuple[Viewport, Any]] = {}
         self.set_up()
@@ -88,9 +90,19 @@ class Scene(ABC):
         return self.x.limits, self.y.limits
 
     @property
-    def home(self) -> tuple[Range, Range]:
-        """What is in sight before any zoom."""
+    def interest(self) -> tuple[Range, Range]:
+        """The part that is usually worth the room."""
         return self.limits
+
+    @cached
+    def home(self) -> tuple[Range, Range]:
+        """What is in sight before any zoom: the part of interest and the marker."""
+        marker = self.position(self.active, self.analysis.point)
+        x, y = (
+            (low, min(limit, max(high, place + 0.06 * (high - low))))
+            for (low, high), (_low, limit), place in zip(self.interest, self.limits, marker, strict=True)
+        )
+        return x, y
 
     def axes(self, viewport: Viewport) -> tuple[Axis, Axis]:
         return (
@@ -110,16 +122,24 @@ class Scene(ABC):
         figure = self.empty(viewport)
         if figure.message:
             return figure
-        layers = list(self.layers(viewport))
-        lettering = Lettering(viewport, self.palette.paper)
+        layers = []
+        for layer in self.layers(viewport):
+            checkpoint()
+            layers.append(layer)
+        ink = Ink(layers, viewport)
+        lettering = Lettering(viewport, self.palette.paper, (), ink)
         if figure.legend and figure.legend_place != "beside":
-            corner, box = emptiest_corner(figure.legend, layers, self.corners, viewport)
-            figure = replace(figure, legend_place=corner)
+            corner, inset, box = emptiest_place(figure.legend, ink, self.corners, viewport)
+            figure = replace(figure, legend_place=corner, legend_inset=inset)
             lettering.taken.append(box)
         if self.style.pins:
             layers += self._pins(viewport, lettering)
-        self.taken = lettering.taken
+        self._taken, self._ink = lettering.taken, ink
         return replace(figure, layers=layers)
+
+    def lettering(self, viewport: Viewport) -> Lettering:
+        """For labels that keep clear of the still part."""
+        return Lettering(viewport, self.palette.paper, self._taken, self._ink)
 
     def _pins(self, viewport: Viewport, lettering: Lettering) -> Iterator[Layer]:
         pins = [
@@ -164,7 +184,7 @@ class Scene(ABC):
 
     @property
     def back_to_front(self) -> list[Result]:
-        return sorted(self.curves[::-1], key=lambda result: result is self.active)
+        return [*(result for result in reversed(self.curves) if result is not self.active), self.active]
 
     def curve_line(self, result: Result, x: Floats, y: Floats, viewport: Viewport) -> Line:
         return Line(*viewport.thinned(x, y), self.strokes[result], name=self.name(result))
@@ -190,4 +210,5 @@ def _store(ready: dict[Hashable, T], key: Hashable, compute: Callable[[], T]) ->
 
 def carry_out(work: Work) -> None:
     for job in work.values():
+        checkpoint()
         job()

@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from roccore.analysis import Result
-from roccore.present.figure import Floats, Line, Stroke
+from roccore.analysis import Analysis, Result
+from roccore.present.figure import Floats, Line, Stroke, Text
+from roccore.present.lettering import shortened
 from roccore.present.viewport import Viewport
 from roccore.present.views.scene import Scene
 from roccore.stats.curve import Counts, Point, Threshold
@@ -50,6 +51,13 @@ class ScoreScene(Scene):
 
     def threshold_line(self, x: float, viewport: Viewport) -> Line:
         return Line(np.array([x, x]), np.array(viewport.y), Stroke(self.palette.ink, 1.6 if self.exporting else 2.4))
+
+    def threshold_label(self, analysis: Analysis, x: float, viewport: Viewport) -> Text:
+        across = viewport.across(x)
+        text = shortened(f"{self.active.operator} {analysis.operating.threshold_text}", 170)
+        sides = [side for side in (1, -1) if 0 < across + side * 100 < viewport.width] or [1]
+        spots = [(across, up, side, 0) for up in (0, viewport.height) for side in sides]
+        return self.lettering(viewport).label(text, self.palette.ink, spots)
 
     def sweep(self, result: Result, viewport: Viewport) -> tuple[Floats, Counts]:
         """The counts from left to right as steps: each position twice, with those before it and those after."""

@@ -65,4 +65,5 @@ class ByThreshold(ScoreScene):
     def moving(self, analysis: Analysis, viewport: Viewport) -> list[Layer]:
         x = self.line_position(self.active, analysis.point.threshold)
         values = [(self._value(key, analysis.point), stroke.colour) for key, stroke in self._measures.items()]
-        return [self.threshold_line(x, viewport), *(self.dot(x, y, colour) for y, colour in values if math.isfinite(y))]
+        dots = [self.dot(x, y, colour) for y, colour in values if math.isfinite(y)]
+        return [self.threshold_line(x, viewport), self.threshold_label(analysis, x, viewport), *dots]

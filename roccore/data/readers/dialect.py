@@ -114,7 +114,7 @@ def _separator(sample: bytes, file: File) -> str:
         return NO_SEPARATOR
     text = b"\n".join(lines)
     merits = {separator: _merit(text, separator) for separator in SEPARATORS if separator.encode() in text}
-    if merits.get("\t", (0, 0.0))[1] > 0.8:  # then spaces are part of the cells
+    if merits.get("\t", (0, 0.0))[1] >= 0.5:  # then spaces are part of the cells
         merits.pop(" ", None)
     best = max(merits, key=merits.__getitem__, default=NO_SEPARATOR)
     return best if merits.get(best, (0, 0.0)) > (0, 0.0) else NO_SEPARATOR

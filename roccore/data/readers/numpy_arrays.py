@@ -19,7 +19,7 @@ from roccore.i18n import _
 from roccore.settings import File
 from roccore.work import checkpoint
 
-_FAULTS = (ValueError, TypeError, SyntaxError, OverflowError, TokenError, NotImplementedError, zipfile.BadZipFile)
+_FAULTS = (ValueError, TypeError, SyntaxError, OverflowError, TokenError, RuntimeError, zipfile.BadZipFile)
 _FEW_ROWS = 10  # an array with no more rows than this, and more columns, lies on its side
 
 

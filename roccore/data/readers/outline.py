@@ -79,9 +79,11 @@ class Body:
         figures = [cell for cell in cells if _is_figure(cell)]
         if not figures:
             return bool(cells) or not self.numeric
-        named = len(cells) - len(figures)
         # Classes or years as names, as in "label,0,1,2".
-        return len(set(figures)) == len(figures) > 1 - (named > 1) and all(map(str.isdigit, figures))
+        if not all(map(str.isdecimal, figures)) or not all(_cell(row, place) for place in self.used[1:]):
+            return False
+        rising = all(float(left) < float(right) for left, right in pairwise(figures))
+        return rising and filled > len(figures) and (len(figures) > 1 or len(cells) > 2)
 
 
 @dataclass(frozen=True)
@@ -180,8 +182,8 @@ def _numbers_the_columns(row: Row, line: int, body: Body) -> bool:
     names = list(row[1:] if not row[0] else row)
     if names != [str(place) for place in range(len(names))]:
         return False
-    if not row[0]:
-        return True
+    if not row[0]:  # above an index, or else a first row whose score is missing
+        return all(cell.isdigit() or not is_number(cell) for cell in body.counts[0])
     others = [[cell for cell in counts if cell not in _BLANKS] for counts in body.counts]
     if not any(len(cells) > 2 and sum(map(str.isdigit, cells)) == 1 for cells in others):
         return False

@@ -1,10 +1,10 @@
 """Excel and OpenDocument workbooks."""
 
-import re
 import zipfile
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from xml.parsers.expat import ExpatError
 
 from python_calamine import (
     CalamineError,
@@ -19,14 +19,12 @@ from roccore.data import limits
 from roccore.data.readers import access, delimited
 from roccore.data.readers.grid import Grid, as_texts, grid_table
 from roccore.data.readers.outline import SAMPLE_ROWS, Body
+from roccore.data.readers.sheet_span import largest_span
 from roccore.data.table import Table, display_name
 from roccore.errors import InputError
 from roccore.i18n import _
 from roccore.settings import File
 from roccore.work import checkpoint, stage
-
-_ROW = re.compile(rb'<(?:\w+:)?row [^>]*?\br="(\d+)"')
-_FAR_COLUMN = re.compile(rb' r="([A-Z]{2,3})\d+"[^>/]*>')  # a cell right of column Z that holds something
 
 
 def read(file: File) -> Table:
@@ -34,7 +32,7 @@ def read(file: File) -> Table:
     if file.path.lower().endswith(".xls") and not start.startswith((b"PK", b"\xd0\xcf")):
         return delimited.read(file)  # instruments and web sites give tab-separated text this ending
     stage(_("Reading {name}").format(name=name))
-    with access.refusing(file, CalamineError, zipfile.BadZipFile, NotImplementedError):
+    with access.refusing(file, CalamineError, zipfile.BadZipFile, RuntimeError, ExpatError):
         if start.startswith(b"PK"):
             _check_archive(file)
         try:
@@ -84,8 +82,9 @@ def _likeness(grid: Grid) -> int:
 def _cells(book: CalamineWorkbook, name: str) -> Grid:
     try:
         sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges or []
     except MergedCellsNotSupported:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
     grid: list[list[Any]] = []
     if sheet.start is not None:
         for row in sheet.iter_rows():
@@ -93,7 +92,7 @@ def _cells(book: CalamineWorkbook, name: str) -> Grid:
                 checkpoint(min(len(grid) / sheet.height, 1.0))
             grid.append(row)
         # The rows begin at the first used column. A cell merged down over several rows belongs to each of them.
-        for (top, left), (bottom, _right) in sheet.merged_cell_ranges or ():
+        for (top, left), (bottom, _right) in merged:
             if 0 <= (place := left - sheet.start[1]) < sheet.width:
                 for below in grid[top + 1 : bottom + 1]:
                     below[place] = grid[top][place]
@@ -101,32 +100,14 @@ def _cells(book: CalamineWorkbook, name: str) -> Grid:
 
 
 def _check_archive(file: File) -> None:
-    """The library lays out a sheet's whole rectangle, so one stray cell in a far corner would take all memory."""
     name = display_name(file)
     with zipfile.ZipFile(file.path) as archive:
         access.check_archive(file, archive, limits.MAX_WORKBOOK_BYTES)
-        members = archive.namelist()
-        if not any(member.startswith("xl/") or member == "content.xml" for member in members):
+        if not any(member.startswith("xl/") or member == "content.xml" for member in archive.namelist()):
             raise InputError(_("{name} is an archive, not a workbook. Unpack it first.").format(name=name))
-        for member in members:
-            if not (member.startswith("xl/worksheets/") and member.endswith(".xml")):
-                continue
-            rows, columns, rest = 0, 26, b""
-            with archive.open(member) as stream:
-                while chunk := stream.read(1 << 20):
-                    checkpoint()
-                    text, rest = rest + chunk, chunk[-256:]
-                    value = max(text.rfind(b"v>"), text.rfind(b"is>"))
-                    if value > 0 and (row := _ROW.search(text, max(text.rfind(b"row r", 0, value) - 8, 0))):
-                        rows = max(rows, int(row[1][:12]))
-                    columns = max([columns, *map(_column_number, set(_FAR_COLUMN.findall(text)))])
-            if rows * columns > limits.MAX_SHEET_CELLS:
-                message = _(
-                    "A sheet of {name} spans more than {limit:,} cells. "
-                    "Delete stray cells far from the table, or save the table as CSV."
-                )
-                raise InputError(message.format(name=name, limit=limits.MAX_SHEET_CELLS))
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+        if largest_span(archive) > limits.MAX_SHEET_CELLS:
+            message = _(
+                "A sheet of {name} spans more than {limit:,} cells. "
+                "Delete stray cells far from the table, or save the table as CSV."
+            )
+            raise InputError(message.format(name=name, limit=limits.MAX_SHEET_CELLS))

@@ -9,6 +9,8 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 import pytest
+from odf.opendocument import OpenDocumentSpreadsheet
+from odf.table import Table, TableCell, TableRow
 
 from roccore.data import limits
 from roccore.data.readers import FORMATS, open_table
@@ -89,6 +91,17 @@ def far_corner(path):
     book.save(path)
 
 
+def far_corner_open_document(path):
+    book, sheet = OpenDocumentSpreadsheet(), Table(name="A")
+    for repeats in (1, 5000):
+        row = TableRow(numberrowsrepeated=repeats)
+        row.addElement(TableCell(numbercolumnsrepeated=3 * repeats))
+        row.addElement(TableCell(valuetype="float", value=1))
+        sheet.addElement(row)
+    book.spreadsheet.addElement(sheet)
+    book.save(str(path))
+
+
 def inflated_workbook(path):
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive, archive.open("xl/a.xml", "w") as member:
         for _megabyte in range(260):
@@ -109,6 +122,7 @@ PAST_LIMITS = {
     ),
     "packed.xlsx": (inflated_workbook, "unpacks"),
     "corner.xlsx": (far_corner, "stray cells"),
+    "corner.ods": (far_corner_open_document, "stray cells"),
     "deep.json": (lambda path: path.write_text("[" * 100_000), "32 levels"),
     "deep.jsonl": (lambda path: path.write_text(('{"a":' * 40 + "1" + "}" * 40 + "\n") * 2), "32 levels"),
     "large.npy": (sparse_array(1_000_000_000), "not enough memory"),

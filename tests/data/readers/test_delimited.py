@@ -89,6 +89,7 @@ def test_legacy_encodings(opened, cells, encoding, names, words):
         ("id\ts\ncase 10\t0.2\ncase 11\t1\n", {"id": ["case 10", "case 11"], "s": [0.2, 1]}),
         ("id, s\ncase 10, 0.2\ncase 11, 1\n", {"id": ["case 10", "case 11"], "s": [0.2, 1]}),
         ("id,s\n100 mg,2\n200 mg,1\n", {"id": ["100 mg", "200 mg"], "s": [2, 1]}),
+        ("0,2,\n1,6,<1\n0,2,3\n", {"column 1": [0, 1, 0], "column 2": [2, 6, 2], "column 3": [None, "<1", 3]}),
         ("y,s,note\n0,0.2\n1,0.7\n", {"y": [0, 1], "s": [0.2, 0.7], "note": [None, None]}),
         ("y,s,s\n0,1.5,2\n1,3,4\n", {"y": [0, 1], "s": [1.5, 3], "s (2)": [2, 4]}),
         ("y,0,1\n0,0.8,0.2\n1,0.3,0.7\n", {"y": [0, 1], "0": [0.8, 0.3], "1": [0.2, 0.7]}),

@@ -79,7 +79,7 @@ def test_a_file_cut_short_is_refused(opened, tmp_path, name):
 
 
 def test_opendocument_and_portable(opened, cells):
-    assert cells(opened(lambda path: FRAME.to_excel(path, index=False), "a.ods")) == DATA
+    assert cells(opened(lambda path: FRAME.to_excel(path, index=False, engine="odf"), "a.ods")) == DATA
     assert cells(opened(lambda path: pyreadstat.write_por(FRAME[["y"]], path), "a.por")) == {"Y": DATA["y"]}
     assert cells(opened("y\ts\n0\t0.5\n1\t0.7\n", "text.xls")) == {"y": [0, 1], "s": [0.5, 0.7]}
 

@@ -1,0 +1,66 @@
+"""How many cells the sheets of a zipped workbook span.
+
+The library lays out a sheet's whole rectangle, so one stray cell in a far corner would end the process for want of
+memory. This looks first, and holds nothing.
+"""
+
+import re
+from collections.abc import Iterator
+from xml.parsers import expat
+from zipfile import ZipFile
+
+from roccore.work import checkpoint
+
+_ROW = re.compile(rb'<(?:\w+:)?row [^>]*?\br="(\d{1,12})"')
+_FAR_COLUMN = re.compile(rb' r="([A-Z]{2,3})\d+"[^>/]*>')  # a cell right of column Z that holds something
+
+
+def largest_span(archive: ZipFile) -> int:
+    members = archive.namelist()
+    if "content.xml" in members:
+        return _OpenDocumentSpan(archive).largest
+    sheets = (member for member in members if member.startswith("xl/worksheets/") and member.endswith(".xml"))
+    return max((_excel_span(archive, member) for member in sheets), default=0)
+
+
+def _excel_span(archive: ZipFile, member: str) -> int:
+    rows, columns, rest = 0, 26, b""
+    for chunk in _chunks(archive, member):
+        text, rest = rest + chunk, chunk[-256:]
+        last_value = max(text.rfind(b"v>"), text.rfind(b"is>"))
+        if last_value > 0 and (row := _ROW.search(text, max(text.rfind(b"row r", 0, last_value) - 8, 0))):
+            rows = max(rows, int(row[1]))
+        columns = max([columns, *map(_column_number, set(_FAR_COLUMN.findall(text)))])
+    return rows * columns
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+class _OpenDocumentSpan:
+    def __init__(self, archive: ZipFile) -> None:
+        self.largest = self._row = self._column = self._widest = 0
+        parser = expat.ParserCreate()
+        parser.StartElementHandler = self._enter
+        for chunk in _chunks(archive, "content.xml"):
+            parser.Parse(chunk)
+
+    def _enter(self, element: str, attributes: dict[str, str]) -> None:
+        if element.endswith("table-cell"):
+            self._column += int(attributes.get("table:number-columns-repeated", 1))
+            if "office:value-type" in attributes:
+                self._widest = max(self._widest, self._column)
+                self.largest = max(self.largest, self._row * self._widest)
+        elif element == "table:table-row":
+            self._row += int(attributes.get("table:number-rows-repeated", 1))
+            self._column = 0
+        elif element == "table:table":
+            self._row = self._widest = 0
+
+
+def _chunks(archive: ZipFile, member: str) -> Iterator[bytes]:
+    with archive.open(member) as stream:
+        while chunk := stream.read(1 << 20):
+            checkpoint()
+            yield chunk

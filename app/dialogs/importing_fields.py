@@ -89,6 +89,7 @@ class _ShortList(QListWidget):
             f"QListView {{ border: 1px solid {palette.border}; border-radius: 5px; padding: 2px; outline: none;"
             f" background: {palette.paper}; }} QListView:focus {{ border-color: {palette.accent}; }}"
             f"QListView::item {{ padding: 2px 4px; }}"
+            f"QListView::indicator:unchecked {{ border: 1px solid {palette.faint}; border-radius: 2px; }}"
             f"QListView::item:selected {{ background: {palette.selected}; color: {palette.ink}; }}"
         )
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

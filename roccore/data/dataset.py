@@ -182,13 +182,6 @@ class Library:
         self._resolved.retain(lambda key: known.get(key) in needed)
         self._tables.retain(lambda file: file in files)
 
-    def forget(self, source: Source) -> None:
-        """Read the source's files afresh next time."""
-        files = set(files_of(source))
-        stale = {key for key, one in self._resolved.items() if files.intersection(files_of(one.source))}
-        self._resolved.retain(lambda key: key not in stale)
-        self._tables.retain(lambda file: file not in files)
-
     def _open(self, file: File) -> tuple[int, Table]:
         return self._tables.get(file, lambda: (next(_serials), open_table(file)))
 

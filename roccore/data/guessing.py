@@ -1,6 +1,6 @@
 """Settling the truth and the scores where the user named none: a safe guess, or a question."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +11,7 @@ from roccore.data.roles import Roles
 from roccore.data.table import Table
 from roccore.errors import ChoiceNeeded, InputError
 from roccore.i18n import _
-from roccore.labels import fold
+from roccore.labels import as_number, fold, positive_class
 from roccore.settings import Source
 
 
@@ -100,6 +100,25 @@ def likeliest_scores(
     if own and not (others and others[0] == candidates[0] and others[0] in names.SCORE and len(classes) == 2):
         return own[:1]
     return others[:1]
+
+
+def order_is_unsure(class_scores: Mapping[str, str], classes: Sequence[str]) -> bool:
+    """For "case" and "control", "p0" is the cases' column in sorted order, but the controls' where a case is 1."""
+    columns = list(class_scores)
+    by_order = all(names.without(name, value) is None for name, value in class_scores.items())
+    by_side = positive_class(columns) is not None and as_number(columns[0]) is None
+    return len(columns) == 2 and by_order and not by_side and positive_class(classes) == class_scores[columns[0]]
+
+
+def which_probability(columns: Sequence[str], positive: str | None) -> ChoiceNeeded:
+    return ChoiceNeeded(
+        _("Which column is the probability of “{positive}”: {columns}?").format(
+            positive=positive, columns=listed(columns)
+        ),
+        field="scores",
+        candidates=columns,
+        option=f"--score {'|'.join(map(argument, columns))}",
+    )
 
 
 def ask_about_frequency(table: Table, roles: Roles, label: str, score: str, taken: Collection[str]) -> None:

@@ -182,9 +182,11 @@ def _labels_beside(source: Source, scores: Table, labels: Table) -> Layout:
     keys = None
     if wanted:
         key = find_column(scores, wanted, "join")
-        keys = key, match_column(labels.names, key) or find_column(labels, wanted, "join")
+        own = match_column(labels.names, key)
+        keys = key, own or find_column(labels, wanted, "join")
+        wanted = key if own else wanted  # a number is all that two differently named columns share
     table = Joined(scores, labels, keys)
-    return Layout(table, table.label_columns, settled={"join": keys[0]} if keys else {})
+    return Layout(table, table.label_columns, settled={"join": wanted} if keys else {})
 
 
 def likely_key(scores: Table, labels: Table) -> str | None:

@@ -92,6 +92,10 @@ def resolve(layout: Layout, source: Source, shared: Memo, eager: bool, guessed: 
     if not candidates and not source.scores:
         raise guessing.no_score(table, taken)
     class_scores = roles.class_scores(truth.classes, list(dict.fromkeys([*candidates, *source.scores])))
+    if guessing.order_is_unsure(class_scores, truth.classes):
+        if not source.scores:
+            raise guessing.which_probability(list(class_scores), positive)
+        class_scores = {}
     scores = source.scores or tuple(guessing.likeliest_scores(roles, candidates, truth.classes, positive))
     guessed(replace(source, scores=scores or tuple(candidates[:1]), positive=positive))
     if not scores:

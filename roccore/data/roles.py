@@ -106,6 +106,10 @@ class Roles:
 
     def safest_label(self, ranks: Mapping[str, int]) -> str | None:
         best = max(ranks.values(), default=-1)
+        for name, rank in list(ranks.items())[:10]:  # a score column for each of many classes outweighs a better name
+            values = self.profiles[name].values or ()
+            if rank >= 3 and best < 6 and len(values) > 2 and self.class_scores(values, self.scores([name])):
+                return name
         tied = [name for name, rank in ranks.items() if rank == best]
         if len(tied) > 1 and self.named:
             # "cancer_probability" says which of several outcomes was predicted.
@@ -165,7 +169,16 @@ class Roles:
             and (not numbered or self._is_class_family(stem, classes, list(family.values())))
             for value in classes
         }
-        return found or self._class_scores_in_order(classes, scores)
+        return found or self._class_scores_by_side(classes, scores) or self._class_scores_in_order(classes, scores)
+
+    def _class_scores_by_side(self, classes: Sequence[str], scores: Sequence[str]) -> dict[str, str]:
+        """Such as "prob_neg" and "prob_pos" for the classes 0 and 1."""
+        positive = positive_class(classes)
+        worded = [name for name in scores[:12] if self.profiles[name].name and as_number(name) is None]
+        for pair in combinations(worded if positive else (), 2):
+            if (own := positive_class(pair)) and self._sum_to_one(pair):
+                return {name: value for value in classes for name in pair if (name == own) == (value == positive)}
+        return {}
 
     def _is_class_family(self, stem: Sequence[str], classes: Sequence[str], columns: Sequence[str]) -> bool:
         named = " ".join(stem)

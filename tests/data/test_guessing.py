@@ -25,6 +25,10 @@ TESTS = Path(__file__).parents[1]
         ("label,marker1,marker2 1,3.5,2.5 2,4.5,7.5", "label", "2", "marker1"),
         ("label,0,1 0,.8,.2 1,.3,.7 1,.4,.6", "label", "1", "1"),
         ("0,.8,.2 1,.3,.7 1,.4,.6", "column 1", "1", "column 3"),
+        ("label,prob_neg,prob_pos 0,.8,.2 1,.3,.7", "label", "1", "prob_pos"),
+        ("label,prob_neg,prob_pos control,.8,.2 case,.3,.7", "label", "case", "prob_pos"),
+        ("label,p0,p1 no,.8,.2 yes,.3,.7", "label", "yes", "p1"),
+        ("label,age,Charlson_index 0,50,3 1,61,5 1,55,0", "label", "1", "Charlson_index"),
         (",Y,X 4,0,37 2,1,42 9,0,57", "Y", "1", "X"),
         ("label,risk_index,fold_change 0,1,.5 1,2,1.5 1,3,2.5", "label", "1", "risk_index"),
     ],
@@ -57,6 +61,7 @@ def test_the_better_auc_does_not_choose_the_score(load):
         ("label,score,n 0,1,30 1,1,2 0,2,10 1,2,25", "frequency", ("n",)),
         ("probe,gallery,x ann,ann,.9 ann,bo,.2 bo,cy,.1 cy,dee,.3", "same", ("probe", "gallery")),
         ("id,label,predicted 1,0,0 2,1,1 3,1,0", "scores", ("id", "predicted")),
+        ("label,p0,p1 control,.8,.2 case,.3,.7", "scores", ("p0", "p1")),
         ("label,flag,x 1,0,.5 1,1,.7", "label", ()),
     ],
 )
@@ -99,6 +104,11 @@ def test_each_of_three_classes_has_its_own_column():
     one = library.load(dataset.with_positive("dog"))
     assert (one.is_multiclass, one.source.scores, one.negative_name) == (False, ("p.dog",), "the rest")
     assert one.sample("p.dog").identity == samples[1].identity != samples[0].identity
+
+
+def test_a_column_for_each_of_three_classes_outweighs_a_column_of_hits(load):
+    source = load("label,correct,p0,p1,p2 0,1,.8,.1,.1 1,0,.5,.3,.2 2,1,.1,.2,.7 0,1,.6,.2,.2").source
+    assert (source.label, source.scores) == ("label", ("p0", "p1", "p2"))
 
 
 def test_the_examples_open_without_a_question():

@@ -79,6 +79,11 @@ def test_long_whole_number_keys_stay_distinct(joined, pairs):
     assert pairs(joined(f"id,score {one},.1 {other},.9", f"id,label {other},1 {one},0")) == [(False, 0.1), (True, 0.9)]
 
 
+def test_keys_with_different_names_are_given_by_number(joined, pairs):
+    dataset = joined("image,score a,.1 b,.9", "photo,label b,1 a,0", join="1")
+    assert pairs(Library().load(dataset.source)) == [(False, 0.1), (True, 0.9)]
+
+
 def test_each_files_own_row_index_is_no_key(joined, pairs):
     assert pairs(joined(",score 0,.1 1,.9 2,.2", ",label 2,0 0,1 1,0")) == [(False, 0.1), (True, 0.9), (False, 0.2)]
 

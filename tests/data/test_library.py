@@ -82,15 +82,6 @@ def test_closing_a_file_gives_its_memory_back_without_the_collector(source):
         gc.enable()
 
 
-def test_forgetting_a_file_reads_it_afresh(save):
-    library, source = Library(), Source(save("label,score 0,.1 1,.9"))
-    before = library.load(source).sample("score")
-    save("label,score 0,.1 1,.9 1,.8")
-    library.forget(source)
-    after = library.load(source).sample("score")
-    assert (after.positives, after.identity == before.identity) == (2, False)
-
-
 def test_threads_share_one_result(source):
     library = Library()
     with ThreadPoolExecutor(4) as pool:

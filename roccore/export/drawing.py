@@ -8,13 +8,14 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyBboxPatch, Polygon
-from matplotlib.transforms import Affine2D
+from matplotlib.transforms import Affine2D, ScaledTranslation
 
 from roccore.export.lettering import LEADING, Lettering, printable
 from roccore.present.figure import DASHES, TEXT_SIZE, Area, Bars, Dots, Layer, Line, Text
 
 _MARKERS = {"circle": ("o", 1.0), "diamond": ("D", 0.5**0.5)}  # and size per unit across
 _OVER_GRID = 3
+_MIDDLE = 0.35  # of a capital above the baseline, in font sizes
 
 
 def draw_layers(axes: Axes, layers: Iterable[Layer], lettering: Lettering) -> None:
@@ -77,14 +78,19 @@ def _text(axes: Axes, text: Text, lettering: Lettering) -> Iterable[Any]:
     if not (_within(text.x, axes.get_xlim()) and _within(text.y, axes.get_ylim())):
         return
     backing = {"facecolor": text.backing, "alpha": 0.85, "edgecolor": "none", "boxstyle": "square,pad=0.1"}
+    own = lettering.scaled(text.size / TEXT_SIZE, bold=text.bold)
+    # matplotlib centres on the letters' own extent, which would put neighbouring words on different baselines.
+    on_baseline = text.level == "center" and "\n" not in text.text
+    drop = ScaledTranslation(0, -_MIDDLE * own.size / 72 * on_baseline, axes.figure.dpi_scale_trans)
     yield axes.text(
         text.x,
         text.y,
         printable(text.text),
         color=text.colour,
-        fontproperties=lettering.scaled(text.size / TEXT_SIZE, bold=text.bold).font,
+        fontproperties=own.font,
+        transform=axes.transData + drop,
         horizontalalignment=text.align,
-        verticalalignment=text.level,
+        verticalalignment="baseline" if on_baseline else text.level,
         linespacing=LEADING,
         bbox=backing if text.backing else None,
     )

@@ -21,7 +21,7 @@ from roccore.export.lettering import Lettering, printable
 from roccore.export.options import DPI_RANGE, FONT_RANGE, SIZE_RANGE, pixel_size
 from roccore.export.page import Page, Size
 from roccore.i18n import _
-from roccore.present.figure import TEXT_SIZE, Figure, Text
+from roccore.present.figure import TEXT_SIZE, Area, Figure, Line, Text
 from roccore.present.palette import GREY, LIGHT
 from roccore.present.views import describe
 from roccore.settings import FigureStyle
@@ -29,7 +29,8 @@ from roccore.version import VERSION
 from roccore.work import checkpoint
 
 MOST_PIXELS = 100_000_000
-_DETAIL_DPI = 600  # a long curve is thinned to a fraction of a dot at this resolution
+_DETAIL_DPI = (600, 300, 150)  # curves are thinned to a fraction of a dot, at the first of these that leaves
+_MOST_POINTS = 30_000  # no more points than this, which keeps an SVG under 1 MB
 _AXES_ROOM, _MATRIX_ROOM = 60, 12  # in a figure's units
 _CREATOR = f"ROC Explorer {VERSION}"
 _drawing = threading.Lock()  # matplotlib's settings are shared by all threads
@@ -77,10 +78,13 @@ def render(analysis: Analysis, kind: str, *, dpi: float | None = None) -> Render
 def _described(analysis: Analysis, view: str, plot: Size) -> Figure:
     """For a plot of this many points. `describe` sets aside room for axes and a title, which `Page` has done."""
     style = analysis.settings.figure
-    fine = replace(style, title="", dpi=_DETAIL_DPI)
     around = (_MATRIX_ROOM if view == "matrix" else _AXES_ROOM) * style.font_size / TEXT_SIZE
-    width, height = (round((length + around) / 72 * _DETAIL_DPI) for length in plot)
-    return replace(describe(view, analysis, LIGHT, fine, (width, height)), title=style.title)
+    for dpi in _DETAIL_DPI:
+        width, height = (round((length + around) / 72 * dpi) for length in plot)
+        figure = describe(view, analysis, LIGHT, replace(style, title="", dpi=dpi), (width, height))
+        if sum(len(layer.x) for layer in figure.layers if isinstance(layer, Line | Area)) <= _MOST_POINTS:
+            break
+    return replace(figure, title=style.title)
 
 
 @contextmanager

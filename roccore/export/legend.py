@@ -40,6 +40,8 @@ class Legend:
         words = room - self._indent
         stacked = words - details < min(names, _SHORTEST_NAME * em)
         self._rows = [self._row(entry, words, None if stacked else details) for entry in entries]
+        self.broken = any("\n" in row.name for row in self._rows)  # an entry takes more than one line
+        self.cramped = details - _BEFORE_DETAIL * em > words  # even a detail does
         self._detail_at = max(
             (lettering.width(row.name) + _BEFORE_DETAIL * em for row in self._rows if row.detail), default=0.0
         )

@@ -94,7 +94,7 @@ class Page:
         plot = room
         if figure.framed and not figure.message:
             plot = self._plot_in(room, figure)
-            if figure.legend and not self._legend_inside(figure, plot):
+            if figure.legend and not self._legend_inside(figure, plot, room.width - plot.width):
                 plot = self._legend_outside(figure, room)
         if min(plot.width, plot.height) < _SMALLEST_PLOT * self._em:
             raise InputError(_("The figure is too small for its text. Make it larger or choose a smaller font."))
@@ -146,11 +146,13 @@ class Page:
                 plot = plot.centred(*[min(plot.width, plot.height)] * 2)
         return plot
 
-    def _legend_inside(self, figure: Figure, plot: _Box) -> bool:
-        """In the first corner where it hides no data, if there is one."""
+    def _legend_inside(self, figure: Figure, plot: _Box, spare: float) -> bool:
+        """In the first corner where it hides no data, unless it reads better in the `spare` width beside the plot."""
         pad = 0.4 * self._em
         for share in () if figure.legend_place == "beside" else (0.9, 0.7):
             legend = Legend(figure.legend, self._lettering, share * plot.width - 2 * pad)
+            if legend.cramped or (legend.broken and spare > legend.width + 4 * self._em):
+                break
             width, height = legend.width + 2 * pad, legend.height + pad
             for corner in (figure.legend_place, *_CORNERS) if height < 0.5 * plot.height else ():
                 edge = pad + 0.015 * plot.width  # clear of a curve that runs along the frame
@@ -171,7 +173,8 @@ class Page:
         below = Legend(figure.legend, self._lettering, room.width, columns=True)
         narrow = self._plot_in(room.inset(0, 0, beside.width + gap, 0), figure)
         low = self._plot_in(room.inset(0, below.height + gap, 0, 0), figure)
-        if beside.height <= room.height and narrow.width * narrow.height > low.width * max(0.0, low.height):
+        fits = beside.height <= room.height and not (beside.cramped and low.height > room.height / 2)
+        if fits and narrow.width * narrow.height > low.width * max(0.0, low.height):
             top = max(narrow.top, room.bottom + beside.height)
             self._overlay += beside.layers(narrow.right + 1.5 * gap, top, self._palette)
             return narrow

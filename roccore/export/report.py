@@ -132,12 +132,12 @@ def _parts(sheet: Sheet) -> list[_Part]:
     columns = [[field.heading, *(row[index] for row in rows)] for index, field in enumerate(fields)]
     numeric = [field.kind != "text" for field in fields]
     widths = [
-        min(99 if is_number else 18, max(map(len, ("", *column[0].split(), *column[1:])))) + 3
+        min(99 if is_number else 14, max(map(len, ("", *column[0].split(), *column[1:])))) + 3
         for column, is_number in zip(columns, numeric, strict=True)
     ]
     names = [0, 1] if sheet.key in ("groups", "comparisons", "pins") else [0]
     runs = [list(range(len(fields)))]
-    if sum(widths) > _LINE:
+    if sum(widths[: None if numeric[-1] else -1]) > _LINE - 8:  # a last column of words can wrap
         if len(rows) <= _FEW_ROWS and sheet.key != "rows":
             return [_Part(columns[0], [False, *[True] * len(rows)], columns[1:])]
         runs = [list(names)]

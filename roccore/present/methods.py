@@ -13,6 +13,7 @@ from roccore.present import numbers, wording
 from roccore.present.fields import interval_at, method_names
 from roccore.stats.intervals import METHOD_NAMES
 from roccore.stats.measures import MEASURES
+from roccore.stats.resampling import bootstrap_method
 from roccore.version import VERSION
 
 
@@ -139,6 +140,9 @@ def _estimates(analysis: Analysis) -> Iterator[str]:
     for name, measures in by_method.items():
         yield _("{measures}: {method}.").format(measures=", ".join(measures), method=name)
     yield _("Intervals at the threshold treat it as fixed.")
+    if settings.display.band:
+        text = _("The band around the ROC curve is pointwise, and never narrower than Wilson's interval: {method}.")
+        yield text.format(method=_(METHOD_NAMES[bootstrap_method(analysis.active.curve)]))
     if partial := settings.partial:
         text = (
             _("The partial AUC covers specificity {low} to {high}, raw and with McClish's standardisation.")

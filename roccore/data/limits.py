@@ -13,7 +13,6 @@ MAX_PACKING_RATIO = 500  # tables of scores pack 3 to 100 times; checked only be
 SMALL_UNPACKED_BYTES = 256 << 20
 MAX_SHEET_CELLS = 50_000_000
 MAX_JSON_DEPTH = 32
-MAX_CLASSES = 1_000
 MAX_LIST_COLUMNS = 100  # a longer list in a cell is an embedding or the like, and is not split into columns
 
 

@@ -97,8 +97,8 @@ class Table:
     def lines(self, rows: NDArray[Any]) -> NDArray[np.int64]:
         """The line, sheet row or record, from 1, where each of these rows starts. Never reads."""
         line_map = self.line_map
-        rows = np.asarray(rows, np.int64)
-        return rows + np.take(line_map.offsets, np.searchsorted(line_map.starts, rows, "right") - 1)
+        offsets: NDArray[np.int64] = line_map.offsets[np.searchsorted(line_map.starts, rows, "right") - 1]
+        return np.asarray(rows + offsets, np.int64)
 
     def note(self, text: str) -> None:
         if text not in self.notes:

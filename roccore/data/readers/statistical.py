@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyreadstat
 
+from roccore.data import arrow
 from roccore.data.arrow import Arrow
 from roccore.data.cells import from_values
 from roccore.data.readers import access
@@ -34,7 +36,14 @@ def read(file: File) -> Table:
         raise access.damaged(display_name(file), _("its last record is incomplete"))
     first, about = _load(file, row_limit=HEAD_ROWS)
     names = list(first)
-    head = [from_values(cells) for cells in first.values()]
+
+    def cells(name: str, values: list[object]) -> Arrow:
+        # Stata's usual type. Widened to a double, its 5.1 would fall short of a typed threshold of 5.1.
+        if about.readstat_variable_types[name] == "float" and all(isinstance(value, float | None) for value in values):
+            return arrow.from_numpy(np.array(values, np.float32))
+        return from_values(values)
+
+    head = [cells(name, values) for name, values in first.items()]
     rows = len(head[0]) if head else 0
     if rows == HEAD_ROWS:  # not every format records its number of rows
         rows = _load(file, metadataonly=True)[1].number_rows or _load(file, usecols=names[:1])[1].number_rows
@@ -43,7 +52,7 @@ def read(file: File) -> Table:
         wanted = [names[place] for place in places]
         columns = _load(file, usecols=wanted)[0]
         for start in range(0, len(columns[wanted[0]]), BATCH_ROWS):
-            yield [from_values(columns[name][start : start + BATCH_ROWS]) for name in wanted]
+            yield [cells(name, columns[name][start : start + BATCH_ROWS]) for name in wanted]
 
     labels = dict(about.variable_value_labels)
     catalogues = [path.with_suffix(".sas7bcat"), path.with_name("formats.sas7bcat")]

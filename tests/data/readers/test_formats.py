@@ -200,6 +200,13 @@ def test_value_labels_and_declared_missing_codes(opened, cells):
     assert table.fetch(["y"])[0].value_labels == labels["y"]
 
 
+def test_stata_floats_stay_single(opened):
+    frame = pd.DataFrame({"s": np.array([5.1, np.nan], np.float32)})
+    column = opened(lambda path: frame.to_stata(path), "a.dta").fetch(["s"])[0]
+    assert column.numbers.dtype == np.float32
+    assert [column.text(0), column.text(1)] == ["5.1", ""]
+
+
 def test_arff(opened, cells):
     head = "% made up\n@relation r\n@attribute 'my score' numeric\n@ATTRIBUTE y {'it\\'s, so',no}\n@data\n"
     table = opened(head + "0.5,'it\\'s, so'\n% gap\n?, no\n1,?\n", "a.arff")

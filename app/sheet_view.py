@@ -133,6 +133,7 @@ class SheetView(QTableWidget):
 
     def _lay_out(self, fields: list[Field], rows: int, captions: dict[int, str]) -> None:
         self._fields, self._lengths, self._captions = fields, [-1] * len(fields), captions
+        self._widths = [1] * len(fields)  # changing the columns resizes the view, which shares these out
         self.clearSpans()
         self.setColumnCount(len(fields))
         self.setRowCount(rows)

@@ -107,7 +107,7 @@ class MainWindow(QMainWindow):
     def copy_figure(self) -> None:
         from app.dialogs.export import copy_figure
 
-        copy_figure(self.session)
+        copy_figure(self.session, self.status.tell)
 
     def choose_theme(self, choice: str) -> None:
         preferences.remember("theme", choice)

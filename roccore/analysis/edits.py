@@ -20,7 +20,11 @@ def with_source_replaced(settings: Settings, index: int, source: Source) -> Sett
 
 
 def with_display(settings: Settings, **changes: Any) -> Settings:
-    return replace(settings, display=replace(settings.display, **changes))
+    """Axis names that were typed for one view do not go on to another."""
+    display, figure = replace(settings.display, **changes), settings.figure
+    if display.view != settings.display.view:
+        figure = replace(figure, x_label="", y_label="")
+    return replace(settings, display=display, figure=figure)
 
 
 def with_methods(settings: Settings, **changes: Any) -> Settings:

@@ -54,7 +54,7 @@ def _ascending_rows(result: Result, side: SortedClass, positive: bool) -> Rows:
     """One range of scores a pass: that bounds the memory, and the work can be cancelled in between."""
     sample = result.sample
     scores, total = sample.all_scores, len(sample.all_scores)
-    is_member = sample._mask() & ((sample.tally.codes == sample.tally.classes.index(sample.positive)) == positive)
+    is_member = sample.used_mask() & ((sample.tally.codes == sample.tally.classes.index(sample.positive)) == positive)
     starts = distinct(side.values.searchsorted(side.values[::_ROWS_A_PASS])).tolist()
     ordered: Rows = np.empty(len(side), np.int32 if total < 2**31 else np.int64)
     for start, stop in zip(starts, [*starts[1:], len(side)], strict=True):

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 
-from roccore.analysis import Analysis, Analyzer, Notice
+from roccore.analysis import Analysis, Analyzer, Notice, edits
 from roccore.cli.arguments import Arguments, Parser
 from roccore.errors import InputError
 from roccore.export import FORMATS, PRESETS, ExportOptions, check_destination, export
@@ -25,6 +25,7 @@ def parser() -> Parser:
     parser = Parser("roccore analyze", "The ROC curve of a file of labels and scores.", _EPILOG)
     add = parser.add_argument_group("output options").add_argument
     add("--json", action="store_true", help="print strict JSON instead of the summary")
+    add("--leave-out", metavar="LINE,...", help="leave out the rows on these lines of FILE")
     add("--validate", action="store_true", help="also print out-of-bag rates and the spread of the rule's threshold")
     add("--rule", metavar="sentence|python|sql", help="print the threshold as a rule instead of the summary")
     add("--export", action="append", metavar="PATH", help=f"repeatable; by ending: {' '.join(FORMATS)}")
@@ -49,7 +50,13 @@ def analyze(words: Sequence[str]) -> None:
     for path in destinations:
         check_destination(path, inputs)
 
-    analysis = Analyzer().run(settings)
+    analyzer = Analyzer()
+    if lines := split(arguments.get("leave_out", "")):
+        if len(settings.sources) > 1 or not all(line.strip().isdecimal() for line in lines):
+            raise InputError("--leave-out takes line numbers of a single FILE.", option="--leave-out 12,40")
+        rows = analyzer.library.load(settings.sources[0]).rows_at_lines(map(int, lines))
+        settings = edits.with_rows_left_out(settings, 0, rows)
+    analysis = analyzer.run(settings)
     _check_references(settings, analysis)
     analysis = replace(analysis, notices=(*notices, *analysis.notices))
     options = ExportOptions(

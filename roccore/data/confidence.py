@@ -52,7 +52,7 @@ def is_confidence(score: str, numbers: NDArray[Any], predicted: str, codes: Rows
     if classes == 2:
         (low_0, high_0), (low_1, high_1) = (span(numbers[codes == code]) for code in (0, 1))
         overlap = low_0 < high_1 and low_1 < high_0  # a plain score would split the two predictions cleanly
-        if _certainty(low, high) and (overlap or (score in names.CONFIDENCE and high <= 1)):
+        if certainty(low, high) and (overlap or (score in names.CONFIDENCE and high <= 1)):
             return True
         if not overlap:
             return False
@@ -66,7 +66,7 @@ def is_confidence(score: str, numbers: NDArray[Any], predicted: str, codes: Rows
     )
 
 
-def _certainty(low: float, high: float) -> int | None:
+def certainty(low: float, high: float) -> int | None:
     """The value that means certain, if the numbers are a winner's probabilities."""
     return next((one for one in (1, 100) if one / 2 <= low and high <= one), None)
 
@@ -91,7 +91,7 @@ def convert(values: Values, score: str, predicted: str, codes: Rows | None, trut
     if low < 0:
         message = _("“{score}” has values below zero, so it cannot be a confidence.")
         raise ChoiceNeeded(message.format(score=score), field="predicted", column=score, option='--predicted ""')
-    if one := _certainty(low, high):
+    if one := certainty(low, high):
         notice = _(
             "“{score}” is the confidence in the class that “{column}” predicts. "
             "Where that is not “{positive}”, the score is {one} minus the confidence."

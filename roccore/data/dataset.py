@@ -100,6 +100,10 @@ class Dataset:
     def sample(self, score: str) -> Sample:
         return self._resolved.sampler.scored(find_column(self.table, score, "scores")).sample
 
+    def predicted_for(self, score: str) -> str | None:
+        """The column of predicted classes that this score is the confidence in, if it is one."""
+        return self._resolved.sampler.scored(score).predicted
+
     def groups(self, score: str) -> dict[str, Sample]:
         return self._resolved.sampler.groups(find_column(self.table, score, "scores"))
 

@@ -18,7 +18,10 @@ from roccore.settings import Source
 def other_layout(source: Source, roles: Roles) -> Source | None:
     """The source as a column per class or as counts per score, where the names leave no doubt."""
     pair = roles.class_pair()
-    if pair is None or any(roles.profiles[name].whole and roles.profiles[name].high <= 2 for name in pair):
+    if pair is None:
+        return None
+    plural = all(fold(name).endswith("s") for name in pair)  # "positives" counts rows, even if never more than one
+    if not plural and any(roles.profiles[name].whole and roles.profiles[name].high <= 2 for name in pair):
         return None
     if any(rank >= 0 for name, rank in roles.label_ranks(roles.profiles, final=False).items() if name not in pair):
         return None

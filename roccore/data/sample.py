@@ -86,7 +86,7 @@ class Sample:
     def _take(self, values: NDArray[Any]) -> NDArray[Any]:
         return values if self.selection is None else values[self.selection]
 
-    def _mask(self) -> Mask:
+    def used_mask(self) -> Mask:
         mask = np.zeros(len(self.all_scores), np.bool_)
         mask[slice(None) if self.selection is None else self.selection] = True
         return mask
@@ -96,7 +96,7 @@ def shared_rows(a: Sample, b: Sample) -> tuple[Sample, Sample]:
     """Two samples of one data set on the rows that have both scores. One that loses no row comes back as it is."""
     if a.rows_key == b.rows_key:
         return a, b
-    in_a, in_b = a._mask(), b._mask()
+    in_a, in_b = a.used_mask(), b.used_mask()
     both = in_a & in_b
 
     def restricted(sample: Sample, own: Mask, other: Sample) -> Sample:

@@ -101,7 +101,7 @@ DATA_OPTIONS: Sequence[Option] = (
     field("--group", "COL", "a curve for each group", "group"),
     field("--cluster", "COL", "rows that belong together, such as one patient's", "cluster"),
     field(
-        "--leave-out",
+        "--leave-out-rows",
         "ROW,...",
         "rows to leave out, counted from 1 below the header",
         "left_out",

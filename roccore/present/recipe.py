@@ -30,9 +30,9 @@ class Recipe:
 
 def recipe_of(analysis: Analysis) -> Recipe:
     dataset, sample = analysis.active.dataset, analysis.active.sample
-    source, sampler = dataset.source, dataset._resolved.sampler
+    source = dataset.source
     [column] = dataset.table.fetch([sample.score])
-    predicted = sampler.scored(sample.score).predicted
+    predicted = dataset.predicted_for(sample.score)
     levels = sample.levels
     if predicted and is_worded(column):
         levels = source.levels.get(sample.score) or source.levels.get(ANY) or tuple(column.words)
@@ -54,7 +54,7 @@ def recipe_of(analysis: Analysis) -> Recipe:
     for row, code in enumerate(codes.tolist()):
         if code >= 0:
             predictions[_cell(cells.text(row), cells)] = code == positive
-    certain = None if levels or column.numbers is None else confidence._certainty(*confidence.span(column.numbers))
+    certain = None if levels or column.numbers is None else confidence.certainty(*confidence.span(column.numbers))
     return replace(recipe, predicted=predicted, predictions=predictions, certain=certain or 0)
 
 

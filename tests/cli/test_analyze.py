@@ -128,8 +128,9 @@ def test_validation_is_seeded(analyze):
     assert run(1)["apparent_sensitivity"] == 71 / 89
 
 
-def test_rows_can_be_left_out(analyze):
-    curve = analyze.json("four_pairs.csv --leave-out 2")["curves"][0]
+@pytest.mark.parametrize("option", ["--leave-out 3", "--leave-out-rows 2"])
+def test_rows_can_be_left_out(analyze, option):
+    curve = analyze.json(f"four_pairs.csv {option}")["curves"][0]
     assert (curve["auc"], curve["excluded"], curve["excluded_by_reason"][0]["reason"]) == (1, 1, "user")
 
 
@@ -175,7 +176,7 @@ def test_names_cannot_send_control_codes_to_the_terminal(analyze, tmp_path):
         "scores.jsonl --labels truth.jsonl --join id",
         "counts.csv --score rating --counts ill,well",
         "detection_limit.csv --score score --text '<0.01=lowest'",
-        "workbook.xlsx --leave-out 2,5 --view det --no-band",
+        "workbook.xlsx --leave-out-rows 2,5 --view det --no-band",
         "trials.txt --and savetxt.txt --direction lower --active '2:score'",
         "../reference/three_classes.csv",
         f"{C} --score risk --score albumin --direction albumin=lower --group site --weight weight --prevalence 5%",

@@ -1,0 +1,36 @@
+"""What each feature adds to a plain analysis. There is no peer: this shows where the time goes."""
+
+from tests.benchmarks.commands import analyze
+from tests.benchmarks.measuring import count, race_processes, seconds, times
+
+FEATURES = {
+    "bootstrap interval of the AUC": "--auc-interval bootstrap",
+    "out-of-bag validation": "--validate",
+    "best MCC": "--cutoff mcc",
+    "guaranteed FPR": "--cutoff max-fpr=0.05 --guarantee 0.95",
+    "partial AUC": "--partial specificity=0.8,1",
+    "two scores: DeLong and McNemar": "--score score --score rival",
+    "four groups": "--group site",
+    "sampling weights": "--weight weight",
+    "clusters of five rows": "--cluster patient",
+    "ROC figure with its band (PDF)": "--export {folder}/figure.pdf",
+    "DET figure (PNG)": "--view det --export {folder}/figure.png",
+    "calibration figure (SVG)": "--view calibration --export {folder}/figure.svg",
+    "report": "--export {folder}/report.html",
+    "threshold table (Parquet)": "--export {folder}/table.parquet",
+    "input rows with decisions (Parquet)": "--table rows --export {folder}/rows.parquet",
+    "project": "--export {folder}/project.rocproj",
+}
+
+
+def features(inputs):
+    sizes = (1000, 100_000, inputs.large)
+    paths = [inputs.file("everything", rows, ".parquet") for rows in sizes]
+    yield ("feature", *(f"{count(rows)} rows" for rows in sizes))
+    plain = race_processes(*map(analyze, paths))
+    yield ("plain analysis of a Parquet file", *(seconds(run.seconds) for run in plain))
+    for name, line in FEATURES.items():
+        options = [word.format(folder=inputs.folder) for word in line.split()]
+        runs = race_processes(*(analyze(path, *options) for path in paths), rounds=1)
+        pairs = zip(runs, plain, strict=True)
+        yield (name, *(f"{seconds(run.seconds)}, {times(run.seconds / base.seconds)}" for run, base in pairs))

@@ -152,7 +152,7 @@ def compare(
     truth = inputs.truth(labels, positive)
     a, b = _scores(scores_a, "scores_a", len(truth)), _scores(scores_b, "scores_b", len(truth))
     structure = _structure(len(truth), weights, frequencies, clusters)
-    return tests.paired_delong(truth, a, b, *_directions(direction), level=level, **structure)
+    return tests.paired_tests(truth, (a, b), _directions(direction), level=level, **structure)[0]
 
 
 def mcnemar(

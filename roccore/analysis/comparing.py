@@ -1,6 +1,6 @@
 """Which curves are compared with which, and how. All of it is slow, and remembered by the analysis."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -13,6 +13,8 @@ from roccore.data.sample import Sample, shared_rows
 from roccore.stats import compare
 from roccore.stats.multiclass import Multiclass, multiclass
 from roccore.work import checkpoint
+
+Pair = tuple[Result, Result]
 
 
 @dataclass(frozen=True)
@@ -37,10 +39,8 @@ def area_tests(analysis: Analysis) -> tuple[AreaTest, ...]:
 
     def compute() -> tuple[AreaTest, ...]:
         pairs = list(_pairs(analysis))
-        tests = []
-        for done, (a, b) in enumerate(pairs):
-            checkpoint(done / len(pairs))
-            tests.append(_paired(a, b, level) if share_rows(a, b) else (_unpaired(a, b, level), None))
+        paired = _paired([pair for pair in pairs if share_rows(*pair)], level)
+        tests = [paired.get(pair) or (_unpaired(*pair, level), None) for pair in pairs]
         adjusted = compare.holm([outcome.p for outcome, _rows in tests])
         return tuple(
             AreaTest(a, b, outcome, p if len(pairs) > 1 else None, rows)
@@ -113,7 +113,7 @@ def _summarise_classes(dataset: Dataset, samples: list[Sample]) -> Multiclass:
     )
 
 
-def _pairs(analysis: Analysis) -> Iterator[tuple[Result, Result]]:
+def _pairs(analysis: Analysis) -> Iterator[Pair]:
     for a, b in combinations(analysis.results, 2):
         if share_rows(a, b) or a.key.source != b.key.source:  # one class's curve is no rival of another's
             yield a, b
@@ -121,12 +121,22 @@ def _pairs(analysis: Analysis) -> Iterator[tuple[Result, Result]]:
         yield from combinations([group for group in groups if group.has_both_classes], 2)
 
 
-def _paired(a: Result, b: Result, level: float) -> tuple[compare.Comparison, int]:
-    first, second = shared_rows(a.sample, b.sample)
-    outcome = compare.paired_delong(
-        first.is_positive, first.scores, second.scores, a.direction, b.direction, level=level, **sample_design(first)
-    )
-    return outcome, first.account.used
+def _paired(pairs: list[Pair], level: float) -> dict[Pair, tuple[compare.Comparison, int]]:
+    """Scores that have the same rows are ranked once for all their pairs."""
+    batches: dict[Hashable, dict[Result, Sample]] = {}
+    for a, b in pairs:
+        first, second = shared_rows(a.sample, b.sample)
+        same = a.sample.rows_key == b.sample.rows_key
+        batches.setdefault((a.key.source, a.sample.rows_key) if same else (a, b), {}).update({a: first, b: second})
+    found = {}
+    for batch in batches.values():
+        sample = next(iter(batch.values()))
+        columns, directions = [each.scores for each in batch.values()], [result.direction for result in batch]
+        outcomes = compare.paired_tests(sample.is_positive, columns, directions, level=level, **sample_design(sample))
+        found |= {
+            pair: (each, sample.account.used) for pair, each in zip(combinations(batch, 2), outcomes, strict=True)
+        }
+    return found
 
 
 def _unpaired(a: Result, b: Result, level: float) -> compare.Comparison:

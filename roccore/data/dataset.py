@@ -11,7 +11,9 @@ import numpy as np
 from roccore.data import guessing
 from roccore.data.account import Rows
 from roccore.data.categories import blocks
+from roccore.data.column import Column
 from roccore.data.columns import find_column
+from roccore.data.confidence import predicted_codes
 from roccore.data.layouts import Layout, arrange, files_of, layout_key
 from roccore.data.memo import Memo
 from roccore.data.readers import open_table
@@ -103,6 +105,10 @@ class Dataset:
     def predicted_for(self, score: str) -> str | None:
         """The column of predicted classes that this score is the confidence in, if it is one."""
         return self._resolved.sampler.scored(score).predicted
+
+    def classes_named_by(self, predictions: Column) -> Rows | None:
+        sampler = self._resolved.sampler
+        return predicted_codes(predictions, sampler.labels, sampler.truth)
 
     def groups(self, score: str) -> dict[str, Sample]:
         return self._resolved.sampler.groups(find_column(self.table, score, "scores"))

@@ -47,7 +47,7 @@ def recipe_of(analysis: Analysis) -> Recipe:
 
     [classes] = dataset.table.fetch([predicted])
     cells = _distinct(classes)
-    codes = confidence.predicted_codes(cells, sampler.labels, sampler.truth)
+    codes = dataset.classes_named_by(cells)
     assert codes is not None
     positive = dataset.classes.index(sample.positive)
     predictions: dict[Cell, bool] = {}

@@ -3,12 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
 from roccore.i18n import N_
 from roccore.settings import Direction
-from roccore.stats.arrays import Array, Floats, dot, each
+from roccore.stats.arrays import BLOCK, Array, Floats, dot, each, slices
 from roccore.stats.auc_intervals import ONE_CLASS, TOO_FEW
 from roccore.stats.clusters import ClusterInfluence
 from roccore.stats.curve import Curve, carried_rows
@@ -18,7 +19,7 @@ from roccore.stats.sorted_class import SortedClass, select
 from roccore.stats.sorting import sort_with_order
 from roccore.stats.thresholds import calls
 
-__all__ = ["Comparison", "Discordance", "McNemar", "calls", "holm", "mcnemar", "paired_delong", "unpaired_delong"]
+__all__ = ["Comparison", "Discordance", "McNemar", "calls", "holm", "mcnemar", "paired_tests", "unpaired_delong"]
 
 _NO_SPREAD = N_("The difference has no estimated variance, as happens when a score separates the classes perfectly.")
 
@@ -51,8 +52,8 @@ def _test(difference: float, variance: float, degrees: float, level: float, meth
     return Comparison(difference, low, high, z, two_sided_p(z, degrees), method)
 
 
-def _add_score(gaps: list[Floats], is_positive: Array, scores: Array, sign: int, rows: list[SortedClass]) -> None:
-    """Add one score's placements to each class's rows, in their own order."""
+def _placements(is_positive: Array, scores: Array, direction: Direction, rows: list[SortedClass]) -> list[Floats]:
+    """For each class, its rows' placements in their own order."""
 
     def ordered(which: int) -> tuple[SortedClass, Array]:
         values, order = sort_with_order(select(scores, is_positive, which == 0))
@@ -60,28 +61,48 @@ def _add_score(gaps: list[Floats], is_positive: Array, scores: Array, sign: int,
         return SortedClass(values, *(None if column is None else column[order] for column in carried)), order
 
     classes, orders = zip(*each(ordered, (0, 1), len(scores)), strict=True)
-    add_placements(gaps, classes, sign, orders)
+    places = [np.zeros(len(side)) for side in rows]
+    add_placements(places, classes, 1 if direction == "higher" else -1, orders)
+    return places
 
 
-def paired_delong(
+def _spreads(places: list[Floats], side: SortedClass) -> Floats:
+    """One class's part in the variance of each difference, for the pairs in the order of `combinations`.
+
+    Differences are squared as they are: by way of covariances, two nearly equal scores would lose all their digits.
+    """
+
+    def block(rows: slice) -> Floats:
+        stacked = np.stack([column[rows] for column in places])
+        if side.weights is not None:
+            stacked *= side.weights[rows]
+        if side.frequencies is not None:
+            stacked *= np.sqrt(side.frequencies[rows])
+        gaps = (stacked[first + 1 :] - stacked[first] for first in range(len(places) - 1))
+        return np.concatenate([np.einsum("ij,ij->i", gap, gap) for gap in gaps])
+
+    sums: Floats = np.sum(each(block, slices(len(side), max(1024, 2 * BLOCK // len(places))), len(side)), axis=0)
+    return sums * small_sample_factor(side.observed) / float(side.total) ** 2
+
+
+def paired_tests(
     is_positive: Array,
-    scores_a: Array,
-    scores_b: Array,
-    direction_a: Direction = "higher",
-    direction_b: Direction = "higher",
+    columns: Sequence[Array],
+    directions: Sequence[Direction],
     *,
     weights: Array | None = None,
     frequencies: Array | None = None,
     clusters: Array | None = None,
     level: float = 0.95,
-) -> Comparison:
-    """DeLong's test for two scores of the same rows, none of which may be NaN."""
+) -> list[Comparison]:
+    """DeLong's test for each pair of scores of the same rows, in the order of `combinations`. None may be NaN."""
     method = "paired-delong" if clusters is None else "paired-obuchowski"
-    is_positive, scores_a, weights, frequencies, clusters, scores_b = carried_rows(
-        is_positive, scores_a, weights, frequencies, clusters, scores_b
+    pairs = list(combinations(range(len(columns)), 2))
+    is_positive, first, weights, frequencies, clusters, *others = carried_rows(
+        is_positive, columns[0], weights, frequencies, clusters, *columns[1:]
     )
     if is_positive.all() or not is_positive.any():
-        return _test(math.nan, math.nan, math.inf, level, method)
+        return [_test(math.nan, math.nan, math.inf, level, method)] * len(pairs)
     # Each class in the rows' own order, with scores that are all equal and so trivially sorted.
     rows = [
         SortedClass(
@@ -93,22 +114,19 @@ def paired_delong(
         )
         for positive in (True, False)
     ]
-    gaps = [np.zeros(len(side)) for side in rows]
-    _add_score(gaps, is_positive, scores_a, 1 if direction_a == "higher" else -1, rows)
-    _add_score(gaps, is_positive, scores_b, -1 if direction_b == "higher" else 1, rows)
-    difference = float(np.average(gaps[0], weights=rows[0].masses()))
-    for gap in gaps:
-        gap -= difference
-    if clusters is not None:
-        influence = ClusterInfluence.of((rows[0], rows[1]), gaps)
-        return _test(difference, influence.variance, influence.clusters - 1, level, method)
-    variance = 0.0
-    for side, gap in zip(rows, gaps, strict=True):
-        gap *= (1 if side.weights is None else side.weights) / side.total
-        variance += small_sample_factor(side.observed) * dot(
-            gap, gap if side.frequencies is None else gap * side.frequencies
-        )
-    return _test(difference, variance, math.inf, level, method)
+    places = [_placements(is_positive, *score, rows) for score in zip((first, *others), directions, strict=True)]
+    means = [float(np.average(own[0], weights=rows[0].masses())) for own in places]
+    for own, mean in zip(places, means, strict=True):
+        for side in own:
+            side -= mean
+    if clusters is None:
+        variances = sum(_spreads([own[which] for own in places], side) for which, side in enumerate(rows))
+        spreads = [(variance, math.inf) for variance in np.asarray(variances).tolist()]
+    else:
+        gaps = ([ours - theirs for ours, theirs in zip(places[a], places[b], strict=True)] for a, b in pairs)
+        influences = (ClusterInfluence.of((rows[0], rows[1]), gap) for gap in gaps)
+        spreads = [(influence.variance, influence.clusters - 1) for influence in influences]
+    return [_test(means[a] - means[b], *spread, level, method) for (a, b), spread in zip(pairs, spreads, strict=True)]
 
 
 def unpaired_delong(a: Curve, b: Curve, level: float = 0.95, *, shared_clusters: bool = False) -> Comparison:

@@ -14,7 +14,7 @@ from statistics import NormalDist
 import numpy as np
 
 import roccore
-from roccore.stats.compare import paired_delong
+from roccore import compare
 
 NORMAL = NormalDist()
 SIZES = [(10, 10), (20, 20), (50, 50), (100, 100), (200, 200), (10, 50), (50, 10), (10, 200), (200, 10), (30, 200)]
@@ -142,7 +142,7 @@ def structure_row(random, samples, make):
         found.append(
             [holds(one.auc_interval(), auc) for one in (roccore.Curve.build(truth, a), curve)]
             + [holds(roccore.interval(curve, key, 0.6), getattr(true, key)) for key in STRUCTURE_MEASURES]
-            + [holds(paired_delong(truth, a, b, **structure), 0)]
+            + [holds(compare(truth, a, b, **structure), 0)]
             + [roccore.mcnemar(truth, a, b, 0.6, 0.6, **structure).sensitivity.p >= 0.05]
         )
     return np.nanmean(found, axis=0)

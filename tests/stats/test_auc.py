@@ -7,9 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
+from roccore import compare
 from roccore.errors import InputError
 from roccore.settings import PartialRange
-from roccore.stats.compare import holm, mcnemar, paired_delong, unpaired_delong
+from roccore.stats.compare import holm, mcnemar, paired_tests, unpaired_delong
 from roccore.stats.curve import Curve
 from roccore.stats.intervals import METHOD_NAMES
 from roccore.stats.multiclass import multiclass
@@ -97,9 +98,7 @@ def test_paired_test_agrees_with_proc(name):
     column, expected = name.split("_")[2], EXPECTED["paired_delong"][name]
     both = CLINIC.dropna(subset=column)
     direction = "lower" if column == "albumin" else "higher"
-    result = paired_delong(
-        both.disease.to_numpy() == 1, both.marker.to_numpy(), both[column].to_numpy(), "higher", direction
-    )
+    result = compare(both.disease, both.marker, both[column], direction=("higher", direction))
     assert (result.z, result.p) == close((expected["statistic"], expected["p"]))
     if column == "risk":
         assert [result.low, result.high] == close(CUTOFFS["marker_minus_risk"])
@@ -110,7 +109,9 @@ def test_paired_test_equals_the_pairwise_formula(a, random):
     b = Rows(a.truth, np.array([random.randrange(6) for _row in a.truth]), "lower", **a.structure)
     (auc_a, ours), (auc_b, theirs) = a.repeated().deviations(), b.repeated().deviations()
     variance = a.repeated().variance(ours - theirs)
-    result = paired_delong(a.truth, a.scores, b.scores, a.direction, b.direction, **a.structure)
+    unrelated = a.scores[::-1]
+    columns, directions = (unrelated, a.scores, b.scores), ("higher", a.direction, b.direction)
+    result = paired_tests(a.truth, columns, directions, **a.structure)[2]
     assert result.difference == close(auc_a - auc_b)
     if variance > 1e-20:
         assert result.z == pytest.approx((auc_a - auc_b) / math.sqrt(variance), abs=1e-7)
@@ -120,7 +121,7 @@ def test_paired_test_equals_the_pairwise_formula(a, random):
 
 def test_paired_test_against_a_constant_has_the_curves_own_error():
     data = large("close", frequencies=3)
-    curve, result = data.curve(), paired_delong(data.truth, data.scores, 0 * data.scores, **data.structure)
+    curve, result = data.curve(), compare(data.truth, data.scores, 0 * data.scores, **data.structure)
     assert result.z == pytest.approx((curve.auc - 0.5) / curve.auc_se, rel=1e-9)
 
 
@@ -133,7 +134,7 @@ def test_unpaired_test_agrees_with_proc():
 def test_groups_that_share_all_their_clusters_are_a_paired_test():
     clusters, truth = np.arange(240) // 8, CLINIC.disease.to_numpy() == 1
     a, b = clinic("marker", clusters=clusters), clinic("risk", clusters=clusters)
-    paired = paired_delong(truth, CLINIC.marker.to_numpy(), CLINIC.risk.to_numpy(), clusters=clusters)
+    paired = compare(truth, CLINIC.marker.to_numpy(), CLINIC.risk.to_numpy(), clusters=clusters)
     assert unpaired_delong(a, b, shared_clusters=True).p == pytest.approx(paired.p, rel=0.01)
     assert unpaired_delong(a, b).z == close(paired.difference / math.hypot(a.auc_se, b.auc_se))
 

@@ -4,14 +4,17 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
 import study
 from check_command import COLUMNS, CSV, check_export
 from installation import Installation
+from PIL import ImageColor
 from screen import CheckFailed, Screen, running, until
 
 from app.actions import MENUS
 from app.panels.readout import FOLDS
 from roccore.i18n import _, set_language
+from roccore.present.palette import LIGHT
 from roccore.present.views import VIEWS
 from roccore.version import PRODUCT
 
@@ -124,4 +127,7 @@ def _menu_keys(command: str) -> list[str]:
 
 def _photograph(screen: Screen, path: Path) -> None:
     time.sleep(1)  # for the work in the background, whose faults would go unseen if it were cancelled
-    screen.photograph(path)
+    # Such a fault is only shown in the window, on a ground of this colour.
+    ground = np.all(np.asarray(screen.photograph(path)) == ImageColor.getrgb(LIGHT.problem), axis=-1)
+    if ground.mean() > 0.005:
+        raise CheckFailed(f"The window shows a problem: see {path}.")

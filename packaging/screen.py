@@ -6,12 +6,13 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import AnyStr, TypeVar
+from typing import Any, AnyStr, TypeVar
 
-from PIL import ImageGrab
+from PIL import Image, ImageGrab
 
 T = TypeVar("T")
-_PATIENCE = 90  # seconds
+_PATIENCE = 60  # seconds
+_SILENT: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
 class CheckFailed(Exception):
@@ -64,17 +65,17 @@ class Screen:
     def paste(self, text: str) -> None:
         """Pasted, because xdotool's typing of characters outside the keyboard's layout is unreliable."""
         owner = ["xclip", "-selection", "clipboard"]
-        subprocess.run(
-            owner, input=text.encode(), env=self.variables, stdout=subprocess.DEVNULL, stderr=subprocess.STDOUT
-        )
+        subprocess.run(owner, input=text.encode(), env=self.variables, **_SILENT)
         until("the clipboard", lambda: self.clipboard() == text)
         self.press("ctrl+a", "ctrl+v")
 
     def clipboard(self, target: str = "UTF8_STRING") -> str:
         return self._output("xclip", "-selection", "clipboard", "-out", "-target", target)
 
-    def photograph(self, path: Path) -> None:
-        ImageGrab.grab(xdisplay=self.display).save(path)
+    def photograph(self, path: Path) -> Image.Image:
+        picture = ImageGrab.grab(xdisplay=self.display)
+        picture.save(path)
+        return picture
 
     def _output(self, *command: str) -> str:
         done = subprocess.run(command, env=self.variables, capture_output=True, timeout=_PATIENCE)
@@ -87,6 +88,6 @@ def virtual_screen() -> Iterator[Screen]:
     with running(subprocess.Popen(server, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)) as xvfb:
         assert xvfb.stdout
         screen = Screen(f":{xvfb.stdout.readline().strip()}")
-        with running(subprocess.Popen("openbox", env=screen.variables, stderr=subprocess.DEVNULL)):
+        with running(subprocess.Popen("openbox", env=screen.variables, **_SILENT)):
             until("the window manager", lambda: screen.do("get_num_desktops"))
             yield screen

@@ -91,12 +91,12 @@ def mime_types() -> str:
 """
 
 
-def control(kibibytes: int) -> str:
+def control(architecture: str, kibibytes: int) -> str:
     needs = sorted(package.apt for package in (*LIBRARIES.values(), FONT))
     return f"""\
 Package: {NAME}
 Version: {VERSION}
-Architecture: {subprocess.check_output(["dpkg", "--print-architecture"], text=True).strip()}
+Architecture: {architecture}
 Maintainer: The {PRODUCT} contributors
 Installed-Size: {kibibytes}
 Depends: libc6 (>= {platform.libc_ver()[1]}), {", ".join(needs)}
@@ -121,6 +121,8 @@ def _lay_out(root: Path) -> Path:
     shutil.copy(ICON, place(f"usr/share/icons/hicolor/512x512/apps/{NAME}.png"))
     place(f"usr/share/applications/{NAME}.desktop").write_text(desktop_entry(), "utf-8")
     place(f"usr/share/mime/packages/{NAME}.xml").write_text(mime_types(), "utf-8")
-    place("DEBIAN/control").write_text(control(sum(path.lstat().st_size for path in root.rglob("*")) // 1024))
+    architecture = subprocess.check_output(["dpkg", "--print-architecture"], text=True).strip()
+    size = sum(path.lstat().st_size for path in root.rglob("*"))
+    place("DEBIAN/control").write_text(control(architecture, size // 1024))
     subprocess.run(["chmod", "-R", "go=u-w", root], check=True)  # whatever the builder's umask
     return root

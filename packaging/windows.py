@@ -36,6 +36,7 @@ def script() -> str:
         "Flags: uninsdeletevalue"
         for ending in DATA_ENDINGS
     )
+    friendly_name = f'ValueType: string; ValueName: "FriendlyAppName"; ValueData: "{PRODUCT}"'
     return rf"""[Setup]
 AppId={NAME}
 AppName={PRODUCT}
@@ -67,8 +68,7 @@ Name: "{{autoprograms}}\{PRODUCT}"; Filename: "{program}"
 [Registry]
 {kinds}
 {classes}\{PROJECT_ENDING}"; ValueType: string; ValueData: "ROCExplorer.Project"; Flags: uninsdeletevalue
-{classes}\Applications\{NAME}.exe"; ValueType: string; ValueName: "FriendlyAppName"; ValueData: "{PRODUCT}"; \
-  Flags: uninsdeletekey
+{classes}\Applications\{NAME}.exe"; {friendly_name}; Flags: uninsdeletekey
 {open_with}
 
 [Run]

@@ -38,8 +38,8 @@ def program(name, script, console):
 
 
 folder = COLLECT(
-    program("roccore", "start_command", console=True),
     program("roc-explorer", "start_window", console=False),
+    program("roccore", "start_command", console=True),
     binaries,
     datas,
     [(notices.name, str(notices), "DATA")],

@@ -6,14 +6,14 @@ import sys
 from collections.abc import Sequence
 from types import TracebackType
 
-from roccore.cli import refuse
-from roccore.cli.arguments import Parser
+from roccore.cli import refuse, tune_process
 from roccore.errors import InputError
 
 
 def main(words: Sequence[str] | None = None) -> int:
-    # Qt objects must die on the GUI thread, and Python's collector runs on whichever thread happens to allocate.
-    gc.disable()
+    tune_process()  # the collector stays off: `Application` runs it, so that Qt objects die on the GUI thread
+    from roccore.cli.arguments import Parser
+
     try:
         arguments = Parser("roc-explorer", "Opens the window.").read(sys.argv[1:] if words is None else words)
         settings = arguments.settings()

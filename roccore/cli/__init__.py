@@ -1,6 +1,8 @@
 """The `roccore` command."""
 
+import atexit
 import contextlib
+import gc
 import io
 import os
 import sys
@@ -12,8 +14,18 @@ from roccore.version import PRODUCT, VERSION
 _USAGE = "usage: roccore analyze FILE [options]\n\n`roccore analyze --help` lists the options."
 
 
+def tune_process() -> None:
+    """For a process of our own, before numpy is imported."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here uses its threads, and they spin on start
+    gc.disable()
+    atexit.register(gc.freeze)  # or the last collection would walk every module
+
+
 def main(words: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if words is None else words)
+    if words is None:
+        tune_process()
+        words = sys.argv[1:]
+    words = list(words)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a console that lacks a character still gets the rest

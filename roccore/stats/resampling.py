@@ -121,7 +121,7 @@ class _ClassCells:
         return whole * (1 - 1 / np.maximum(self._sizes, 1)) ** counts
 
 
-Draw = Callable[[np.random.Generator, int], Resample]
+Draw = Callable[["np.random.Generator", int], Resample]  # quoted, as numpy.random is slow to import
 
 
 def _row_sampler(curve: Curve, rows: tuple[Array, Array]) -> Draw:

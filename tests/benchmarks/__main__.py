@@ -4,6 +4,7 @@ Every figure is a ratio of two things measured in this one run, turn about. Run 
 """
 
 import argparse
+import compileall
 import os
 import platform
 import tempfile
@@ -42,6 +43,9 @@ def main():
     memory = psutil.virtual_memory().total / 2**30
     print(f"{os.cpu_count()} cores, {memory:.0f} GiB, {platform.system()}, Python {platform.python_version()}")
     print(", ".join(f"{name} {version(name)}" for name in LIBRARIES))
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # every process is timed with its bytecode cached, as pip leaves it
+    for package in ("app", "roccore"):
+        compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ |= {"XDG_CONFIG_HOME": scratch, "XDG_DATA_HOME": scratch}
         inputs = Inputs(arguments.folder or Path(scratch), arguments.rows, arguments.seed)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QTabBar
 
 from app.following import Follower
+from app.plots.frame import AXIS_WIDTH
 from app.plots.options import ViewOptions
 from app.plots.plot import Plot
 from app.session import Session
@@ -69,6 +70,7 @@ class PlotArea(Follower):
         self.plot.setAccessibleName(_("Plot: {view}").format(view=_(view.title)))
         self.plot.show_scene(view.scene)
         self.strip.setVisible(name != "distribution")
+        self.strip.indent = 0 if view.scene and view.scene.square else AXIS_WIDTH
         self.strip.show_scene(Strip if name != "distribution" else None)
         self._show_rates(analysis if name == "det" or (name == "roc" and analysis.settings.display.log_fpr) else None)
 

@@ -1,19 +1,23 @@
-"""Shows a scene. The still part is the view's cached background, so a drag repaints only a few strokes over it."""
+"""Shows a scene. The still part is kept as two pictures, so a drag repaints only a few strokes between and over them.
+
+From the back: axes and bands (the view's cached background), guides and bars, curves and legend, marker and counts.
+"""
 
 from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
+from itertools import filterfalse
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, Signal
-from PySide6.QtGui import QColor, QPainter, QResizeEvent
+from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPixmap, QResizeEvent
 
 from app.plots.frame import lay_out, paint_frame, paint_message
 from app.plots.legend import Legend
 from app.plots.painting import Stage
 from app.session import Session
 from app.theme import theme
-from roccore.present.figure import Figure, Layer
+from roccore.present.figure import Dots, Figure, Layer, Line, Text
 from roccore.present.viewport import Range, panned, zoomed
 from roccore.present.views.scene import Scene, carry_out
 from roccore.stats.curve import Point
@@ -31,13 +35,15 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._stage: Stage | None = None
         self._figure: Figure | None = None
         self._moving: list[Layer] | None = None
+        self._front: QPixmap | None = None
+        self.indent = 0  # extra room on the left, to line up with a plot that has an upright axis
         super().__init__(background=None)
         self.session = session
         self._name = name
         self._ranges: tuple[Range, Range] | None = None  # None until the user zooms
         self._subject: Hashable = None
         self._awaited: list[Hashable] = []
-        self._stale_layers: tuple[Layer, ...] = ()
+        self._stale = Figure()  # stands in while many curves are thinned again
         self._scrolled = 0
         self._lit = ""
         self.setAcceptDrops(False)  # a dropped file is the window's
@@ -51,7 +57,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.drawn = scene = kind(analysis, theme.palette) if kind and analysis else None
         subject = scene and (kind, id(scene.active.curve), scene.limits)
         if subject != self._subject:
-            self._subject, self._ranges, self._scrolled, self._stale_layers = subject, None, 0, ()
+            self._subject, self._ranges, self._scrolled, self._stale = subject, None, 0, Figure()
         work = scene.pending if scene else {}
         if not work:
             jobs.cancel(f"{self._name} preparation")
@@ -79,6 +85,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._repaint_all()
 
     def _repaint_all(self) -> None:
+        self._front = None
         self.resetCachedContent()
         self.show_point()
 
@@ -93,7 +100,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         """None when there is nothing to drag."""
         if self._stage is None and self.drawn and not self.drawn.message:
             ranges = self._ranges or self.drawn.home
-            self._stage = lay_out(self.drawn, ranges, self.size(), self.devicePixelRatioF())
+            self._stage = lay_out(self.drawn, ranges, self.size(), self.devicePixelRatioF(), self.indent)
         return self._stage
 
     @property
@@ -105,13 +112,17 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         if self._figure is None and len(scene.curves) <= MANY_CURVES:
             self._figure = scene.still(stage.viewport)
         elif self._figure is None:
-            self._figure = replace(scene.empty(stage.viewport), layers=self._stale_layers)
+            empty = scene.empty(stage.viewport)
+            same_legend = self._stale.legend == empty.legend
+            self._figure = replace(
+                self._stale if same_legend else empty, x=empty.x, y=empty.y, layers=self._stale.layers
+            )
             self.session.jobs.submit(f"{self._name} lines", partial(scene.still, stage.viewport), self._thinned)
         return self._figure
 
     def _thinned(self, figure: Figure) -> None:
         if self._figure is not None:
-            self._figure, self._stale_layers = figure, tuple(figure.layers)
+            self._figure = self._stale = figure
             self._repaint_all()
 
     @property
@@ -181,7 +192,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        self._stage = self._figure = self._moving = None
+        self._stage = self._figure = self._moving = self._front = None
         self.resetCachedContent()
 
     def event(self, event: QEvent) -> bool:
@@ -196,12 +207,28 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             paint_message(painter, figure.message, palette, bounds)
             return
         paint_frame(painter, self.stage, figure, palette, bounds)
-        self.stage.paint(painter, figure.layers)
-        self.legend.paint(painter, palette)
+        self.stage.paint(painter, filterfalse(_in_front, figure.layers))
 
     def drawForeground(self, painter: QPainter, _exposed: QRectF | QRect) -> None:
         if self.stage:
-            self.stage.paint(painter, self.moving, self._lit)
+            self.stage.paint(painter, filterfalse(_in_front, self.moving), self._lit)
+            self._front = self._front or self._draw_front(self.stage)
+            painter.drawPixmap(0, 0, self._front)
+            self.stage.paint(painter, filter(_in_front, self.moving), self._lit)
+
+    def _draw_front(self, stage: Stage) -> QPixmap:
+        layers = list(filter(_in_front, self.figure.layers))
+        picture = QPixmap(self.size() * stage.viewport.density if layers or self.figure.legend else QSize(1, 1))
+        picture.setDevicePixelRatio(stage.viewport.density)
+        picture.fill(Qt.GlobalColor.transparent)
+        with QPainter(picture) as painter:
+            stage.paint(painter, layers)
+            self.legend.paint(painter, theme.palette)
+        return picture
+
+
+def _in_front(layer: Layer) -> bool:
+    return isinstance(layer, Dots | Text) or (isinstance(layer, Line) and bool(layer.name))
 
 
 def _shift(position: float, shown: Range) -> float:

@@ -14,14 +14,16 @@ from roccore.present.views.scene import Scene
 _TICK = 4
 _LINE = 20  # the room for a line of text
 _EDGE = 14
+_TICK_TEXT = 26
+AXIS_WIDTH = _TICK_TEXT + _LINE  # of an upright axis with short ticks
 
 
-def lay_out(scene: Scene, ranges: tuple[Range, Range], size: QSize, density: float) -> Stage:
+def lay_out(scene: Scene, ranges: tuple[Range, Range], size: QSize, density: float, indent: int) -> Stage:
     """The largest plot that leaves room for its axes' texts and a legend beside it."""
     draft = scene.empty(Viewport(*ranges, max(40, size.width() - 90), max(40, size.height() - 60), density))
     metrics = QFontMetricsF(font(LABEL_SIZE))
     widest = max((metrics.horizontalAdvance(tick.text) for tick in draft.y.ticks), default=0)
-    left = _EDGE + 10 + (round(max(widest, 26)) + _LINE if draft.y.label else 0)
+    left = _EDGE + 10 + (round(max(widest, _TICK_TEXT)) + _LINE if draft.y.label else indent)
     right = _EDGE + 10
     if draft.legend_place == "beside":
         right = _EDGE + round(min(beside_width(draft.legend), size.width() * 0.36))

@@ -40,7 +40,7 @@ class ViewOptions(QWidget):
         self.measures.setVisible("measures" in view.options)
 
     def _toggle(self, field: str, *_checked: bool) -> None:
-        self._session.edit(partial(edits.with_display, **{field: self.switches[field].isChecked()}))
+        self._session.edit(lambda settings: edits.with_display(settings, **{field: self.switches[field].isChecked()}))
 
     def _fill_menu(self) -> None:
         self.menu.clear()

@@ -1,15 +1,25 @@
 """A canvas that answers the pointer and the keys."""
 
-from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QFocusEvent, QHelpEvent, QHideEvent, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import (
+    QFocusEvent,
+    QHelpEvent,
+    QHideEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QToolTip
 
 from app.plots.canvas import Canvas
-from app.plots.painting import REACH
+from app.plots.painting import REACH, pen
 from app.session import Session
+from app.theme import theme
 from app.widgets import button, tooltip
 from roccore.i18n import _
-from roccore.present.figure import Line
+from roccore.present.figure import Line, Stroke
 from roccore.present.views.scene import MARKER_SIZE
 from roccore.stats.curve import Point
 
@@ -27,6 +37,7 @@ class Plot(Canvas):
         self._panned_from: QPointF | None = None
         self._hovered = ""
         self._legend_wheel = 0
+        self._ringed = False
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setAccessibleDescription(
             _("Drag, or use the arrow, Page, Home and End keys, to move the threshold. Plus and minus zoom; 0 resets.")
@@ -90,6 +101,7 @@ class Plot(Canvas):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
+        self._ring(False)
         self._let_go()  # a dialog that opens mid-drag takes the release with it
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -151,8 +163,23 @@ class Plot(Canvas):
 
     # The keys
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._ring(event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason))
+
+    def _ring(self, ringed: bool) -> None:
+        """A plot has the focus most of the time, so only the Tab key makes it show."""
+        self._ringed = ringed
+        self.viewport().update()
+
+    def drawForeground(self, painter: QPainter, exposed: QRectF | QRect) -> None:
+        if self._ringed:
+            painter.setPen(pen(Stroke(theme.palette.accent, 1)))
+            painter.drawRect(self.stage.rect if self.stage else QRectF(self.rect()).adjusted(1, 1, -1, -1))
+        super().drawForeground(painter, exposed)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key = _Key(event.key())
+        key = event.key()
         if self.drawn is None or event.modifiers() & (
             Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
         ):
@@ -166,7 +193,7 @@ class Plot(Canvas):
         else:
             event.ignore()
 
-    def _point_for(self, key: Qt.Key) -> Point | None:
+    def _point_for(self, key: int) -> Point | None:
         """Right, Up, Page Up and End move the marker to the right."""
         assert self.drawn and self.session.analysis
         curve, here, right = self.drawn.active.curve, self.session.analysis.point.threshold, self.drawn.forwards

@@ -130,6 +130,8 @@ def even_steps(
 
 
 def round_number(value: float) -> str:
+    if 0 < 1 - value < 5e-5 and value == 1 - (rest := 10.0 ** round(math.log10(1 - value))):
+        return "1−" + round_number(rest)
     if value == 0 or 1e-3 <= abs(value) < 1e5:
         return _minus(f"{value:,.14g}")
     digits, exponent = f"{value:.13e}".split("e")
@@ -156,7 +158,9 @@ def logarithmic(smallest: float) -> Scale:
 def two_tailed(stretch: Mapping, unstretch: Mapping, nearest_zero: float, nearest_one: float) -> Scale:
     """For shares that come this near to 0 and to 1, on a scale that opens out both ends."""
     lower, upper = _decades(nearest_zero), min(15, _decades(nearest_one))
-    tails = [10.0**-power for power in range(1, lower + 1)] + [1 - 10.0**-power for power in range(1, upper + 1)]
+    stride = max(1, round((lower + upper) / 8))
+    powers = sorted(range(1, max(lower, upper) + 1), key=lambda power: power % stride > 0)
+    tails = [tail for power in powers for tail in (10.0**-power, 1 - 10.0**-power) if 0 < tail < 1]
     low, high = stretch(np.array([10.0**-lower, 1 - 10.0**-upper])).tolist()
     favourites = [0.5, *tails, 0.2, 0.8, 0.05, 0.95, 0.02, 0.98]
     return Scale(low, high, stretch, unstretch, below="0", above="1", favourites=favourites)

@@ -9,7 +9,7 @@ from roccore.analysis import Result
 from roccore.i18n import _
 from roccore.present.figure import Floats
 from roccore.present.scales import Scale, two_tailed
-from roccore.stats.curve import Curve
+from roccore.stats.curve import Curve, Threshold
 
 CROWDED = 0.12  # the middle 90% of the rows take less than this share of the range
 PILED = 0.6  # more than this share of probabilities lie within 0.01 of 0 or 1
@@ -23,21 +23,27 @@ def score_axis(result: Result) -> tuple[Scale, str]:
     values = len(curve.few_points) - 1 if curve.few_points is not None else math.inf
     if levels := result.sample.levels:
         return replace(_linear(-0.5, len(levels) - 0.5), words=levels), name
-    usual = _usual_scores(curve)
+    by_class = _usual_scores(curve)
+    usual = np.sort(np.concatenate(by_class))
     if values > FEW_VALUES and low >= 0 and high <= 1 and (scale := _opened_out(curve, usual)):
         return scale, _("{score} (logit scale)").format(score=name)
-    if scale := _compressed(low, high, usual, values):
-        name = _("{score} (tails compressed)").format(score=name)
+    if high / 2 - low / 2 > 1e300 or (values > FEW_VALUES and _is_crowded(by_class, low, high)):
+        scale, name = _compressed(low, high, usual), _("{score} (tails compressed)").format(score=name)
     elif low >= 0 and high <= 1 and high - low > 0.6 and values > FEW_VALUES:
         scale = _linear(0.0, 1.0)
     elif low == high:
         scale = _linear(low - max(1, abs(low) / 8), high + max(1, abs(low) / 8))
     else:
         scale = replace(_linear(low, high), margin=max(0.02, min(0.15, 0.6 / values)))
-    least, most = sorted((curve.step(math.nan, 1).threshold, curve.most_lenient.threshold))
+    least, most = sorted(end_scores(curve))
     below, above = "−∞" if least == -math.inf else "", "∞" if most == math.inf else ""
     margin = max(scale.margin, 0.025) if below or above else scale.margin
     return replace(scale, below=below, above=above, margin=margin, whole=curve.dtype.kind != "f"), name
+
+
+def end_scores(curve: Curve) -> tuple[Threshold, Threshold]:
+    """The strictest and the most lenient, infinite or not."""
+    return curve.step(math.nan, 1).threshold, curve.most_lenient.threshold
 
 
 def _linear(low: float, high: float) -> Scale:
@@ -46,19 +52,28 @@ def _linear(low: float, high: float) -> Scale:
     return Scale(stretch=lambda scores: (scores - low) / span, unstretch=lambda x: low + x * span)
 
 
-def _usual_scores(curve: Curve) -> Floats:
-    """Finite scores at evenly spaced ranks, as many from each class."""
-    shares = np.linspace(0.005, 0.995, 100)
-    scores = np.concatenate([side.score_reaching(shares * side.total, "lower") for side in curve.classes], dtype=float)
-    return np.sort(scores[np.isfinite(scores)])
+def _usual_scores(curve: Curve) -> list[Floats]:
+    """Each class's finite scores at evenly spaced ranks, from its 5th to its 95th percentile."""
+    shares = np.linspace(0.05, 0.95, 91)
+    scores = [side.score_reaching(shares * side.total, "lower").astype(float) for side in curve.classes]
+    return [each[np.isfinite(each)] for each in scores]
+
+
+def _is_crowded(usual: list[Floats], low: float, high: float) -> bool:
+    """Both classes together, or one that has a spread to show. Halves, because a whole range may overflow."""
+    if not all(map(len, usual)):
+        return False
+    spreads = [each[-1] / 2 - each[0] / 2 for each in usual]
+    together = max(each[-1] for each in usual) / 2 - min(each[0] for each in usual) / 2
+    room = CROWDED * (high / 2 - low / 2)
+    return 0 < together < room or any(0 < spread < room / 4 for spread in spreads)
 
 
 def _opened_out(curve: Curve, usual: Floats) -> Scale | None:
     inner = usual[(usual > 0) & (usual < 1)]
-    if len(inner) < len(usual) / 4 or np.mean(np.abs(inner - 0.5) > 0.49) <= PILED or np.ptp(inner) < 0.5:
+    if len(inner) <= len(usual) / 4 or np.mean(np.abs(inner - 0.5) > 0.49) <= PILED or np.ptp(inner) < 0.5:
         return None
-    ends = curve.step(math.nan, 1).threshold, curve.most_lenient.threshold
-    if not all(map(math.isfinite, ends)):
+    if not all(map(math.isfinite, end_scores(curve))):
         return None
     smallest, largest = math.inf, -math.inf
     for side in curve.classes:
@@ -72,18 +87,10 @@ def _opened_out(curve: Curve, usual: Floats) -> Scale | None:
     return replace(scale, margin=0.025)
 
 
-def _compressed(low: float, high: float, usual: Floats, values: float) -> Scale | None:
+def _compressed(low: float, high: float, usual: Floats) -> Scale:
     """The inverse hyperbolic sine: linear among the usual scores and logarithmic far from them."""
-    if not len(usual) or low == high:
-        return None
-    first, quarter, middle, three_quarters, last = usual[
-        (np.array([0.05, 0.25, 0.5, 0.75, 0.95]) * len(usual)).astype(int)
-    ]
-    half_range = high / 2 - low / 2  # halves, because the whole may overflow
-    roomy = last / 2 - first / 2 > CROWDED * half_range and three_quarters / 2 - quarter / 2 > CROWDED / 4 * half_range
-    if half_range < 1e300 and (roomy or values <= FEW_VALUES or first == last):
-        return None
-    centre = 0.0 if abs(middle) <= 4 * (last / 2 - first / 2) else float(middle)
+    half_range, middle = high / 2 - low / 2, float(usual[len(usual) // 2]) if len(usual) else 0.0
+    centre = middle if len(usual) and abs(middle) / 4 > usual[-1] / 2 - usual[0] / 2 else 0.0
     distances = np.abs(usual - centre)
     distances = np.sort(distances[distances > 0])
     unit = max(float(distances[len(distances) // 6]) if len(distances) else 1.0, half_range * 1e-300)

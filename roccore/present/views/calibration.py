@@ -56,7 +56,7 @@ class Reliability(ProbabilityScene):
             entries.append(Entry(self.name(result), self.strokes[result], detail=brier))
             if fit and result is self.active:
                 for name, value in ((_("slope"), fit.slope), (_("intercept"), fit.intercept)):
-                    entries.append(Entry(name, fill=self.palette.paper, opacity=0, detail=numbers.rate(value)))
+                    entries.append(self.remark(name, numbers.rate(value)))
         return entries
 
     def position(self, result: Result, point: Point) -> tuple[float, float]:

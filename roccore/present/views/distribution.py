@@ -11,6 +11,7 @@ from roccore.i18n import _
 from roccore.present import numbers
 from roccore.present.cells import CELLS
 from roccore.present.figure import Axis, Bars, Floats, Layer, Line, Stroke, Tick
+from roccore.present.lettering import text_width
 from roccore.present.scales import GUTTER, Scale, even_steps
 from roccore.present.score_scale import score_axis
 from roccore.present.viewport import Viewport
@@ -129,12 +130,14 @@ class Distribution(ScoreScene):
 
     def captions(self, point: Point, viewport: Viewport) -> Iterator[Layer]:
         """Each cell's count, on its side of the line."""
-        lettering = self.lettering(viewport)
+        lettering, across = self.lettering(viewport), viewport.across(self.position(self.active, point)[0])
         for cell in CELLS.values():
             side = -self.forwards if cell.called_positive else self.forwards
             up = viewport.height if cell.truly_positive else 0
-            text = f"{_(cell.name)} {numbers.count(cell.count(point))}"
-            edge = viewport.width if side > 0 else 0
+            edge, count = viewport.width if side > 0 else 0, numbers.count(cell.count(point))
+            text = f"{_(cell.name)} {count}"
+            if text_width(text) + 8 > abs(edge - across):
+                text = f"{cell.letters} {count}"
             yield lettering.label(text, self.palette.ink, [(edge, up, -side, 0)], cell.key)
 
     def _class_names(self, viewport: Viewport) -> Iterator[Layer]:

@@ -15,6 +15,7 @@ from roccore.present.views.rates import RateScene
 from roccore.stats.band import Band, analytic_band, bootstrap_band
 from roccore.stats.rates import ENOUGH_ERRORS
 
+FEWEST_FOR_BAND = 5  # rows in each class; with fewer, the band would cover about the whole plot
 _SHADE = 0.5
 _BAND = 0.1
 
@@ -25,7 +26,8 @@ class ErrorScene(RateScene):
 
     def set_up(self) -> None:
         curve, settings = self.active.curve, self.analysis.settings
-        if settings.display.band:
+        self._has_band = settings.display.band and min(side.observed for side in curve.classes) >= FEWEST_FOR_BAND
+        if self._has_band:
             methods = settings.methods
             key = ("band", methods.level, methods.resamples, methods.seed)
             self._bootstrap = self.later(curve, key, partial(bootstrap_band, curve, methods), last=True)
@@ -53,7 +55,7 @@ class ErrorScene(RateScene):
     def layers(self, viewport: Viewport) -> Iterator[Layer]:
         if self.shades_few_errors:
             yield self._few_errors(viewport)
-        if self.analysis.settings.display.band:
+        if self._has_band:
             yield from self._band(viewport)
         yield from self.backdrop(viewport)
         diagonal = np.array([0.0, 1.0])
@@ -66,6 +68,8 @@ class ErrorScene(RateScene):
     def legend(self) -> list[Entry]:
         name = _("Fewer than {count} errors").format(count=ENOUGH_ERRORS)
         shade = [Entry(name, fill=self.palette.warning, opacity=_SHADE)] if self.shades_few_errors else []
+        if self.analysis.settings.display.band and not self._has_band and not self.exporting:
+            shade.append(self.remark(_("Too few rows for a band")))
         return super().legend() + shade
 
     def _band(self, viewport: Viewport) -> Iterator[Layer]:

@@ -9,13 +9,14 @@ import numpy as np
 from roccore.analysis import Analysis, Result
 from roccore.present import numbers
 from roccore.present.cells import CELLS
-from roccore.present.figure import Entry, Floats, Layer, Line, Stroke
+from roccore.present.figure import Dots, Entry, Floats, Layer, Line, Stroke
 from roccore.present.lettering import LABEL_SIZE, Spot, around, text_width
 from roccore.present.viewport import Viewport
 from roccore.present.views.scene import MARKER_SIZE, Scene
 from roccore.stats.curve import Counts, Point, Threshold
 from roccore.stats.thresholds import as_number
 
+FEW_POINTS = 13
 _OVERVIEW = np.linspace(0, 1, 65)  # keeps the rough shape of what is out of sight
 _SHARES = (0.45, 0.2, 0.7, 0.0)  # where along a guide, from its far end, its count may stand
 
@@ -66,6 +67,9 @@ class RateScene(Scene):
         for result in self.back_to_front:
             points = self.outline(result, viewport)
             yield self.curve_line(result, *self.bent(result, points.fpr, points.tpr, viewport), viewport)
+        few = self.active.curve.few_points
+        if few is not None and len(few) <= FEW_POINTS:  # show where the marker can go
+            yield Dots(*self.place(self.active, few.fpr, few.tpr), self.strokes[self.active].colour)
 
     def position(self, result: Result, point: Point) -> tuple[float, float]:
         x, y = self.place(result, point.fp / result.curve.negatives, point.tp / result.curve.positives)

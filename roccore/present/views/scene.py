@@ -24,6 +24,7 @@ T = TypeVar("T")
 Work = dict[Hashable, Callable[[], object]]
 
 MARKER_SIZE = 18.0
+_PIN_SIDES = ((1, -1), (1, 1), (-1, -1))  # the upper left of an ROC curve is needed for the counts
 
 
 class Scene(ABC):
@@ -97,6 +98,8 @@ class Scene(ABC):
     @cached
     def home(self) -> tuple[Range, Range]:
         """What is in sight before any zoom: the part of interest and the marker."""
+        if self.message:
+            return self.limits
         marker = self.position(self.active, self.analysis.point)
         x, y = (
             (low, min(limit, max(high, place + 0.06 * (high - low))))
@@ -152,7 +155,7 @@ class Scene(ABC):
         for name, result, x, y in pins:
             colour = self.strokes[result].colour
             across, up = viewport.across(x), viewport.up(y)
-            spots = [(across + 3 * side, up + 3 * level, side, level) for level in (-1, 1) for side in (1, -1)]
+            spots = [(across + 3 * side, up + 3 * level, side, level) for side, level in _PIN_SIDES]
             yield Dots(np.array([x]), np.array([y]), colour, Stroke(self.palette.paper, 1.2), 12, "diamond")
             yield lettering.label(shortened(name, 130), colour, spots)
 
@@ -199,6 +202,10 @@ class Scene(ABC):
     def marker(self, x: float, y: float, size: float = MARKER_SIZE) -> Dots:
         outline = Stroke(self.strokes[self.active].colour, size / 6.5)
         return Dots(np.array([x]), np.array([y]), self.palette.paper, outline, size * (0.7 if self.exporting else 1))
+
+    def remark(self, text: str, detail: str = "") -> Entry:
+        """A row of the legend without a sample."""
+        return Entry(text, fill=self.palette.paper, opacity=0, detail=detail)
 
     def dot(self, x: float, y: float, colour: str) -> Dots:
         return Dots(np.array([x]), np.array([y]), colour, Stroke(self.palette.paper, 1.2), 9)

@@ -6,10 +6,12 @@ import numpy as np
 
 from roccore.analysis import Analysis, Result
 from roccore.present.figure import Floats, Line, Stroke, Text
-from roccore.present.lettering import shortened
+from roccore.present.lettering import shortened, text_width
+from roccore.present.score_scale import end_scores
 from roccore.present.viewport import Viewport
 from roccore.present.views.scene import Scene
 from roccore.stats.curve import Counts, Point, Threshold
+from roccore.work import cached
 
 PAST_THE_END = 4.0  # units beyond the strictest score at which a press calls nothing positive
 
@@ -32,31 +34,29 @@ class ScoreScene(Scene):
     def position(self, result: Result, point: Point) -> tuple[float, float]:
         return self.line_position(result, point.threshold), sum(self.y.ends) / 2
 
+    @cached
+    def _end_scores(self) -> tuple[Threshold, Threshold]:
+        return end_scores(self.active.curve)
+
     def nearest(self, x: float, y: float, viewport: Viewport) -> Threshold:
         curve = self.active.curve
-        (low, high), value = curve.score_range, float(self.x.value(x))
-        inside = min(high, max(low, value))
-        if x < self.x.low and self.x.below:
-            inside = -math.inf
-        elif x > self.x.high and self.x.above:
-            inside = math.inf
-        beside = [score for score in curve.same_counts(inside) if score is not None]
-        if math.isinf(inside):
-            beside += [low, high]
-        across = viewport.across(self.x.place(beside)) - viewport.across(x)
-        index = int(np.abs(across).argmin())
-        if across[index] * self.forwards > PAST_THE_END and curve.same_counts(beside[index])[self.forwards < 0] is None:
+        low, high = curve.score_range
+        around = curve.same_counts(min(high, max(low, float(self.x.value(x)))))
+        scores = [*self._end_scores, *(score for score in around if score is not None)]
+        across = viewport.across(self.x.place(scores)) - viewport.across(x)
+        if across[0] * self.forwards > PAST_THE_END:
             return curve.strictest.threshold
-        return beside[index]
+        return scores[int(np.abs(across).argmin())]
 
     def threshold_line(self, x: float, viewport: Viewport) -> Line:
         return Line(np.array([x, x]), np.array(viewport.y), Stroke(self.palette.ink, 1.6 if self.exporting else 2.4))
 
     def threshold_label(self, analysis: Analysis, x: float, viewport: Viewport) -> Text:
         across = viewport.across(x)
-        text = shortened(f"{self.active.operator} {analysis.operating.threshold_text}", 170)
-        sides = [side for side in (1, -1) if 0 < across + side * 100 < viewport.width] or [1]
-        spots = [(across, up, side, 0) for up in (0, viewport.height) for side in sides]
+        text = shortened(f"{self.active.operator} {analysis.operating.threshold_text}", 230)
+        sides = [side for side in (1, -1) if 0 < across + side * (text_width(text) + 10) < viewport.width] or [1]
+        heights = [share * viewport.height for share in (0, 0.1, 0.3, 0.5, 1)]
+        spots = [(across, up, side, 0) for up in heights for side in sides]
         return self.lettering(viewport).label(text, self.palette.ink, spots)
 
     def sweep(self, result: Result, viewport: Viewport) -> tuple[Floats, Counts]:

@@ -35,13 +35,15 @@ class PlotArea(Follower):
         for name in TABS:
             self.tabs.addTab(literal(_(VIEWS[name].title)))
         self.tabs.currentChanged.connect(self._choose_view)
-        self.options = ViewOptions(session)
-        self.options.setContentsMargins(0, 0, 12, 0)
+        self.options = ViewOptions(session, self.reset_zoom)
+        self.options.setContentsMargins(8, 0, 12, 0)
         self.plot = Plot(session, "plot")
         self.plot.setMinimumSize(260, 220)
         self.strip = Plot(session, "strip")
         self.strip.setAccessibleName(_("Score distribution"))
         self.strip.setMinimumWidth(180)
+        for plot in (self.plot, self.strip):
+            plot.zoom_changed.connect(self._offer_reset)
         self._threshold = ""
         self.rates: FixedRates | None = None  # made when a view first has it
         self._below = row(self.strip, spacing=0)
@@ -99,6 +101,9 @@ class PlotArea(Follower):
         self.plot.show_scene(None)
         self.strip.show_scene(None)
         self._show_rates(None)
+
+    def _offer_reset(self) -> None:
+        self.options.reset_button.setVisible(self.plot.is_zoomed or self.strip.is_zoomed)
 
     def _choose_view(self, index: int) -> None:
         self.session.edit(partial(edits.with_display, view=TABS[index]))

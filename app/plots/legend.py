@@ -73,7 +73,7 @@ class Legend:
             self._paint_entry(painter, entry, row, palette)
             row.translate(0, ROW_HEIGHT)
         if self.scrolls:
-            text = _("{first}–{last} of {count}; scroll for more").format(
+            text = _("{first}–{last} of {count} (scroll)").format(
                 first=self.scrolled + 1, last=self.scrolled + len(self._shown), count=len(self._entries)
             )
             self._write(painter, text, row, palette.muted)

@@ -1,5 +1,6 @@
-"""The few switches of the view on show."""
+"""The few switches of the view on show, and the way back from a zoom."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -16,7 +17,7 @@ from roccore.stats.measures import MEASURES
 
 
 class ViewOptions(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, reset_zoom: Callable[[], object]) -> None:
         super().__init__()
         self._session = session
         self.switches = {"band": QCheckBox(), "log_fpr": QCheckBox(_("Logarithmic FPR"))}
@@ -27,7 +28,9 @@ class ViewOptions(QWidget):
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
         self.measures.setMenu(self.menu)
-        self.setLayout(row(None, *self.switches.values(), self.measures, spacing=16))
+        self.reset_button = button(_("Reset zoom"), reset_zoom, "link")
+        self.setLayout(row(self.reset_button, None, *self.switches.values(), self.measures, spacing=16))
+        self.reset_button.hide()
         self.setFixedHeight(max(self.measures.sizeHint().height(), self.switches["band"].sizeHint().height()))
 
     def show_view(self, view: View) -> None:

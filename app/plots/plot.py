@@ -8,7 +8,6 @@ from PySide6.QtGui import (
     QKeyEvent,
     QMouseEvent,
     QPainter,
-    QResizeEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QToolTip
@@ -17,7 +16,7 @@ from app.plots.canvas import Canvas
 from app.plots.painting import REACH, pen
 from app.session import Session
 from app.theme import theme
-from app.widgets import button, tooltip
+from app.widgets import tooltip
 from roccore.i18n import _
 from roccore.present.figure import Line, Stroke
 from roccore.present.views.scene import MARKER_SIZE
@@ -42,30 +41,6 @@ class Plot(Canvas):
         self.setAccessibleDescription(
             _("Drag, or use the arrow, Page, Home and End keys, to move the threshold. Plus and minus zoom; 0 resets.")
         )
-        self.reset_button = button(_("Reset zoom"), self._reset_by_button)
-        self.reset_button.setParent(self)
-        self.reset_button.hide()
-        self.zoom_changed.connect(self._place_reset_button)
-
-    def _reset_by_button(self) -> None:
-        self.setFocus()
-        self.reset_zoom()
-
-    def _place_reset_button(self) -> None:
-        if self.is_zoomed and self.stage:
-            corner, size = self.stage.rect.topRight().toPoint(), self.reset_button.sizeHint()
-            outside = self.width() - corner.x() > size.width() + 12 and self.figure.legend_place != "beside"
-            left = corner.x() + 8 if outside else corner.x() - size.width() - 6
-            top = corner.y() if outside else corner.y() + 6
-            if not outside and self.figure.legend and self.figure.legend_place == "upper right":
-                top = round(self.legend.rect.bottom()) + 4
-            self.reset_button.setGeometry(left, top, size.width(), size.height())
-        self.reset_button.setVisible(self.is_zoomed)
-
-    def resizeEvent(self, event: QResizeEvent | None) -> None:
-        super().resizeEvent(event)
-        if self.drawn:
-            self._place_reset_button()
 
     # The pointer
 

@@ -33,7 +33,15 @@ class Det(ErrorScene):
     def interest(self) -> tuple[Range, Range]:
         if min(self.smallest_rates) > 0.01 or min(result.curve.auc for result in self.analysis.results) < 0.5:
             return self.limits
-        x, y = ((scale.limits[0], float(scale.place(WORST_OF_INTEREST))) for scale in (self.x, self.y))
+        # A weak score leaves the square of interest long before its errors become rare.
+        worst = WORST_OF_INTEREST
+        outlines = [result.curve.outline([worst], [1 - worst]) for result in self.analysis.results]
+        least_fpr = min(points.fpr[points.tpr >= 1 - worst].min() for points in outlines)
+        least_fnr = min(1 - points.tpr[points.fpr <= worst].max() for points in outlines)
+        x, y = (
+            (max(scale.limits[0], float(scale.place(min(least, 0.01))) - 0.6), float(scale.place(worst)))
+            for scale, least in ((self.x, least_fpr), (self.y, least_fnr))
+        )
         return x, y
 
     def detail(self, result: Result) -> str:

@@ -159,8 +159,7 @@ class Strip(Distribution):
         self.y, self.style = Scale(-1, 1, margin=0.03), replace(self.style, pins=False)
 
     def axes(self, viewport: Viewport) -> tuple[Axis, Axis]:
-        plain = self.x_label == self.active.key.score
-        return replace(super().axes(viewport)[0], label="" if plain else self.x_label), Axis("", *viewport.y)
+        return replace(super().axes(viewport)[0], label=""), Axis("", *viewport.y)
 
     def captions(self, point: Point, viewport: Viewport) -> Iterator[Layer]:
         return iter(self.per_viewport("names", viewport, lambda: list(self._class_names(viewport))))

@@ -124,7 +124,7 @@ class RateScene(Scene):
                 spots += [(end, up + 6 * side, 0, side) for side in sides]
             else:
                 end, start = height * (index - 2), min(height, max(0, up))
-                sides = _sides(across, text_width(text, LABEL_SIZE) + 11, width, first=1 if index == 2 else -1)
+                sides = _sides(across, text_width(text, LABEL_SIZE) + 11, width, first=1)
                 spots = [(across, end + (start - end) * share, side, 0) for side in sides for share in _SHARES]
                 spots += [(across + 6 * side, end, side, 0) for side in sides]
             yield lettering.label(text, self.palette.ink, spots, cell.key)

@@ -101,10 +101,7 @@ class Scene(ABC):
         if self.message:
             return self.limits
         marker = self.position(self.active, self.analysis.point)
-        x, y = (
-            (low, min(limit, max(high, place + 0.06 * (high - low))))
-            for (low, high), (_low, limit), place in zip(self.interest, self.limits, marker, strict=True)
-        )
+        x, y = map(_holding, self.interest, self.limits, marker)
         return x, y
 
     def axes(self, viewport: Viewport) -> tuple[Axis, Axis]:
@@ -209,6 +206,11 @@ class Scene(ABC):
 
     def dot(self, x: float, y: float, colour: str) -> Dots:
         return Dots(np.array([x]), np.array([y]), colour, Stroke(self.palette.paper, 1.2), 9)
+
+
+def _holding(part: Range, limits: Range, position: float) -> Range:
+    margin = 0.06 * (part[1] - part[0])
+    return max(limits[0], min(part[0], position - margin)), min(limits[1], max(part[1], position + margin))
 
 
 def _store(ready: dict[Hashable, T], key: Hashable, compute: Callable[[], T]) -> None:

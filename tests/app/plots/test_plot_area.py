@@ -120,7 +120,7 @@ def test_tab_passes_through_the_plots(qtbot, area):
 def test_zoom_pan_drag_and_reset(qtbot, session, area):
     plot, before = area.plot, session.analysis.point
     home, marker = plot.stage.viewport, plot.position_of(before)
-    assert not plot.reset_button.isVisible()
+    assert not area.options.reset_button.isVisible()
     turn_wheel(plot, marker, 6)
     assert np.ptp(plot.stage.viewport.x) < np.ptp(home.x) / 3
     assert (plot.position_of(before) - marker).manhattanLength() <= 4
@@ -138,10 +138,10 @@ def test_zoom_pan_drag_and_reset(qtbot, session, area):
 
     qtbot.keyClick(plot, Key.Key_Home)
     assert plot.stage.rect.contains(QPointF(plot.position_of(session.analysis.point)))
-    qtbot.mouseClick(plot.reset_button, LEFT)
-    assert plot.stage.viewport == home and not plot.reset_button.isVisible()
+    qtbot.mouseClick(area.options.reset_button, LEFT)
+    assert plot.stage.viewport == home and not area.options.reset_button.isVisible()
     qtbot.keyClick(plot, Key.Key_Plus)
-    assert plot.reset_button.isVisible()
+    assert area.options.reset_button.isVisible()
     qtbot.keyClick(plot, Key.Key_Minus)
     assert plot.stage.viewport == home
 

@@ -17,6 +17,8 @@ def main(words: Sequence[str] | None = None) -> int:
     try:
         arguments = Parser("roc-explorer", "Opens the window.").read(sys.argv[1:] if words is None else words)
         settings = arguments.settings()
+        if arguments.project and arguments.has_options:
+            raise InputError("A project opens with its own settings, so give it without options.")
     except InputError as error:
         return refuse("roc-explorer", error)
 

@@ -32,16 +32,18 @@ def _auc_rivals(labels, scores, weights=None):
     return rivals
 
 
-def _race_auc(*arrays):
-    spent, answers = race(_auc_rivals(*arrays))
-    assert abs(answers[US] - answers["scikit-learn"]) < 1e-9
-    return spent
+def _race_auc(make, rows, seed):
+    """Small inputs are many different ones: a processor learns the branches of one that it sorts again and again."""
+    samples = [_auc_rivals(*make(rows, seed * 1000 + each)) for each in range(max(1, min(100, 400_000 // rows)))]
+    spent, answers = race({name: lambda name=name: [sample[name]() for sample in samples] for name in samples[0]})
+    assert np.allclose(answers[US], answers["scikit-learn"], rtol=0, atol=1e-9)
+    return {name: total / len(samples) for name, total in spent.items()}
 
 
 def arrays(inputs):
     yield HEADER
     labels, scores = binormal(inputs.large, inputs.seed)
-    spent, rows = _race_auc(labels, scores), count(inputs.large)
+    spent, rows = _race_auc(binormal, inputs.large, inputs.seed), count(inputs.large)
     yield faster(f"`roc(y, s).auc`, {rows} rows", spent[US], "scikit-learn", spent["scikit-learn"], 20)
     peer = min(("rapidstats", "scors"), key=spent.get)
     yield faster(f"`roc(y, s).auc`, {rows} rows", spent[US], peer, spent[peer], 4)
@@ -82,7 +84,7 @@ def shapes(inputs):
     for name, make in ARRAY_SHAPES.items():
         cells = []
         for rows, target in targets.items():
-            spent = _race_auc(*make(rows, inputs.seed))
+            spent = _race_auc(make, rows, inputs.seed)
             ours = spent.pop(US)
             peer = min(spent, key=spent.get)
             cells.append(verdict(f"{seconds(ours)}, {times(spent[peer] / ours)} {peer}", spent[peer] / ours >= target))

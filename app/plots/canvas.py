@@ -3,6 +3,7 @@
 From the back: axes and bands (the view's cached background), guides and bars, curves and legend, marker and counts.
 """
 
+import threading
 from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
@@ -19,7 +20,7 @@ from app.session import Session
 from app.theme import theme
 from roccore.present.figure import Dots, Figure, Layer, Line, Text
 from roccore.present.viewport import Range, panned, zoomed
-from roccore.present.views.scene import Scene, carry_out
+from roccore.present.views.scene import Scene, Work, carry_out
 from roccore.stats.curve import Point
 
 MANY_CURVES = 4  # more than this are thinned in the background
@@ -44,6 +45,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._subject: Hashable = None
         self._awaited: list[Hashable] = []
         self._stale = Figure()  # stands in while many curves are thinned again
+        self._painted = threading.Event()
         self._scrolled = 0
         self._lit = ""
         self.setAcceptDrops(False)  # a dropped file is the window's
@@ -62,7 +64,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         if not work:
             jobs.cancel(f"{self._name} preparation")
         elif list(work) != self._awaited:
-            jobs.submit(f"{self._name} preparation", partial(carry_out, work), self._prepared)
+            self._painted.clear()
+            jobs.submit(f"{self._name} preparation", partial(_carry_out_after, self._painted, work), self._prepared)
         self._awaited = list(work)
         self._invalidate()
         self.zoom_changed.emit()
@@ -215,6 +218,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self._front = self._front or self._draw_front(self.stage)
             painter.drawPixmap(0, 0, self._front)
             self.stage.paint(painter, filter(_in_front, self.moving), self._lit)
+        self._painted.set()
 
     def _draw_front(self, stage: Stage) -> QPixmap:
         layers = list(filter(_in_front, self.figure.layers))
@@ -225,6 +229,12 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             stage.paint(painter, layers)
             self.legend.paint(painter, theme.palette)
         return picture
+
+
+def _carry_out_after(painted: threading.Event, work: Work) -> None:
+    """The first frame does not share the interpreter with slow work, unless that frame is not coming."""
+    painted.wait(0.2)
+    carry_out(work)
 
 
 def _in_front(layer: Layer) -> bool:

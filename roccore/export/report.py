@@ -14,14 +14,14 @@ from roccore.analysis.rows import ranking
 from roccore.export import tables
 from roccore.export.figures import Rendered, render
 from roccore.export.options import ExportOptions
-from roccore.export.rows import input_rows
-from roccore.i18n import _, language
+from roccore.export.rows import added_columns, input_rows
+from roccore.i18n import N_, _, language
 from roccore.present import curve_tables, numbers, point_tables, rule, wording
 from roccore.present.cells import CELLS
 from roccore.present.command import reproducing_command
 from roccore.present.methods import methods
 from roccore.present.palette import LIGHT
-from roccore.present.sheet import Sheet
+from roccore.present.sheet import Field, Sheet
 from roccore.present.views import VIEWS
 from roccore.resources import resource
 from roccore.version import VERSION
@@ -30,6 +30,16 @@ from roccore.work import stage
 WORST_ROWS = 50  # of each kind of error
 _LINE = 112  # characters that fit across a printed page
 _FEW_ROWS = 4
+# Exported tables have these as keys for programs; the report is for people.
+_DIRECTIONS = {"higher": N_("higher"), "lower": N_("lower")}
+_DECISIONS = {"positive": N_("positive"), "negative": N_("negative")}
+_ROW_HEADINGS = {
+    "file": N_("File"),
+    "line": N_("Line"),
+    "decision": N_("Decision"),
+    "cell": N_("Cell"),
+    "left_out": N_("Left out"),
+}
 
 
 @dataclass(frozen=True)
@@ -45,7 +55,7 @@ def write_report(analysis: Analysis, stream: BinaryIO, options: ExportOptions) -
     stage(_("Drawing the figures"))
     figures = {view: each for view, each in _figures(analysis) if not each.figure.message}
     stage(_("Working out the tables"))
-    sheets = [sheet for sheet in tables.every_sheet(analysis) if sheet.key != "matrix"]
+    sheets = [_worded(each, "direction", _DIRECTIONS) for each in tables.every_sheet(analysis) if each.key != "matrix"]
     sheets += [_worst_rows(analysis)] if options.report_rows else []
     files = analysis.paths if options.report_folders else ()
     byline = _("ROC Explorer {version}, {date}").format(version=VERSION, date=datetime.date.today().isoformat())
@@ -154,9 +164,22 @@ def _parts(sheet: Sheet) -> list[_Part]:
     ]
 
 
+def _worded(sheet: Sheet, key: str, words: dict[str, str]) -> Sheet:
+    rows = [
+        [_(words[str(cell)]) if field.key == key else cell for field, cell in zip(sheet.fields, row, strict=True)]
+        for row in sheet.rows
+    ]
+    return replace(sheet, rows=rows)
+
+
 def _worst_rows(analysis: Analysis) -> Sheet:
     ranked = ranking(analysis.active)
     worst = [ranked.of_cell(cell, analysis.point.threshold)[:WORST_ROWS] for cell in ("fp", "fn")]
     sheet = tables.first_rows(input_rows(analysis, np.concatenate(worst)))
+    added = added_columns(analysis)
+    fields = [replace(field, key="") for field in sheet.fields[: -len(added)]]  # the file's own may have any name
+    for key, field in zip(added, sheet.fields[-len(added) :], strict=True):
+        fields.append(Field(key, _(_ROW_HEADINGS[key]), field.kind))
+    sheet = _worded(replace(sheet, fields=fields), "decision", _DECISIONS)
     note = _("Up to {count} false positives and {count} false negatives, the most confident first.")
     return replace(sheet, title=_("The worst errors"), note=note.format(count=WORST_ROWS))

@@ -57,7 +57,7 @@ def preview(analysis: Analysis, options: ExportOptions) -> Sheet:
 def first_rows(table: LongTable) -> Sheet:
     """The start of a long table, for people to read. Of very many columns, the first and the last few."""
     first = next(table.blocks()).slice(0, _PREVIEW_ROWS)
-    first = first.select(sorted({*range(first.num_columns)[:_PREVIEW_COLUMNS], *range(first.num_columns)[-4:]}))
+    first = first.select(sorted({*range(first.num_columns)[:_PREVIEW_COLUMNS], *range(first.num_columns)[-5:]}))
     fields, columns = [], []
     for name, column in zip(first.column_names, first.columns, strict=True):
         is_text = not (pa.types.is_integer(column.type) or pa.types.is_floating(column.type))

@@ -44,7 +44,7 @@ def install(root: Path, deb: Path) -> Installation:
 
 def uninstall(root: Path) -> None:
     _shell(root, f"apt-get purge -y {NAME}")
-    if left := _shell(root, f"find /opt /usr -name '*{NAME}*' -o -name roccore"):
+    if left := _shell(root, f"find / -xdev | grep -E '^/(opt|usr)/.*({NAME}|roccore)' || true"):
         raise CheckFailed(f"Removing the package left these behind:\n{left}")
 
 

@@ -26,6 +26,7 @@ from system_packages import FONT, LIBRARIES
 DEB = DIST / f"{RELEASE}.deb"
 PROJECT_TYPE = f"application/x-{NAME}-project"
 _DATA_TYPE = f"application/x-{NAME}-data"
+_XZ_LEVEL = 2  # the default level takes several times as long
 _KNOWN_TYPES = {
     ".csv": "text/csv",
     ".json": "application/json",
@@ -45,11 +46,12 @@ _KNOWN_TYPES = {
 def pack() -> list[Path]:
     archive = DIST / f"{RELEASE}.tar.xz"
     owner = ("--owner=0", "--group=0", "--mode=go=u-w")
-    subprocess.run(["tar", *owner, "-I", "xz -T0", "-cf", archive, "-C", DIST, FOLDER.name], check=True)
+    subprocess.run(["tar", *owner, "-I", f"xz -T0 -{_XZ_LEVEL}", "-cf", archive, "-C", DIST, FOLDER.name], check=True)
     if not shutil.which("dpkg-deb"):
         print("No .deb was made, because dpkg-deb is not installed.")
         return [archive]
-    subprocess.run(["dpkg-deb", "--root-owner-group", "-Zxz", "--build", _lay_out(WORK / "deb"), DEB], check=True)
+    options = ("--root-owner-group", "-Zxz", f"-z{_XZ_LEVEL}")
+    subprocess.run(["dpkg-deb", *options, "--build", _lay_out(WORK / "deb"), DEB], check=True)
     return [archive, DEB]
 
 

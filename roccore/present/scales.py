@@ -115,7 +115,7 @@ def even_steps(
     span, size = high - low, max(abs(low), abs(high))
     if not (1e-300 < span < math.inf and span > size * 1e-14):
         return [low, high], [_minus(repr(low)), _minus(repr(high))]
-    least = max(span * min(0.45, max(40 if upright else 62, length / 9) / length), whole)
+    least = max(span * min(0.25, max(40 if upright else 62, length / 9) / length), whole)
     power = 10.0 ** math.floor(math.log10(least))
     for step in (power * factor for factor in (1, 2, 5, 10, 20, 50) if power * factor >= least):
         values = [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+_NUMBERING = re.compile(r"^\d+ ?[:.=)-] ?(?=[^\W\d_])")  # "2:yes" from Weka, "1. Yes" from Stata
 _WORDS = re.compile(r"[^\W_]+")
 
 # Any word of the first set against any word of the second settles it.
@@ -71,7 +72,7 @@ def positive_class(values: Sequence[str]) -> str | None:
 
 
 def _compact(text: str) -> str:
-    folded = fold(text).replace("−", "-")
+    folded = _NUMBERING.sub("", fold(text).replace("−", "-")).removesuffix("组") or text  # 病例组: the group of cases
     return "".join(_WORDS.findall(folded)) or folded
 
 
@@ -83,7 +84,7 @@ def _is_known_pair(positive: str, negative: str) -> bool:
     if polarity(positive) is True and polarity(negative) is False:
         return True
     # "HIV positive" against "HIV negative", and "ER+" against "ER-".
-    ours, theirs = (re.findall(r"[^\W_]+|[-+]$", fold(text)) for text in (positive, negative))
+    ours, theirs = (re.findall(r"[^\W_]+|[-+]$", _NUMBERING.sub("", fold(text))) for text in (positive, negative))
     differing = [pair for pair in zip(ours, theirs, strict=False) if pair[0] != pair[1]]
     return len(ours) == len(theirs) and [tuple(map(polarity, pair)) for pair in differing] == [(True, False)]
 

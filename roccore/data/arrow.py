@@ -1,4 +1,8 @@
-"""Between numpy and Arrow by their buffers. Arrow's own `array`, `scalar` and `to_numpy` import pandas."""
+"""Arrow without its slow imports.
+
+Its `array`, `scalar` and `to_numpy` import pandas, so arrays cross by their buffers. `pyarrow.compute`, which methods
+such as `cast` and `filter` import, writes hundreds of wrappers as it loads, so its functions are called by name.
+"""
 
 from collections.abc import Iterable
 from typing import Any, TypeAlias
@@ -6,6 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
+from pyarrow import _compute
 
 Arrow: TypeAlias = Any  # pyarrow ships no types
 
@@ -50,6 +55,34 @@ def whole(column: Arrow) -> Arrow:
     if column.num_chunks == 1:
         return column.chunk(0)
     return pa.concat_arrays(column.chunks) if column.num_chunks else pa.nulls(0, column.type)
+
+
+def call(function: str, *arrays: Arrow, options: object = None) -> Arrow:
+    return _compute.call_function(function, arrays, options)
+
+
+def cast(array: Arrow, kind: Arrow) -> Arrow:
+    return array if array.type == kind else call("cast", array, options=_compute.CastOptions.safe(kind))
+
+
+def as_strings(array: Arrow) -> Arrow:
+    return cast(array, pa.large_string())
+
+
+def kept(array: Arrow, where: NDArray[np.bool_]) -> Arrow:
+    return array if where.all() else call("filter", array, from_numpy(where))
+
+
+def among(array: Arrow, values: Arrow) -> NDArray[np.bool_]:
+    return to_numpy(call("is_in", array, options=_compute.SetLookupOptions(values)))
+
+
+def matches(texts: Arrow, pattern: str, function: str = "match_substring_regex") -> NDArray[np.bool_]:
+    return to_numpy(call(function, texts, options=_compute.MatchSubstringOptions(pattern)))
+
+
+def replaced(texts: Arrow, old: str, new: str, function: str = "replace_substring") -> Arrow:
+    return call(function, texts, options=_compute.ReplaceSubstringOptions(old, new))
 
 
 def _bits(array: Arrow, buffer: int) -> NDArray[np.bool_]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roccore.data.account import Rows
-from roccore.data.table import Column
+from roccore.data.column import Column, code_type
 from roccore.labels import label_key
 from roccore.work import checkpoint
 
@@ -36,10 +36,6 @@ def blocks(length: int, size: int = BLOCK) -> Iterator[slice]:
     for start in range(0, length, size):
         checkpoint()
         yield slice(start, start + size)
-
-
-def code_type(count: int) -> type[np.signedinteger[Any]]:
-    return np.int8 if count < 127 else np.int16 if count < 32767 else np.int32
 
 
 def recode(codes: Rows, new_codes: Sequence[int] | Rows) -> Rows:

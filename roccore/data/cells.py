@@ -46,7 +46,7 @@ class CellReader:
         if (pa.types.is_integer(kind) or pa.types.is_floating(kind)) and not self.as_text:
             return Column(self.name, _numbers(cells)).tidied()
         if pa.types.is_decimal(kind) and not self.as_text:  # by its digits: Arrow's cast to double is not the nearest
-            return Column(self.name, numbers.parse(cells.cast(pa.large_string()), "."))
+            return Column(self.name, numbers.parse(arrow.as_strings(cells), "."))
         return self._read_texts(_as_texts(cells))
 
     def check_marks(self) -> None:
@@ -66,20 +66,18 @@ class CellReader:
             raise ChoiceNeeded(message, field="decimal", candidates=(",", "."), column=self.name, option="--decimal ,")
 
     def _read_texts(self, texts: Arrow) -> Column:
-        import pyarrow.compute as pc
-
-        texts = pc.utf8_trim_whitespace(texts)
-        present = ~arrow.to_numpy(pc.or_(pc.is_in(texts, _MISSING), texts.is_null()))
+        texts = arrow.call("utf8_trim_whitespace", texts)
+        present = arrow.to_numpy(arrow.call("is_valid", texts)) & ~arrow.among(texts, _MISSING)
         values = None
         if not self.as_text:
-            filled = numbers.in_plain_digits(texts if present.all() else texts.filter(arrow.from_numpy(present)))
+            filled = numbers.in_plain_digits(arrow.kept(texts, present))
             if self.thorough or (b"." if self.mark == "," else b",") in arrow.text_bytes(filled):
                 self._marks.append(numbers.survey(filled))
             values = _spread(numbers.parse(filled, self.mark or "."), present, np.nan)
             present &= np.isnan(values)
         if not present.any():
             return Column(self.name, values, size=len(texts)).tidied()
-        encoded = texts.filter(arrow.from_numpy(present)).dictionary_encode()
+        encoded = arrow.call("dictionary_encode", arrow.kept(texts, present))
         codes = arrow.to_numpy(encoded.indices).astype(code_type(len(encoded.dictionary)))
         return Column(self.name, values, _spread(codes, present, -1), Words(encoded.dictionary)).tidied()
 
@@ -87,15 +85,12 @@ class CellReader:
         levels = replace(self.read(cells.dictionary), ordered=cells.type.ordered)
         if cells.null_count:
             levels = Column.concatenate([levels, Column(self.name, size=1)])
-        places = cells.indices if cells.indices.type == pa.int32() else cells.indices.cast(pa.int32())
-        return levels.take(arrow.to_numpy(places, -1))
+        return levels.take(arrow.to_numpy(arrow.cast(cells.indices, pa.int32()), -1))
 
     def _read_mixed(self, cells: Arrow) -> Column:
-        import pyarrow.compute as pc
-
         typed, texts = cells.flatten()
         if self.as_text:
-            return self._read_texts(pc.coalesce(texts, _as_texts(typed)))
+            return self._read_texts(arrow.call("coalesce", texts, _as_texts(typed)))
         column, values = self._read_texts(texts), arrow.to_numpy(typed, np.nan)
         if column.numbers is not None:
             if np.isnan(values).all():
@@ -145,16 +140,12 @@ def _numbers(cells: Arrow) -> NDArray[Any]:
 
 def _as_texts(cells: Arrow) -> Arrow:
     if pa.types.is_floating(cells.type):  # a key of 12345678901.0 must meet 12345678901, not 1.2345678901e+10
-        import pyarrow.compute as pc
-
         values = arrow.to_numpy(cells, np.nan)
         whole = (np.trunc(values) == values) & (np.abs(values) < np.float64(2**63))
         integers = arrow.from_numpy(np.where(whole, values, 0).astype(np.int64), whole)
-        return pc.coalesce(integers.cast(pa.large_string()), cells.cast(pa.large_string()))
-    if pa.types.is_large_string(cells.type):
-        return cells
+        return arrow.call("coalesce", arrow.as_strings(integers), arrow.as_strings(cells))
     try:
-        return cells.cast(pa.large_string())
+        return arrow.as_strings(cells)
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):  # pictures, lists and the like: named by their type
         named = arrow.from_numpy(np.zeros(len(cells), np.int8), arrow.to_numpy(cells.is_valid()))
         return arrow.from_texts([f"[{cells.type}]"]).take(named)

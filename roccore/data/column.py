@@ -19,7 +19,7 @@ class Words(Sequence[str]):
     """Distinct texts, kept in Arrow's memory so that millions of ids are not millions of Python objects."""
 
     def __init__(self, array: Arrow) -> None:
-        self.array = array if pa.types.is_large_string(array.type) else array.cast(pa.large_string())
+        self.array = arrow.as_strings(array)
 
     @staticmethod
     def of(words: Sequence[str]) -> "Words":
@@ -94,7 +94,7 @@ class Column:
             if not used.any():
                 codes, words = None, ()
             elif not used.all():
-                words = Words(Words.of(words).array.filter(arrow.from_numpy(used)))
+                words = Words(arrow.kept(Words.of(words).array, used))
                 codes = _recode(codes, np.where(used, np.cumsum(used) - 1, -1), len(words))
         return replace(self, numbers=numbers, codes=codes, words=words, size=len(self))
 
@@ -103,10 +103,8 @@ class Column:
         numbers = None if self.numbers is None else arrow.from_numpy(self.numbers, ~np.isnan(self.numbers))
         if self.codes is None:
             return pa.nulls(len(self), pa.float64()) if numbers is None else numbers
-        import pyarrow.compute as pc
-
         texts = Words.of(self.words).array.take(arrow.from_numpy(self.codes, self.codes >= 0))
-        return texts if numbers is None else pc.coalesce(texts, numbers.cast(texts.type))
+        return texts if numbers is None else arrow.call("coalesce", texts, arrow.as_strings(numbers))
 
     @staticmethod
     def concatenate(columns: Sequence["Column"]) -> "Column":
@@ -165,7 +163,9 @@ class ColumnBuilder:
         self._filled = end
 
     def _join_texts(self) -> tuple[NDArray[Any], Words]:
-        encoded = pa.chunked_array([words.array for _row, _codes, words in self._texts]).dictionary_encode()
+        encoded = arrow.call(
+            "dictionary_encode", pa.chunked_array([words.array for _row, _codes, words in self._texts])
+        )
         joined = Words(encoded.chunks[-1].dictionary)
         result = np.full(self.rows, -1, code_type(len(joined)))
         for (row, codes, _words), places in zip(self._texts, encoded.chunks, strict=True):

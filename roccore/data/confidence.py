@@ -12,6 +12,7 @@ from roccore.data.categories import categories, recode
 from roccore.data.columns import argument, listed
 from roccore.data.roles import FEW
 from roccore.data.scores import Values, may_be_confidence
+from roccore.data.scores import span as span
 from roccore.data.table import Column
 from roccore.data.truth import Labels, Truth, usual_positive
 from roccore.errors import ChoiceNeeded
@@ -37,11 +38,6 @@ def predicted_codes(column: Column, labels: Labels, truth: Truth) -> Rows | None
         return None
     positive = truth.classes.index(ours)
     return recode(found.codes, [positive if side else 1 - positive for side in sides])
-
-
-def span(numbers: NDArray[Any]) -> tuple[float, float]:
-    """The lowest and highest number; NaN for none."""
-    return (float(np.fmin.reduce(numbers)), float(np.fmax.reduce(numbers))) if len(numbers) else (np.nan, np.nan)
 
 
 def is_confidence(score: str, numbers: NDArray[Any], predicted: str, codes: Rows, classes: int) -> bool:

@@ -7,12 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from roccore.data.account import Gap, Rows, gaps_where
-from roccore.data.columns import line_of, listed
-from roccore.data.keys import key_codes
+from roccore.data.account import Rows
+from roccore.data.matching import Keys, Match, by_keys, by_position
 from roccore.data.table import Column, Table
-from roccore.errors import ChoiceNeeded
-from roccore.i18n import _, ngettext
 from roccore.work import cached
 
 
@@ -67,22 +64,15 @@ class Stacked(Table):
         return lines
 
 
-@dataclass(frozen=True, eq=False)
-class Match:
-    rows: Rows | None = None  # of the labels' table, -1 for none; `None` when paired by position
-    gaps: tuple[Gap, ...] = ()
-    notices: tuple[str, ...] = ()
-
-
 class Joined(Table):
     """The rows of the scores' table, with the columns of the labels' table beside them."""
 
-    def __init__(self, scores: Table, labels: Table, keys: tuple[str, str] | None) -> None:
+    def __init__(self, scores: Table, labels: Table, keys: Keys) -> None:
         self.scores, self.labels, self.keys = scores, labels, keys
         self.label_columns = {
             f"{name} (labels)" if name in scores.names else name: name
             for name in labels.names
-            if keys is None or name != keys[1]
+            if name not in keys.values()
         }
         # The first rows of the two are not paired yet. They only serve to guess each column's role.
         beside = [replace(labels.head[own], name=name) for name, own in self.label_columns.items()]
@@ -103,8 +93,8 @@ class Joined(Table):
         theirs = {name: self.label_columns[name] for name in names if name in self.label_columns}
         ours = {name: name for name in names if name not in theirs}
         sides = [(self.scores, ours), (self.labels, theirs)]
-        for (table, columns), key in zip(sides, self.keys or (self.scores.names[0], self.labels.names[0]), strict=True):
-            table.fetch([*columns.values(), key] if self.keys or not columns else columns.values())
+        for (table, columns), keys in zip(sides, (self.keys, self.keys.values()), strict=True):
+            table.fetch([*columns.values(), *keys] or table.names[:1])  # any column, to count the rows
         found: dict[str, Column] = {}
         for table, columns in sides:
             found.update(zip(columns, Part(table, columns).read(list(columns), as_text), strict=True))
@@ -116,80 +106,4 @@ class Joined(Table):
     @cached
     def match(self) -> Match:
         """Only once both tables have been read."""
-        if self.keys is not None:
-            return _match_keys(self.scores, self.labels, *self.keys)
-        if self.scores.rows != self.labels.rows:
-            message = _(
-                "{scores} has {score_rows:,} rows and {labels} has {label_rows:,}, so they cannot be paired by "
-                "position. Pair them by a key column, or give them the same rows."
-            )
-            raise ChoiceNeeded(
-                message.format(
-                    scores=self.scores.name,
-                    score_rows=self.scores.rows,
-                    labels=self.labels.name,
-                    label_rows=self.labels.rows,
-                ),
-                field="join",
-                candidates=[name for name in self.scores.names if name in self.labels.names],
-                option="--join COL",
-            )
-        return Match()
-
-
-def _match_keys(scores: Table, labels: Table, key: str, labels_key: str) -> Match:
-    ours, theirs = key_codes((scores, key), (labels, labels_key))
-    size = int(max(ours.max(initial=0), theirs.max(initial=0))) + 2  # the last place is for rows without a key
-    has_key = np.flatnonzero(theirs >= 0)
-    row_of = np.full(size, -1)
-    row_of[theirs[has_key]] = has_key
-    if len(repeated := has_key[row_of[theirs[has_key]] != has_key]):
-        message = _(
-            "{file} has the duplicate key “{key}” on lines {first} and {second}. "
-            "Each key may appear only once among the labels."
-        )
-        row = int(repeated[0])
-        raise ChoiceNeeded(
-            message.format(
-                file=labels.name,
-                key=listed([labels.fetch([labels_key])[0].text(row)]),
-                first=line_of(labels, row),
-                second=line_of(labels, row_of[theirs[row]]),
-            ),
-            field="join",
-            column=key,
-        )
-    rows = row_of[ours]
-    if rows.max(initial=-1) < 0:
-        message = _("No value of “{column}” in {scores} matches one in {labels}. Choose another key column.")
-        raise ChoiceNeeded(
-            message.format(column=key, scores=scores.name, labels=labels.name),
-            field="join",
-            column=key,
-            option="--join COL",
-        )
-
-    uses = np.bincount(rows[rows >= 0], minlength=len(theirs))
-    notices = []
-    if count := int(np.count_nonzero(rows < 0)):
-        message = ngettext(
-            "{count:,} row of {file} has an unmatched key and is left out (line {line}).",
-            "{count:,} rows of {file} have an unmatched key and are left out (the first is on line {line}).",
-            count,
-        )
-        notices.append(message.format(count=count, file=scores.name, line=line_of(scores, np.argmax(rows < 0))))
-    if count := int(np.count_nonzero(uses == 0)):
-        message = ngettext(
-            "{count:,} row of {file} has an unmatched key, and so no score (line {line}).",
-            "{count:,} rows of {file} have an unmatched key, and so no score (the first is on line {line}).",
-            count,
-        )
-        notices.append(message.format(count=count, file=labels.name, line=line_of(labels, np.argmax(uses == 0))))
-    if count := int(np.count_nonzero(uses > 1)):
-        message = ngettext(
-            "{file} has {count:,} duplicate key. Its rows share one label; consider “{column}” as the cluster.",
-            "{file} has {count:,} duplicate keys. Each key’s rows share one label; consider “{column}” as the cluster.",
-            count,
-        )
-        notices.append(message.format(count=count, file=scores.name, column=key))
-    return Match(rows, gaps_where(rows < 0, "unmatched", labels.name), tuple(notices))
+        return by_keys(self.scores, self.labels, self.keys) if self.keys else by_position(self.scores, self.labels)

@@ -45,7 +45,10 @@ def other_layout(source: Source, roles: Roles) -> Source | None:
 def no_label(table: Table, roles: Roles, ranks: dict[str, int]) -> InputError:
     """Why no column can be taken as the truth, with the likeliest way out."""
     likely = [name for name, rank in ranks.items() if rank >= 0]
-    if len(likely) > 1:
+    if likely and roles.may_be_predicted(likely[0], ranks):
+        likely.append(likely.pop(0))
+    pair = roles.identity_pair()
+    if len(likely) > 1 and (pair is None or max(ranks.values()) > 0):
         message = _("Which column holds the true class? It could be: {columns}.").format(columns=listed(likely))
         return ChoiceNeeded(message, field="label", candidates=likely, option=f"--label {argument(likely[0])}")
     if len(table.names) == 1:
@@ -53,7 +56,7 @@ def no_label(table: Table, roles: Roles, ranks: dict[str, int]) -> InputError:
         return ChoiceNeeded(
             message.format(file=table.name), field="negatives", option="--negatives FILE2 | --labels FILE2"
         )
-    if pair := roles.identity_pair():
+    if pair:
         message = _("No column holds a true class. Is a row positive when “{one}” and “{other}” are equal?")
         return ChoiceNeeded(
             message.format(one=pair[0], other=pair[1]),
@@ -126,7 +129,11 @@ def which_probability(columns: Sequence[str], positive: str | None) -> ChoiceNee
 
 def ask_about_frequency(table: Table, roles: Roles, label: str, score: str, taken: Collection[str]) -> None:
     """A GROUP BY of label and score has a row for each pair. Counting each once would give a wrong curve."""
-    counts = [name for name in table.names if name in names.COUNT and name not in taken and roles.profiles[name].whole]
+    counts = [
+        name
+        for name, profile in roles.profiles.items()
+        if (name in names.COUNT or name in names.GROUP_SIZE) and name not in taken and profile.numeric and profile.whole
+    ]
     if not counts or len(table.names) > 4 or not roles.named:
         return
     columns = [

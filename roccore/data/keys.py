@@ -14,20 +14,18 @@ from roccore.work import checkpoint
 
 
 def key_codes(*places: tuple[Table, str]) -> list[Rows]:
-    """Codes from 0 that the columns share, and -1 where there is no key.
+    """Codes from 0 that the columns share, and -1 where there is no key. As written, so 007 is not 7."""
+    if all(name in table.integers for table, name in places):
+        numbers = [table.fetch([name])[0].numbers for table, name in places]
+        whole = [part for part in numbers if part is not None and part.dtype.kind in "iu"]
+        if len(whole) == len(places):
+            return _whole_number_codes(whole)
+    return _text_codes([_as_written(table, name) for table, name in places])
 
-    Columns of plain whole numbers are compared by value. Others are compared as written, but for outer spaces.
-    """
-    columns = [table.fetch([name])[0] for table, name in places]
-    numbers = [column.numbers for column in columns if column.numbers is not None and column.codes is None]
-    if len(numbers) == len(columns) and all(part.dtype.kind in "iu" and len(part) for part in numbers):
-        return _whole_number_codes(numbers)
-    return _text_codes(
-        [
-            column if column.numbers is None else table.fetch_text(name)
-            for column, (table, name) in zip(columns, places, strict=True)
-        ]
-    )
+
+def _as_written(table: Table, name: str) -> Column:
+    column = table.fetched(name)
+    return column if column is not None and column.numbers is None else table.fetch_text(name)
 
 
 def _whole_number_codes(columns: Sequence[Rows]) -> list[Rows]:
@@ -43,11 +41,9 @@ def _whole_number_codes(columns: Sequence[Rows]) -> list[Rows]:
 
 
 def _text_codes(columns: Sequence[Column]) -> list[Rows]:
-    import pyarrow.compute as pc
-
-    words = pc.utf8_trim_whitespace(pa.concat_arrays([Words.of(column.words).array for column in columns]))
-    if pc.any(pc.ends_with(words, ".0")).as_py():  # whole numbers that were saved as floats
-        words = pc.replace_substring_regex(words, r"^(\d+)\.0$", r"\1")
+    words = arrow.call("utf8_trim_whitespace", pa.concat_arrays([Words.of(column.words).array for column in columns]))
+    if arrow.matches(words, ".0", "ends_with").any():  # whole numbers that were saved as floats
+        words = arrow.replaced(words, r"^(\d+)\.0$", r"\1", "replace_substring_regex")
     checkpoint()
     places = arrow.to_numpy(words.dictionary_encode().indices)
     lookups = np.split(places, np.cumsum([len(column.words) for column in columns[:-1]], dtype=np.intp))

@@ -5,19 +5,19 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from roccore.data import names
 from roccore.data.account import Gap, Rows
 from roccore.data.categories import Categories
-from roccore.data.columns import argument, find_column, listed, match_column
+from roccore.data.columns import find_column
 from roccore.data.derived import Joined, Part, Stacked
 from roccore.data.keys import key_codes
-from roccore.data.roles import Profile, Roles
+from roccore.data.matching import find_keys, likely_key
+from roccore.data.roles import Roles
 from roccore.data.scores import Values, read_amounts
 from roccore.data.table import Table
 from roccore.data.truth import Labels
 from roccore.errors import ChoiceNeeded, InputError
 from roccore.i18n import _
-from roccore.labels import label_key
+from roccore.labels import fold, label_key
 from roccore.settings import File, Source
 from roccore.work import cached
 
@@ -179,41 +179,11 @@ def _equal_columns(source: Source, table: Table) -> Layout:
 
 def _labels_beside(source: Source, scores: Table, labels: Table) -> Layout:
     wanted = likely_key(scores, labels) if source.join is None else source.join
-    keys = None
-    if wanted:
-        key = find_column(scores, wanted, "join")
-        own = match_column(labels.names, key)
-        keys = key, own or find_column(labels, wanted, "join")
-        wanted = key if own else wanted  # a number is all that two differently named columns share
+    keys = find_keys(scores, labels, wanted) if wanted else {}
+    if len(keys) == 1 and all(fold(key) == fold(own) for key, own in keys.items()):
+        [wanted] = keys  # otherwise a number may be all that the two columns share
     table = Joined(scores, labels, keys)
     return Layout(table, table.label_columns, settled={"join": wanted} if keys else {})
-
-
-def likely_key(scores: Table, labels: Table) -> str | None:
-    """A column of identifiers that both files have. Pairing by position in spite of one could pair wrongly."""
-    unsure = []
-    for name in scores.names:
-        own = match_column(labels.names, name) if scores.has_header and labels.has_header else None
-        if own is None or names.is_generated(name) or name in names.ROW_NUMBER or name in names.FOLD:
-            continue
-        column = labels.head[own]
-        ours, theirs = ([one.text(row) for row in range(len(one))] for one in (scores.head[name], column))
-        is_named = name in names.IDENTIFIER
-        if len(set(theirs)) == len(theirs) and (is_named or (len(theirs) > 2 and not Profile.of(column, True).numeric)):
-            return name
-        if is_named and ours != theirs:
-            unsure.append(name)
-    if unsure:
-        message = _(
-            "Both files have {columns}, but with duplicate keys and in another order, so rows cannot be paired safely."
-        )
-        raise ChoiceNeeded(
-            message.format(columns=listed(unsure)),
-            field="join",
-            candidates=unsure,
-            option=f'--join {argument(unsure[0])} | --join ""',
-        )
-    return None
 
 
 _LAYOUTS: dict[str, Callable[..., Layout]] = {

@@ -1,6 +1,7 @@
 """What a column's name says about its role. Each kind is a pattern over the name's words."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 from roccore.labels import fold, polarity
@@ -11,7 +12,8 @@ from roccore.work import cached
 def words(name: str) -> tuple[str, ...]:
     """Split at punctuation, at camel case and between letters and digits: "yTrue_2" is y, true, 2."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:200])
-    return tuple(re.findall(r"(?:(?<![^\W_])-)?\d+|[^\W\d_]+", fold(spaced)))
+    unaccented = re.sub("(?<=[A-Za-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFD", spaced))
+    return tuple(re.findall(r"(?:(?<![^\W_])-)?\d+|[^\W\d_]+", fold(unaccented)))
 
 
 class Kind:
@@ -39,7 +41,12 @@ ROW_NUMBER = Kind("unnamed", alone="index idx row")  # each file counts for itse
 FOLD = Kind("k?folds? split repeat repetition seed epoch iteration iter resample", "折", "cv run")
 BOOKKEEPING = Kind("row sample fold split batch image item class label original orig test")
 WEIGHT = Kind("ipw iptw", r"(?:sampl\w+|survey|case)\s?weights? 权重", "w wt weights")
-COUNT = Kind("freq frequency", "频数 例数 人数 计数", r"n cnt counts? count\sstar num total 数量")
+COUNT = Kind(
+    "freq frequency",
+    "频数 例数 人数 计数",
+    r"n cnt counts? count\s\w+ (?:n|num|row)\s(?:rows|obs|count) num total 数量",
+)
+GROUP_SIZE = Kind("size", alone=r"0 f\s0")  # what pandas and BigQuery call a count that was given no name
 
 # Truth, from the most to the least telling.
 TRUE = Kind("true truth gold actual gt observed obs", "groundtruth ytrue 真实 金标准 实际 真值", r"real reference ref")
@@ -57,14 +64,15 @@ CONDITION = Kind(
 CORRECT = Kind("correct right error wrong", "正确")
 TRAIT = Kind(
     "sex gender male female race ethnicity site centre center hospital region country cohort arm trt treatment "
-    "smoker smoking device dataset subset model method batch age time date year month days? timestamp weight",
+    "smoker smoking device dataset subset model method batch age time date year month days? timestamp weight "
+    "alter edad idade geschlecht sexe sexo",
     "性别 年龄 地区 医院 中心 时间 日期",
 )
 
-PREDICTED = Kind("hat yhat guess decision output", r"pred(?!nis) 预测 判定 判断")
+PREDICTED = Kind("hat yhat guess decision output scored", r"pred(?!nis) 预测 判定 判断")
 # Scores, from the most to the least telling.
 SCORE = Kind(
-    "logits? conf", r"score prob(?!e|lem|and) pred(?!nis) confidence 得分 分数 概率 评分 置信 预测", "p s yhat"
+    "logits? conf fitted", r"score prob(?!e|lem|and) pred(?!nis) confidence 得分 分数 概率 评分 置信 预测", "p s yhat"
 )
 MEASURE = Kind(
     "risk rating rank grade value similarity sim cosine distance dist llr likelihood output margin level ratio "
@@ -72,6 +80,7 @@ MEASURE = Kind(
     "marker 风险 相似度 距离 浓度 指标 等级 值",
 )
 PROBABILITY = Kind("p pr conf logits?", r"prob(?!e|lem|and) pred(?!nis) confidence 概率 置信")
+LOGIT = Kind("logits?")
 CONFIDENCE = Kind("conf certainty", r"confidence max\s?prob top\s?prob 置信")
 
 # Two of these side by side are the axes of a curve that was already worked out.
@@ -92,8 +101,21 @@ def is_generated(name: str) -> bool:
     return re.fullmatch(r"column \d+( \(labels\))?", name) is not None
 
 
+def legend(name: str) -> dict[float, str]:
+    """The codes that a name explains, as in "Disease (1 = yes, 2 = no)" or "status [case=1; control=2]"."""
+    code, word = r"(?<![\w.])(?P<code>-?\d{1,3})", r"(?P<word>[^\W\d_]+(?:[ -][^\W\d_]+)*)"
+    plain = unicodedata.normalize("NFKC", name[:200])
+    for pattern in (f"{code} ?[=:] ?{word}", f"{word} ?[=:] ?{code}"):
+        found = {float(entry["code"]): entry["word"] for entry in re.finditer(pattern, plain)}
+        if 1 < len(found) == len(set(map(fold, found.values()))) >= plain.count("="):
+            return found
+    return {}
+
+
 def without(name: str, value: str) -> tuple[str, ...] | None:
     """What is left of a name such as "prob_cat" without the class "cat"; `None` if it does not name that class."""
+    if fold(name) == fold(value):
+        return ()
     whole, part = words(re.sub(r"(?<=\d)\.0\b", "", name)), words(value)
     for start in range(len(whole) - len(part), -1, -1):
         if part and whole[start : start + len(part)] == part:

@@ -6,6 +6,7 @@ and follow the decimal mark of their column. The patterns are valid both for `re
 
 import re
 from dataclasses import dataclass
+from string import ascii_letters
 from typing import Any, Literal
 
 import numpy as np
@@ -23,12 +24,26 @@ MISSING = (
     *("\\N", ".", "#N/A", "#NA", "#NV", "#NULL!", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#WERT!"),
 )
 # Missing among numbers. Among words they can be a class or a level: "+" and "-", or "None", "Mild" and "Severe".
-MISSING_AMONG_NUMBERS = ("None", "-", "--", "–", "—", "?", "missing", "Missing", "MISSING")
+MISSING_AMONG_NUMBERS = (
+    "None",
+    "-",
+    "--",
+    "–",
+    "—",
+    "?",
+    "missing",
+    "Missing",
+    "MISSING",
+    *(f".{letter}" for letter in ascii_letters),
+)  # Stata's and SAS's .a to .z
+MISSING_CODES = (99, 999, 9999, 99999, -9, -99, -999, -9999, -99999)  # as typed for "not measured"
 
 EXACT_INTEGERS = 2**53  # beyond this a double cannot hold every whole number
 _GAPS = " \u00a0\u202f\u2009'’"
 _FULL_WIDTH = {ord(plain) + 0xFEE0: plain for plain in "0123456789.+-%"}  # as Chinese and Japanese keyboards type them
 _SIGN = "[-+−]?"
+# As Python prints one number: [0.5], tensor(0.5, device='cuda:0'), np.float32(0.5).
+_WRAPPED = r"^(?:\[+ *([-+.0-9e]+) *\]+|(?:tensor|array|np\.[a-z0-9]+)\(\[*([-+.0-9e]+)\]*(?:, [a-z_]+=.*)?\))$"
 _PERCENT = "[ \u00a0\u202f]?%"
 
 
@@ -40,7 +55,7 @@ def _pattern(mark: str, other: str) -> str:
 
 
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
-_EITHER = re.compile("|".join(_PATTERNS.values()), re.ASCII)
+_EITHER = re.compile("|".join([*_PATTERNS.values(), _WRAPPED]), re.ASCII)
 
 
 def is_number(text: str) -> bool:
@@ -77,51 +92,47 @@ class Marks:
 
 
 def in_plain_digits(texts: Arrow) -> Arrow:
-    import pyarrow.compute as pc
-
     if not (characters := arrow.text_bytes(texts)).isascii() and b"\xef\xbc" in characters:
         for code, plain in _FULL_WIDTH.items():
-            texts = pc.replace_substring(texts, chr(code), plain)
+            texts = arrow.replaced(texts, chr(code), plain)
+    if b"[" in characters or b"(" in characters:
+        texts = arrow.replaced(texts, _WRAPPED, r"\1\2", "replace_substring_regex")
     return texts
 
 
 def survey(texts: Arrow) -> Marks:
-    import pyarrow.compute as pc
-
     characters = arrow.text_bytes(texts)
     points, commas = characters.count(b"."), characters.count(b",")
     if not points and not commas:
         return Marks()
     if not (points and commas) and any(map(_shows_mark, texts[:10].to_pylist())):
         return Marks(points, commas)
-    point, comma = _matches(texts, _PATTERNS["."]), _matches(texts, _PATTERNS[","])
-    both = texts.filter(arrow.from_numpy(point & comma))
-    unsure = ["".join(both.filter(pc.match_substring(both, mark))[:1].to_pylist()) for mark in ".,"]
-    bare = bool(_matches(both, "^-?[1-9][0-9]{1,2}$").any())
+    point, comma = arrow.matches(texts, _PATTERNS["."]), arrow.matches(texts, _PATTERNS[","])
+    both = arrow.kept(texts, point & comma)
+    unsure = ["".join(arrow.kept(both, arrow.matches(both, f"[{mark}]"))[:1].to_pylist()) for mark in ".,"]
+    bare = bool(arrow.matches(both, "^-?[1-9][0-9]{1,2}$").any())
     return Marks(int((point & ~comma).sum()), int((comma & ~point).sum()), unsure[0], unsure[1], bare)
 
 
 def parse(texts: Arrow, mark: Mark) -> NDArray[Any]:
     """The nearest double to each trimmed text, NaN where it is no number; integers if all of them are whole."""
-    import pyarrow.compute as pc
-
     other: Mark = "," if mark == "." else "."
     characters = arrow.text_bytes(texts)
     foreign = other.encode() in characters
     plain = not characters.translate(None, b"0123456789+-eE%" + mark.encode())
-    if plain and (b"%" not in characters or characters.count(b"%") == pc.ends_with(texts, "%").true_count):
+    if plain and (b"%" not in characters or characters.count(b"%") == arrow.matches(texts, "%", "ends_with").sum()):
         try:
             return _convert(texts, mark)
         except pa.ArrowInvalid:
             pass  # dates or ranges, say: look at each cell
-    fits = _matches(texts, _PATTERNS[mark])
+    fits = arrow.matches(texts, _PATTERNS[mark])
     if fits.all():
         return _convert(texts, mark)
     numbers = np.full(len(texts), np.nan)
-    numbers[fits] = _convert(texts.filter(arrow.from_numpy(fits)), mark)
+    numbers[fits] = _convert(arrow.kept(texts, fits), mark)
     if foreign:
-        fits = _matches(texts, _PATTERNS[other]) & ~fits
-        numbers[fits] = _convert(texts.filter(arrow.from_numpy(fits)), other)
+        fits = arrow.matches(texts, _PATTERNS[other]) & ~fits
+        numbers[fits] = _convert(arrow.kept(texts, fits), other)
     return compact(numbers)
 
 
@@ -138,19 +149,17 @@ def beyond_doubles(numbers: NDArray[Any]) -> bool:
 
 
 def _convert(texts: Arrow, mark: Mark) -> NDArray[Any]:
-    import pyarrow.compute as pc
-
     characters = arrow.text_bytes(texts)
     grouping = dict.fromkeys(_GAPS + ("," if mark == "." else "."), "")
     # An exponent in place of the percent sign: dividing by 100 would round twice.
     for old, new in {**grouping, mark: ".", "−": "-", "∞": "inf", "%": "e-2"}.items():
         if old != new and old.encode() in characters:
-            texts = pc.replace_substring(texts, old, new)
-    numbers = compact(arrow.to_numpy(texts.cast(pa.float64()), np.nan))
-    if beyond_doubles(numbers) and _matches(texts, "^-?[0-9]+$").all():
+            texts = arrow.replaced(texts, old, new)
+    numbers = compact(arrow.to_numpy(arrow.cast(texts, pa.float64()), np.nan))
+    if beyond_doubles(numbers) and arrow.matches(texts, "^-?[0-9]+$").all():
         for kind in (pa.int64(), pa.uint64()):
             try:
-                return arrow.to_numpy(texts.cast(kind))
+                return arrow.to_numpy(arrow.cast(texts, kind))
             except pa.ArrowInvalid:
                 continue
     return numbers
@@ -159,9 +168,3 @@ def _convert(texts: Arrow, mark: Mark) -> NDArray[Any]:
 def _shows_mark(text: str) -> bool:
     """True of most decimal fractions, and quicker to see than by the full patterns."""
     return re.fullmatch(r"-?(?:0[.,]\d+|\d+[.,](?:\d\d?|\d{4,}))", text, re.ASCII) is not None
-
-
-def _matches(texts: Arrow, pattern: str) -> NDArray[np.bool_]:
-    import pyarrow.compute as pc
-
-    return arrow.to_numpy(pc.match_substring_regex(texts, pattern))

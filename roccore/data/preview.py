@@ -6,13 +6,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from roccore.data.categories import categories
 from roccore.data.dataset import Dataset, Library
 from roccore.data.layouts import LAYOUT_FIELDS, Layout, files_of
 from roccore.data.levels import suggested_order
-from roccore.data.scores import MAX_LEVELS, texts_in
+from roccore.data.scores import MAX_LEVELS, missing_codes, texts_in
 from roccore.data.table import Table, display_name
-from roccore.data.truth import MAX_CLASSES
+from roccore.data.truth import classes_in
 from roccore.errors import ChoiceNeeded, InputError
 from roccore.settings import File, Source
 
@@ -92,12 +91,16 @@ def _described(found: Review, layout: Layout) -> Review:
     source, table, problem = found.source, layout.table, found.problem
     values = found.label_values
     if not values and (column := table.fetched(source.label or "")) is not None:
-        classes = categories(column, MAX_CLASSES)
+        classes = classes_in(column)
         values = classes.values if classes else ()
     texts: list[str] = []
     orders = {}
     for score in source.scores:
-        if (column := table.fetched(score)) is None or column.codes is None:
+        if (column := table.fetched(score)) is None:
+            continue
+        if column.numbers is not None:
+            texts += map(str, missing_codes(column.numbers, source.text_rules))
+        if column.codes is None:
             continue
         if isinstance(problem, ChoiceNeeded) and (problem.field, problem.column) == ("levels", score):
             orders[score] = problem.candidates

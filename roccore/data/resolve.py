@@ -86,8 +86,15 @@ def resolve(layout: Layout, source: Source, shared: Memo, eager: bool, guessed: 
     truth = shared.get((layout.key, "truth", source.label, tuple(classes.items())), lambda: make_truth(labels, classes))
 
     candidates = _score_candidates(layout, roles, taken, truth.classes)
-    if not candidates and not source.scores and not table.head_is_all:
-        roles = roles.closer(table.fetch([name for name in table.names if name not in taken][:_DOUBTFUL]))
+    if not source.scores and not table.head_is_all:  # the scores may begin below the first rows
+        unseen = [name for name in table.names if name not in taken]
+        if candidates:
+            unseen = [
+                name
+                for name in unseen
+                if not roles.profiles[name].filled and (name in names.SCORE or name in names.MEASURE)
+            ]
+        roles = roles.closer(table.fetch(unseen[:_DOUBTFUL]))
         candidates = _score_candidates(layout, roles, taken, truth.classes)
     if not candidates and not source.scores:
         raise guessing.no_score(table, taken)
@@ -216,6 +223,12 @@ def _score_notices(
         if value is not None and positive not in (None, value):
             message = _("“{score}” is the column for the class “{value}”, but the positive class is “{positive}”.")
             notices.append(message.format(score=score, value=value, positive=positive))
+        elif value is not None and score in names.LOGIT:
+            message = _(
+                "“{score}” is ranked on its own. If the model takes a softmax over its logits, "
+                "save those probabilities instead: their curve differs."
+            )
+            notices.append(message.format(score=score))
         elif value is not None and (not roles.profiles[score].name or names.without(score, value) is None):
             message = _("The columns add up to one, so “{score}” was taken as the probability of the class “{value}”.")
             notices.append(message.format(score=score, value=value))

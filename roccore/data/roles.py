@@ -115,7 +115,32 @@ class Roles:
             # "cancer_probability" says which of several outcomes was predicted.
             scores = [fold(name) for name in self.scores(ranks) if name in names.SCORE or name in names.MEASURE]
             tied = [name for name in tied if len(name) > 2 and any(fold(name) in score for score in scores)]
-        return tied[0] if len(tied) == 1 and best >= 0 else None
+        return tied[0] if len(tied) == 1 and best >= 0 and not self.may_be_predicted(tied[0], ranks) else None
+
+    def may_be_predicted(self, name: str, ranks: Mapping[str, int]) -> bool:
+        """Some tools call their prediction "Label", and put it beside a truth that has the user's own name."""
+        profile, column = self.profiles[name], self.head[name]
+        rivals = [other for other, rank in ranks.items() if rank >= 0 and self.profiles[other].values == profile.values]
+        if (
+            name not in names.LABEL
+            or name in names.TRUE
+            or profile.count != 2
+            or profile.filled < 20
+            or len(rivals) < 2
+        ):
+            return False
+        classes = categories(column, FEW)
+        for score in self.scores(ranks)[:2]:
+            scale, numbers = self.profiles[score], self.head[score].numbers
+            if classes and numbers is not None and score in names.SCORE and 0 <= scale.low < scale.high <= 1:
+                # The confidence of a winner, or a probability that was cut at a half.
+                cut = (
+                    len(numbers) == len(column)
+                    and len(distinct((classes.codes ^ (numbers > 0.5))[numbers != 0.5])) == 1
+                )
+                if scale.low >= 0.5 or cut:
+                    return True
+        return False
 
     def scores(self, taken: Collection[str], classes: Sequence[str] = ()) -> list[str]:
         ranks = {
@@ -140,7 +165,7 @@ class Roles:
         )
 
     def predictions(self, taken: Collection[str]) -> list[str]:
-        """Columns that may hold a predicted class. Beside a "true_label", a plain "label" is one."""
+        """Columns that may hold a predicted class. Beside another truth, a plain "label" is one."""
         beside_truth = any(name in names.TRUE for name in taken)
         return [
             name
@@ -148,7 +173,11 @@ class Roles:
             if name not in taken
             and profile.count <= FEW
             and not profile.fractional
-            and (profile.is_prediction or (beside_truth and profile.name in names.LABEL and name not in names.TRUE))
+            and (
+                profile.is_prediction
+                or fold(name) == "label"
+                or (beside_truth and profile.name in names.LABEL and name not in names.TRUE)
+            )
         ]
 
     def class_scores(self, classes: Sequence[str], scores: Sequence[str]) -> dict[str, str]:
@@ -156,7 +185,7 @@ class Roles:
         families: dict[tuple[str, ...], dict[str, str]] = {}
         for name in (name for name in scores if self.profiles[name].name):
             # The longest class name first, so that "p_not_spam" is not taken for spam's.
-            for value in sorted(classes, key=len, reverse=True):
+            for value in sorted(classes, key=lambda value: (fold(value) != fold(name), -len(value))):
                 if (stem := names.without(name, value)) is not None:
                     families.setdefault(stem, {}).setdefault(value, name)
                     break
@@ -222,11 +251,18 @@ class Roles:
 
     def identity_pair(self) -> tuple[str, str] | None:
         """Two columns of identifiers that are equal in some rows."""
-        keys = [name for name, profile in self.profiles.items() if not profile.fractional][:12]
+        keys = [
+            name
+            for name, profile in self.profiles.items()
+            if not (profile.fractional or profile.is_prediction or name in names.FOLD or name in names.TRAIT)
+            and (profile.name or not profile.counts_rows)
+        ][:12]
         for first, second in combinations(keys, 2):
             one, other = self.head[first], self.head[second]
             rows = range(0, min(len(one), len(other)), len(one) // 500 + 1)
-            if any(one.text(row) and one.text(row) == other.text(row) for row in rows):
+            ours, theirs = ({column.text(row) for row in rows} for column in (one, other))
+            alike = len(ours & theirs) * 4 >= max(len(ours), len(theirs)) or not self.profiles[first].numeric
+            if alike and any(one.text(row) and one.text(row) == other.text(row) for row in rows):
                 return first, second
         return None
 

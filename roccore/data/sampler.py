@@ -112,10 +112,10 @@ class Sampler:
         [column] = table.fetch([score])
         levels = source.levels.get(score) or (source.levels.get("", ()) if is_worded(column) else ())
         usable: Mask | None = None
-        key: Hashable = None
+        key: Hashable = tuple(source.text_rules.items())
         if column.codes is not None:
             usable = separate(self._unlabelled, len(column))[0]
-            key = (self._truth_key, source.left_out, tuple(source.text_rules.items()))
+            key = (self._truth_key, source.left_out, key)
         return self._once(
             ("score", score, levels, key), lambda: read_scores(table, score, levels, source.text_rules, usable)
         )

@@ -1,7 +1,7 @@
 """A column as numbers that can be ranked: scores, weights and frequencies."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from roccore.data.account import Gap, Mask, gaps_where
 from roccore.data.categories import blocks, categories, recode, word_counts
 from roccore.data.columns import argument, line_of, listed
 from roccore.data.levels import is_scale, suggested_order
+from roccore.data.numbers import MISSING_CODES
 from roccore.data.table import Column, Table
 from roccore.errors import ChoiceNeeded
 from roccore.i18n import _, ngettext
@@ -19,6 +20,7 @@ from roccore.labels import fold, label_key
 from roccore.settings import TextRule
 
 MAX_LEVELS = 100
+MANY_LEVELS = 30  # no order is proposed for more words than this
 ANY = "*"  # in `Source.text_rules`: any other text
 
 
@@ -41,9 +43,54 @@ def read_scores(
     if levels or column.numbers is None:
         return _ranks(column, levels, text_rules, usable)
     numbers = column.numbers.view(np.uint8) if column.numbers.dtype == np.bool_ else column.numbers
+    if codes := missing_codes(numbers, text_rules):
+        column, numbers = _codes_as_text(table, column, numbers, codes, text_rules)
     if column.codes is None:
         return Values(numbers, _nan_gaps(numbers, "no-score"))
     return _with_text(table, column, numbers, text_rules, usable)
+
+
+def span(numbers: NDArray[Any]) -> tuple[float, float]:
+    """The lowest and highest number; NaN for none."""
+    low = high = np.nan
+    for block in blocks(len(numbers)):
+        low, high = (
+            np.fmin(low, float(np.fmin.reduce(numbers[block]))),
+            np.fmax(high, float(np.fmax.reduce(numbers[block]))),
+        )
+    return float(low), float(high)
+
+
+def missing_codes(numbers: NDArray[Any], rules: Mapping[str, TextRule]) -> list[int]:
+    """Numbers such as 999 or -99, where they lie far beyond all the others or have a rule."""
+    ends = [int(end) for end in span(numbers) if end in MISSING_CODES]
+    others = numbers[~np.isin(numbers, ends)] if ends else numbers[:0]
+    low, high = span(others)
+    far = [end for end in ends if (end > 2 * high if end > 0 else end < 2 * low and (end < -9 or low >= 0))]
+    return [code for code in MISSING_CODES if (code in far and low < high) or (str(code) in rules and code in numbers)]
+
+
+def _codes_as_text(
+    table: Table, column: Column, numbers: NDArray[Any], codes: Sequence[int], rules: Mapping[str, TextRule]
+) -> tuple[Column, NDArray[Any]]:
+    places = np.full(len(column), -1, np.int32) if column.codes is None else column.codes.astype(np.int32)
+    for place, code in enumerate(codes, len(column.words)):
+        rows = numbers == code
+        if str(code) not in rules:  # a rule for any other text was not meant for this
+            message = _(
+                "In “{column}”, {code} lies far from the other numbers and may stand for a missing value "
+                "(see line {line}). Leave those rows out, or rank it lowest or highest."
+            )
+            raise ChoiceNeeded(
+                message.format(column=column.name, code=code, line=line_of(table, np.argmax(rows))),
+                field="text_rules",
+                candidates=[str(code)],
+                column=column.name,
+                option=f"--text={code}=omit|{'highest' if code > 0 else 'lowest'}",
+            )
+        places[rows] = place
+    numbers = np.where(places < 0, numbers, np.nan)
+    return replace(column, numbers=numbers, codes=places, words=[*column.words, *map(str, codes)]), numbers
 
 
 def _nan_gaps(numbers: NDArray[Any], key: str) -> tuple[Gap, ...]:
@@ -116,7 +163,7 @@ def _with_text(
 
 def _ranks(column: Column, levels: Sequence[str], rules: Mapping[str, TextRule], usable: Mask | None) -> Values:
     found = categories(column, MAX_LEVELS)
-    if found is None:
+    if found is None or (not levels and len(found.values) > MANY_LEVELS and not column.ordered):
         message = _("“{column}” holds text, not scores: its first value is “{text}”. Choose another column.")
         text = column.text(int(np.argmin(column.missing())))
         raise ChoiceNeeded(

@@ -70,6 +70,7 @@ class Table:
         self.paths = tuple(paths)
         self.skipped: Mapping[SkipKind, NDArray[np.int64]] = {}  # the numbers of the lines that are not rows
         self.line_map = LineMap.counting_from(1)
+        self.integers: frozenset[str] = frozenset()  # columns stored as whole numbers, which have no spelling
         self._kept: dict[tuple[str, bool], Column] = {}
         self._lock = threading.RLock()
 

@@ -1,11 +1,13 @@
 """The true class of every row, and which class is positive."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from roccore.data import names
 from roccore.data.account import Gap, Rows, gaps_where
 from roccore.data.categories import Categories, categories, recode
 from roccore.data.columns import argument, listed
+from roccore.data.numbers import MISSING_CODES
 from roccore.data.table import Column
 from roccore.errors import ChoiceNeeded
 from roccore.i18n import _
@@ -38,8 +40,12 @@ class Truth:
     class_of: tuple[int, ...]  # the code of each value of the labels
 
 
+def classes_in(column: Column) -> Categories | None:
+    return categories(replace(column, value_labels=column.value_labels or names.legend(column.name)), MAX_CLASSES)
+
+
 def read_labels(column: Column) -> Labels:
-    found = categories(column, MAX_CLASSES)
+    found = classes_in(column)
     if found is None:
         message = _("“{column}” has more than {limit:,} different values, so it cannot be the true class.")
         raise ChoiceNeeded(message.format(column=column.name, limit=MAX_CLASSES), field="label", option="--label COL")
@@ -104,13 +110,13 @@ def apply_rules(
 
 def make_truth(labels: Labels, classes: Mapping[str, str]) -> Truth:
     found = labels.found
-    names = tuple(value for value in found.values if classes.get(value) == value)
-    new_codes = tuple(names.index(classes[value]) if value in classes else -1 for value in found.values)
+    kept = tuple(value for value in found.values if classes.get(value) == value)
+    new_codes = tuple(kept.index(classes[value]) if value in classes else -1 for value in found.values)
     gaps = labels.gaps
     for code, value in enumerate(found.values):
         if value not in classes:
             gaps += gaps_where(found.codes == code, "label-rule", value)
-    return Truth(names, recode(found.codes, new_codes), gaps, new_codes)
+    return Truth(kept, recode(found.codes, new_codes), gaps, new_codes)
 
 
 def _positive_option(classes: tuple[str, ...]) -> str:
@@ -140,7 +146,8 @@ def positive_needed(column: str, classes: tuple[str, ...]) -> ChoiceNeeded:
 def extra_values(values: tuple[str, ...]) -> tuple[str, ...]:
     """Of more than two values, those beside a known pair such as yes and no; all of them if there is no such pair."""
     known = [value for value in values if polarity(value) is not None]
-    if sorted(numbers := [value for value in values if as_number(value) is not None]) in (["0", "1"], ["-1", "1"]):
+    numbers = [value for value in values if as_number(value) not in (None, 9, *MISSING_CODES)]
+    if sorted(numbers) in (["0", "1"], ["-1", "1"], ["1", "2"]):
         known = numbers
     if len(values) <= 2:
         return ()

@@ -85,7 +85,44 @@ def test_keys_with_different_names_are_given_by_number(joined, pairs):
 
 
 def test_each_files_own_row_index_is_no_key(joined, pairs):
-    assert pairs(joined(",score 0,.1 1,.9 2,.2", ",label 2,0 0,1 1,0")) == [(False, 0.1), (True, 0.9), (False, 0.2)]
+    assert pairs(joined(",score 0,.1 1,.9 2,.2", ",label 7,0 0,1 1,0")) == [(False, 0.1), (True, 0.9), (False, 0.2)]
+
+
+def test_one_index_in_two_orders_is_asked_about(joined, pairs):
+    files = ",score 0,.1 1,.9 2,.2", ",label 2,0 0,1 1,0"
+    with pytest.raises(ChoiceNeeded, match="in another order"):
+        joined(*files)
+    assert pairs(joined(*files, join="")) == [(False, 0.1), (True, 0.9), (False, 0.2)]
+    assert pairs(joined(*files, join="1")) == [(True, 0.1), (False, 0.9), (False, 0.2)]
+
+
+@pytest.mark.parametrize(
+    ("scores", "labels"),
+    [
+        ("file,score a,.1 b,.9 c,.2 d,.7", "image,label d,1 c,0 a,0 b,1"),
+        ("s1,u1,.1 s1,u2,.9 s2,u3,.2 s3,u1,.7", "1,s3,u1 0,s2,u3 0,s1,u1 1,s1,u2"),
+    ],
+)
+def test_identifiers_in_another_order_pair_the_rows_whatever_their_names(joined, pairs, scores, labels):
+    dataset = joined(scores, labels)
+    assert (
+        pairs(dataset)
+        == pairs(Library().load(dataset.source))
+        == [(False, 0.1), (True, 0.9), (False, 0.2), (True, 0.7)]
+    )
+
+
+def test_trials_that_change_order_below_the_first_rows(joined, pairs):
+    trials = [(f"s{row % 50}", f"u{row // 50}", row % 2) for row in range(6000)]
+    scores = [f"{one},{other},{label}.5" for one, other, label in trials]
+    trials[-2:] = trials[:-3:-1]
+    labels = [f"{one},{other},{label}" for one, other, label in trials]
+    assert set(pairs(joined(scores, labels))) == {(False, 0.5), (True, 1.5)}
+
+
+def test_leading_zeros_tell_identifiers_apart(joined, load, pairs):
+    assert pairs(joined("id,score 007,.1 7,.9", "id,label 7,1 007,0")) == [(False, 0.1), (True, 0.9)]
+    assert pairs(load("a,b,score 007,7,.1 7,7.0,.9", same=("a", "b"))) == [(False, 0.1), (True, 0.9)]
 
 
 def test_a_label_named_in_both_files_is_the_second_files(joined, pairs):
@@ -99,6 +136,7 @@ def test_a_label_named_in_both_files_is_the_second_files(joined, pairs):
         ("id,score a,.1 b,.2", "id,label a,0 b,1 a,1", "id", "duplicate key “a” on lines 2 and 4"),
         ("id,score a,.1 b,.2 a,.3", "id,label b,0 a,1 a,1", None, "cannot be paired safely"),
         ("id,score a,.1 b,.2", "id,label c,0 d,1", "id", "No value of “id”"),
+        ("id,score 7,.1 100,.2 101,.3", "id,label 007,0 100,1 101,0", None, "“7” where t.csv has “007”"),
     ],
 )
 def test_rows_are_never_paired_wrongly(joined, scores, labels, join, message):

@@ -111,6 +111,9 @@ class BatchTable(FileTable):
         all_there = bool(head) and len(head[0]) == rows
         super().__init__(file, names, head, head_is_all=all_there, estimated_rows=rows, **details)
         self._batches = batches
+        self.integers = frozenset(
+            name for name, cells in zip(self.names, head, strict=True) if pa.types.is_integer(cells.type)
+        )
         if value_labels:
             labelled = zip(self.head.items(), value_labels, strict=True)
             self.head = {name: replace(column, value_labels=labels) for (name, column), labels in labelled}

@@ -167,12 +167,10 @@ def _other_lines(records: Records, widths: Places, dialect: Dialect) -> dict[Ski
     def matching(pattern: str, candidates: NDArray[np.bool_]) -> NDArray[np.bool_]:
         if not candidates.any():
             return candidates
-        import pyarrow.compute as pc
-
         offsets = pa.py_buffer(np.append(0, records.ends + 1))
         lines = pa.Array.from_buffers(pa.large_binary(), len(records), [None, offsets, pa.py_buffer(records.block)])
         found = candidates.copy()
-        found[candidates] = arrow.to_numpy(pc.match_substring_regex(lines.filter(arrow.from_numpy(found)), pattern))
+        found[candidates] = arrow.matches(arrow.kept(lines, found), pattern)
         return found
 
     blanks = f" \t\n\x1a{syntax.separator}{syntax.quote}".encode()

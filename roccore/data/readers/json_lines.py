@@ -1,6 +1,7 @@
 """JSON Lines, a block at a time: by Arrow's parser where a block is regular, and line by line where it is not."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -15,9 +16,11 @@ from roccore.data.readers.base import FileTable, Pieces
 from roccore.data.readers.json_values import flattened, parse
 from roccore.data.readers.stream import TextStream
 from roccore.data.table import HEAD_ROWS, LineMap
+from roccore.errors import InputError
 from roccore.settings import File
 
 _LINES = records.Syntax(",", quote="\0")  # JSON has no line breaks inside quotes
+_LOOK_EVERY = 1 << 16  # bytes
 _TYPES = {bool: pa.bool_(), int: pa.float64(), float: pa.float64(), str: pa.large_string()}
 
 
@@ -27,13 +30,14 @@ class LinesTable(FileTable):
         block, is_all = next(self._blocks())
         lines = block.splitlines()
         values, numbered = self._parse(lines[:HEAD_ROWS], 1)
-        columns = flattened(values, stream.name)
+        sample = values if is_all and len(lines) <= HEAD_ROWS else [*values, *self._later_records()]
+        columns = flattened(sample, stream.name)
         self._keys = list(columns)
-        self._types = {key: _type_of(key, cells, values) for key, cells in columns.items()}
+        self._types = {key: _type_of(key, cells, sample) for key, cells in columns.items()}
         super().__init__(
             file,
             self._keys,
-            [from_values(cells) for cells in columns.values()],
+            [from_values(cells[: len(values)]) for cells in columns.values()],
             head_is_all=is_all and len(lines) <= HEAD_ROWS,
             estimated_rows=len(lines) if is_all else round(len(lines) * stream.estimated_size / len(block)),
             has_header=any(isinstance(value, dict) for value in values),
@@ -42,6 +46,18 @@ class LinesTable(FileTable):
 
     def _blocks(self) -> Iterator[tuple[bytes, bool]]:
         return records.blocks(self._stream.chunks(), _LINES, self._stream.name)
+
+    def _later_records(self) -> Iterator[Any]:
+        """Some from all over the file, for keys that the first ones lack. A bad line is refused when it is read."""
+        seen = set()
+        for chunk in self._stream.chunks():
+            for start in (*range(0, len(chunk), _LOOK_EVERY), chunk.rfind(b"\n{", 0, -1)):
+                begin = chunk.find(b"\n{", start) + 1
+                with suppress(InputError, UnicodeDecodeError):
+                    line = chunk[begin : chunk.find(b"\n", begin) + 1 or None]
+                    if begin and (keys := frozenset(record := parse(line.decode(), ""))) not in seen:
+                        seen.add(keys)
+                        yield record
 
     def _pieces(self, readers: Mapping[int, CellReader]) -> Pieces:
         keys = [self._keys[place] for place in readers]

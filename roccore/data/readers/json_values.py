@@ -1,7 +1,8 @@
 """Parsed JSON values to columns of plain cells."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from roccore.data import limits
@@ -15,7 +16,7 @@ _MOST_CELLS_PER_VALUE = 1000  # records that each bring new keys would make a va
 def parse(text: str, name: str, first_line: int = 1) -> Any:
     """With the standard library, which unlike stricter parsers takes the NaN and Infinity that Python writes."""
     try:
-        return json.loads(text, object_hook=_pausing) if len(text) > 1 << 20 else json.loads(text)
+        return json.loads(text, **_hooks(text))
     except RecursionError as error:
         raise too_deep(name) from error
     except ValueError as error:
@@ -66,7 +67,15 @@ def _plain(value: object) -> object:
     return "[…]" if isinstance(value, list) else "{…}" if isinstance(value, dict) else value
 
 
-def _pausing(record: dict[str, Any]) -> dict[str, Any]:
-    """A call into Python lets other threads run while a long document is parsed."""
+def _hooks(text: str) -> dict[str, Any]:
+    """Calls into Python, which let other threads run while a long document is parsed."""
+    if len(text) < 1 << 20:
+        return {}
+    if text.count("{", len(text) // 2, len(text) // 2 + (1 << 16)) > 10:
+        return {"object_hook": partial(_pausing, dict)}
+    return {"parse_float": partial(_pausing, float), "parse_int": partial(_pausing, int)}
+
+
+def _pausing(kind: Callable[[Any], object], parsed: object) -> object:
     checkpoint()
-    return record
+    return kind(parsed)

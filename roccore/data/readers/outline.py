@@ -16,13 +16,17 @@ SAMPLE_ROWS = 300
 FOOTER_ROWS = 30
 
 _BLANKS = frozenset(MISSING + MISSING_AMONG_NUMBERS)
+_DASHES = "-–—"
 _BOUND = re.compile(r"[<>≤≥~]=?\s*[-+]?[.,]?\d")
-_SUMMARY = re.compile(
-    r"(?:(?:grand |sub)?totals?|totale|totaal|sum|summe|suma|somme|gesamt|gesamtergebnis|mean|average|avg|median|"
-    r"mittelwert|moyenne|promedio|sd|std|stdev|min|max|minimum|maximum|count|合计|总计|总和|平均|平均值|均值|合計|итого)"
-    r"(?:$|\s*[:：(=]| [^\W\d])",
+_STATISTIC = re.compile(
+    "mean|average|avg|median|mittelwert|moyenne|promedio|sd|std|stdev|min|max|minimum|maximum|平均|平均值|均值",
     re.IGNORECASE,
 )
+_TOTAL = (
+    "(?:grand |sub)?totals?|totale|totaal|sum|summe|suma|somme|gesamt|gesamtergebnis|count|合计|总计|总和|合計|итого"
+)
+_SUMMARY = re.compile(rf"(?:{_TOTAL}|{_STATISTIC.pattern})(?:$|\s*[:：(=]| [^\W\d])", re.IGNORECASE)
+_ALSO_A_NAME = re.compile(r"(?:min|max|sd)(?:$| )", re.IGNORECASE)  # a first name, or initials
 _REMARK = re.compile(r"\S+\s+\S+\s+\S|[:：©]|^[*(\[]|^[-=_]{3}|^(?:end|eof)\b|\brows?\b", re.IGNORECASE)
 
 
@@ -60,6 +64,11 @@ class Body:
         cell = _cell(row, place)
         return cell not in _BLANKS and self.counts[place][cell] > self.rows.count(row)
 
+    def _is_class(self, row: Row, place: int) -> bool:
+        """A name that is merged over two rows recurs too, but never beside a number."""
+        alike = (other for other in self.rows if _cell(other, place) == _cell(row, place))
+        return self.recurs(row, place) and (not self.numeric or any(any(map(_is_figure, other)) for other in alike))
+
     def fits(self, row: Row) -> bool:
         """Surely a row of data."""
         figures = [cell for place in self.numeric if (cell := _cell(row, place)) not in _BLANKS]
@@ -73,10 +82,18 @@ class Body:
         filled = sum(map(bool, row))
         if filled < min(2, len(self.used) - (not _cell(row, 0))) or filled * 2 < len(self.used) or not filled:
             return False
-        if any(self.recurs(row, place) for place in self.classes if not is_number(_cell(row, place))):
+        if any(self._is_class(row, place) for place in self.classes if not is_number(_cell(row, place))):
             return False
-        cells = [cell for place in self.numeric if (cell := _cell(row, place)) not in _BLANKS]
-        figures = [cell for cell in cells if _is_figure(cell)]
+        # Notes beside the table say nothing, and a class such as ">50K" may name its column of probabilities.
+        numeric = [place for place in self.numeric if place in self.used] or self.numeric
+        classes = {
+            cell
+            for place in self.used
+            if len(self.counts[place]) <= 5 and not _is_figure(_cell(row, place))
+            for cell in self.counts[place]
+        }
+        cells = [cell for place in numeric if (cell := _cell(row, place)) not in _BLANKS]
+        figures = [cell for cell in cells if is_number(cell) or (_is_figure(cell) and cell not in classes)]
         if not figures:
             return bool(cells) or not self.numeric
         # Classes or years as names, as in "label,0,1,2".
@@ -127,6 +144,9 @@ def count_footer(last_rows: Sequence[Row], body: Body) -> int:
         if not _is_footer(row, body, apart):
             break
         start = place
+    summaries = [place for place in range(start, len(last_rows)) if _STATISTIC.match(_first(last_rows[place]))]
+    if summaries == [start] and start and any(last_rows[start - 1]) and _ALSO_A_NAME.match(_first(last_rows[start])):
+        start += body.fits(last_rows[start])  # a true minimum or maximum does not come alone
     return len(last_rows) - start if any(map(any, last_rows[:start])) else 0
 
 
@@ -163,17 +183,23 @@ def _under(header: int, rows: Sequence[Row], body: Body) -> Outline:
 
 
 def _is_units(row: Row, body: Body) -> bool:
-    """Text such as "ng/ml" under the names of numbers, and nothing under the others."""
-    cells = {place: cell for place, cell in enumerate(row) if cell}
+    """Text such as "ng/ml" under the names of numbers, and nothing or a dash under the others."""
+    cells = {
+        place: cell
+        for place, cell in enumerate(row)
+        if cell.strip(_DASHES) or (cell and place < body.width and body.counts[place][cell] > 1)
+    }
     if any(_is_figure(cell) or cell in _BLANKS or body.recurs(row, place) for place, cell in cells.items()):
         return False
+    if not cells:
+        return len(row) > 1 and all(row)
     if all(cell[0] in "([" for cell in cells.values()):
         return not set(cells).isdisjoint(body.numeric)
     return len(cells) < len(body.used) and set(cells) <= set(body.numeric)
 
 
 def _naming_rank(row: Row, body: Body) -> tuple[bool, int]:
-    filled = sum(_cell(row, place)[:1] not in "([" for place in body.used)
+    filled = sum(_cell(row, place).strip(_DASHES)[:1] not in "([" for place in body.used)
     return not any(map(is_number, row)) and filled >= len(body.used) - 1, filled
 
 
@@ -200,6 +226,10 @@ def _numbers_the_columns(row: Row, line: int, body: Body) -> bool:
 
 def _is_figure(cell: str) -> bool:
     return is_number(cell) or _BOUND.match(cell) is not None
+
+
+def _first(row: Row) -> str:
+    return next(filter(None, row), "")
 
 
 def _cell(row: Row, place: int) -> str:

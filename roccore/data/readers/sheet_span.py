@@ -13,14 +13,33 @@ from roccore.work import checkpoint
 
 _ROW = re.compile(rb'<(?:\w+:)?row [^>]*?\br="(\d{1,12})"')
 _FAR_COLUMN = re.compile(rb' r="([A-Z]{2,3})\d+"[^>/]*>')  # a cell right of column Z that holds something
+_RECORD = re.compile(rb"([\x80-\xff]?[\x00-\x7f])([\x80-\xff]{0,3}[\x00-\x7f])")
 
 
 def largest_span(archive: ZipFile) -> int:
     members = archive.namelist()
     if "content.xml" in members:
         return _OpenDocumentSpan(archive).largest
-    sheets = (member for member in members if member.startswith("xl/worksheets/") and member.endswith(".xml"))
-    return max((_excel_span(archive, member) for member in sheets), default=0)
+    sheets = (member for member in members if re.fullmatch(r"xl/worksheets/[^/]+\.(xml|bin)", member))
+    spans = ((_excel_span if member.endswith(".xml") else _binary_span)(archive, member) for member in sheets)
+    return max(spans, default=0)
+
+
+def _binary_span(archive: ZipFile, member: str) -> int:
+    """An .xlsb sheet is a run of records: a type, a length, and first in the content a row's or a cell's place."""
+    row = rows = columns = position = 0
+    data = b""
+    for chunk in _chunks(archive, member):
+        data, position = data[position:] + chunk, max(position - len(data), 0)
+        while (found := _RECORD.match(data, position)) and found.end() + 4 <= len(data):
+            kind, start = found[1], found.end()
+            place = int.from_bytes(data[start : start + 4], "little") + 1
+            if kind == b"\x00":
+                row = place
+            elif b"\x02" <= kind <= b"\x0b":  # a cell that holds something
+                rows, columns = max(rows, row), max(columns, place)
+            position = start + sum((byte & 127) << 7 * step for step, byte in enumerate(found[2]))
+    return rows * columns
 
 
 def _excel_span(archive: ZipFile, member: str) -> int:

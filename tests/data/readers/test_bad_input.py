@@ -14,6 +14,7 @@ from odf.table import Table, TableCell, TableRow
 
 from roccore.data import limits
 from roccore.data.readers import FORMATS, open_table
+from roccore.data.readers.sheet_span import largest_span
 from roccore.errors import InputError
 from roccore.settings import File
 from roccore.work import Cancelled, Task
@@ -166,3 +167,15 @@ def test_common_formats_do_not_import_pandas(tmp_path):
     pq.write_table(pa.table({"s": [0.5, None, 1], "y": ["a", "b", None]}), tmp_path / "a.parquet")
     np.save(tmp_path / "a.npy", np.arange(3))
     assert run_capped(tmp_path.iterdir()) == ["3 False False"] * 3
+
+
+@pytest.mark.parametrize(("kind", "span"), [(5, 1_048_576 * 16_384), (1, 2 * 3)])  # a number; a formatted blank
+def test_the_span_of_a_binary_sheet(tmp_path, kind, span):
+    def record(kind, place):
+        return bytes([kind, 16]) + place.to_bytes(4, "little") + bytes(12)
+
+    long_record = b"\x93\x01\x80\x80\x80\x01" + b"\x05" * (1 << 21)
+    sheet = [long_record, record(0, 1), record(5, 2), record(0, 1_048_575), record(kind, 16_383), b"\x92\x01\x00"]
+    with zipfile.ZipFile(tmp_path / "a.xlsb", "w") as archive:
+        archive.writestr("xl/worksheets/sheet1.bin", b"".join(sheet))
+        assert largest_span(archive) == span

@@ -214,3 +214,27 @@ def test_arff(opened, cells):
     assert table.lines(np.arange(3)).tolist() == [6, 8, 9]
     with pytest.raises(InputError, match="sparse"):
         opened(head + "{0 1}\n", "a.arff")
+
+
+def test_names_merged_over_two_rows_and_notes_beside_them(opened, cells):
+    rows = [["yes", 61, 0.5], ["no", 48, 0.25], ["yes", 55, 0.75], ["no", 70, 0.125], ["no", 66, 0.375]]
+    expected = dict(zip(["Disease", "Age", "Troponin"], map(list, zip(*rows, strict=True)), strict=True))
+    merged = workbook({"a": [["Disease", "Results"], [None, "Age", "Troponin"], *rows]}, ["A1:A2", "B1:C1"])
+    assert cells(opened(merged, "merged.xlsx")) == expected
+    noted = workbook({"a": [[*expected, None, "AUC", 0.8], *rows]})
+    assert cells(opened(noted, "noted.xlsx"), list(expected)) == expected
+
+
+@pytest.mark.parametrize("version", [5, 8])
+def test_sas_transport_beyond_the_first_rows(opened, cells, version):
+    columns = {"DX": ["case", "control"] * 3000, "MARKER": [None, *(row / 8 for row in range(5999))]}
+    table = opened(
+        lambda path: pyreadstat.write_xport(pd.DataFrame(columns), path, file_format_version=version), "a.xpt"
+    )
+    assert cells(table) == columns
+
+
+@pytest.mark.parametrize("cell", [0.25, 3, {"score": 0.25}])
+def test_a_long_json_list(opened, cells, cell):
+    [column] = cells(opened(json.dumps([cell] * 400_000), "long.json")).values()
+    assert column == [cell["score"] if isinstance(cell, dict) else cell] * 400_000

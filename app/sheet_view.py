@@ -138,7 +138,8 @@ class SheetView(QTableWidget):
         self.setColumnCount(len(fields))
         self.setRowCount(rows)
         for column, field in enumerate(fields):
-            side = Qt.AlignmentFlag.AlignLeft if field.kind == "text" else Qt.AlignmentFlag.AlignRight
+            leading = all(each.kind == "text" for each in fields[: column + 1])
+            side = Qt.AlignmentFlag.AlignLeft if leading else Qt.AlignmentFlag.AlignRight
             items = [QTableWidgetItem(field.heading), *(QTableWidgetItem() for _row in range(rows))]
             for item in items:
                 item.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)

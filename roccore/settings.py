@@ -130,6 +130,11 @@ class Display:
     log_fpr: bool = False
     measures: tuple[str, ...] = ("sensitivity", "specificity", "ppv")  # drawn against the threshold
 
+    @property
+    def has_small_rates(self) -> bool:
+        """Whether the view is about tiny false positive rates, and so comes with the table of TPR at fixed ones."""
+        return self.view == "det" or (self.view == "roc" and self.log_fpr)
+
 
 @dataclass(frozen=True)
 class FigureStyle:

@@ -1,7 +1,7 @@
 """What this is, and under which terms."""
 
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QWidget
+from PySide6.QtWidgets import QDialog, QLayout, QWidget
 
 from app import widgets
 from roccore.i18n import _
@@ -22,8 +22,7 @@ class AboutDialog(QDialog):
         )
         text = widgets.label("\n\n".join(paragraphs), wrap=True)
         text.setFixedWidth(380)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.rejected.connect(self.reject)
+        buttons = widgets.row(None, widgets.button(_("Close"), self.reject))
         words = widgets.column(widgets.label(f"{PRODUCT} {VERSION}", "title"), text, buttons, spacing=12)
         layout = widgets.row(widgets.column(logo, None), words, spacing=20)
         layout.setContentsMargins(20, 20, 20, 16)

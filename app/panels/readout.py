@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
 from app import preferences, widgets
@@ -31,6 +31,7 @@ FOLDS: dict[str, tuple[str, Callable[[Session], QWidget]]] = {
     "working": (N_("Show the working"), WorkingPanel),
 }
 _MARGIN = 16
+_REVEAL_MS = 3000
 
 
 class Readout(QWidget):
@@ -55,6 +56,10 @@ class Readout(QWidget):
         details.setLayout(widgets.column(self.measures, *self.folds.values(), None, spacing=3))
         details.setContentsMargins(_MARGIN, 0, _MARGIN, 8)
         self._scroll = widgets.scrolling(details)
+        self._revealed: widgets.Fold | None = None
+        self._revealing = QTimer(self, singleShot=True, interval=_REVEAL_MS)
+        self._scroll.verticalScrollBar().actionTriggered.connect(self._revealing.stop)
+        self._scroll.verticalScrollBar().rangeChanged.connect(self._scroll_to_fold, Qt.ConnectionType.QueuedConnection)
         layout = widgets.column(top, self._scroll)
         layout.setStretchFactor(self._scroll, 1)
         self.setLayout(layout)
@@ -76,11 +81,12 @@ class Readout(QWidget):
         self.folds["groups"].setVisible(analysis is not None and analysis.active.key in analysis.groups)
 
     def _reveal(self, fold: widgets.Fold, _checked: bool = True) -> None:
-        """Scroll an opened fold to the top, once the layout has made room for it."""
+        """Keep a fold that was just opened in sight, while its content arrives and makes it taller."""
+        self._revealed = fold
+        self._revealing.start()
+        QTimer.singleShot(0, self, self._scroll_to_fold)
 
-        def scroll() -> None:
-            bar = self._scroll.verticalScrollBar()
+    def _scroll_to_fold(self) -> None:
+        fold, bar = self._revealed, self._scroll.verticalScrollBar()
+        if fold and fold.heading.isChecked() and self._revealing.isActive():
             bar.setValue(min(fold.y(), max(bar.value(), fold.geometry().bottom() - self._scroll.height())))
-
-        if fold.heading.isChecked():
-            QTimer.singleShot(60, self, scroll)

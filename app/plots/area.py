@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from app.plots.fixed_rates import FixedRates
 
 TABS = tuple(name for name, view in VIEWS.items() if view.scene)
+_TALL_ENOUGH = 480
 
 
 class PlotArea(Follower):
@@ -71,10 +72,10 @@ class PlotArea(Follower):
         self.options.show_view(view)
         self.plot.setAccessibleName(_("Plot: {view}").format(view=_(view.title)))
         self.plot.show_scene(view.scene)
-        self.strip.setVisible(name != "distribution")
         self.strip.indent = 0 if view.scene and view.scene.square else AXIS_WIDTH
         self.strip.show_scene(Strip if name != "distribution" else None)
-        self._show_rates(analysis if name == "det" or (name == "roc" and analysis.settings.display.log_fpr) else None)
+        self._show_rates(analysis if analysis.settings.display.has_small_rates else None)
+        self._fit_below()
 
     def _show_rates(self, analysis: Analysis | None) -> None:
         if analysis and self.rates is None:
@@ -83,9 +84,7 @@ class PlotArea(Follower):
             self.rates = FixedRates(self.session.jobs)
             self._below.addWidget(self.rates, 9)
             self._below.setStretchFactor(self.strip, 1)
-            self.setTabOrder(self.strip, self.rates)
         if self.rates:
-            self.rates.setVisible(analysis is not None)
             self.rates.show_analysis(analysis)
 
     def show_point(self, analysis: Analysis) -> None:
@@ -109,6 +108,14 @@ class PlotArea(Follower):
         self.session.edit(partial(edits.with_display, view=TABS[index]))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_below()
+
+    def _fit_below(self) -> None:
+        """Above the list of rows on a small screen, the curve needs all the room."""
+        display, has_room = self.session.settings.display, self.height() >= _TALL_ENOUGH
+        self.strip.setVisible(has_room and display.view != "distribution")
+        if self.rates:
+            self.rates.setVisible(has_room and display.has_small_rates)
         self.strip.setFixedHeight(max(96, min(190, round(self.height() * 0.185))))
 
     def paintEvent(self, event: QPaintEvent) -> None:

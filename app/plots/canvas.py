@@ -48,15 +48,19 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._painted = threading.Event()
         self._scrolled = 0
         self._lit = ""
+        self._tracing = False
         self.setAcceptDrops(False)  # a dropped file is the window's
         self.viewport().setAcceptDrops(False)
         session.cell_hovered.connect(self._light)
+        session.tracing.connect(self._trace)
         theme.changed.connect(self._rebuild)
 
     def show_scene(self, kind: type[Scene] | None) -> None:
         """Draw the session's analysis in this way, or with None let go of it."""
         analysis, jobs = self.session.analysis, self.session.jobs
         self.drawn = scene = kind(analysis, theme.palette) if kind and analysis else None
+        if scene:
+            scene.tracing = self._tracing
         subject = scene and (kind, id(scene.active.curve), scene.limits)
         if subject != self._subject:
             self._subject, self._ranges, self._scrolled, self._stale = subject, None, 0, Figure()
@@ -91,6 +95,10 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._front = None
         self.resetCachedContent()
         self.show_point()
+
+    def _trace(self, tracing: bool) -> None:
+        self._tracing = tracing
+        self._rebuild()
 
     def _light(self, cell: str) -> None:
         self._lit = cell

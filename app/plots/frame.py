@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 from app.plots.legend import beside_width
 from app.plots.painting import Stage, font
 from roccore.present.figure import Figure
+from roccore.present.legends import INSIDE_ROWS
 from roccore.present.lettering import LABEL_SIZE
 from roccore.present.palette import Palette
 from roccore.present.viewport import Range, Viewport
@@ -15,11 +16,13 @@ _TICK = 4
 _LINE = 20  # the room for a line of text
 _EDGE = 14
 _TICK_TEXT = 26
+_ROOMY = 380  # in a lower square plot, a legend of several rows would hide the curves
 AXIS_WIDTH = _TICK_TEXT + _LINE  # of an upright axis with short ticks
 
 
 def lay_out(scene: Scene, ranges: tuple[Range, Range], size: QSize, density: float, indent: int) -> Stage:
     """The largest plot that leaves room for its axes' texts and a legend beside it."""
+    scene.inside_rows = 1 if scene.square and size.height() < _ROOMY else INSIDE_ROWS
     draft = scene.empty(Viewport(*ranges, max(40, size.width() - 90), max(40, size.height() - 60), density))
     metrics = QFontMetricsF(font(LABEL_SIZE))
     widest = max((metrics.horizontalAdvance(tick.text) for tick in draft.y.ticks), default=0)

@@ -128,7 +128,7 @@ def _paired(pairs: list[Pair], level: float) -> dict[Pair, tuple[compare.Compari
         first, second = shared_rows(a.sample, b.sample)
         same = a.sample.rows_key == b.sample.rows_key
         batches.setdefault((a.key.source, a.sample.rows_key) if same else (a, b), {}).update({a: first, b: second})
-    found = {}
+    found: dict[Pair, tuple[compare.Comparison, int]] = {}
     for batch in batches.values():
         sample = next(iter(batch.values()))
         columns, directions = [each.scores for each in batch.values()], [result.direction for result in batch]

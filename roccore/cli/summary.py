@@ -30,7 +30,7 @@ def summary(analysis: Analysis, *, validated: bool) -> str:
         (curve_tables.validation(analysis) if validated else None, ()),
         (point_tables.holdout(analysis), ("file", *_GROUP_FIELDS, "ppv")),
         (point_tables.pins(analysis), ()),
-        (point_tables.fixed_rates(analysis) if view == "det" or analysis.settings.display.log_fpr else None, ()),
+        (point_tables.fixed_rates(analysis) if analysis.settings.display.has_small_rates else None, ()),
         (curve_tables.calibration(analysis) if view == "calibration" else None, ()),
     ]
     blocks += [_printable(sheet.title) + "\n" + _table(sheet, only) for sheet, only in tables if sheet]
@@ -49,7 +49,8 @@ def _score(analysis: Analysis, result: Result) -> Iterator[str]:
         file=dataset.name, score=result.key.score, truth=dataset.truth_name, positive=result.sample.positive
     )
     lines = [
-        f"{wording.class_sizes(result)}. {wording.account(result)}",
+        wording.class_sizes(result),
+        wording.account(result),
         *wording.structure(dataset.source).splitlines(),
     ]
     lines += [f"  {reason.text}: {reason.count:,}" for reason in result.sample.account.reasons]

@@ -23,7 +23,7 @@ from roccore.export.page import Page, Size
 from roccore.i18n import _
 from roccore.present.figure import TEXT_SIZE, Area, Figure, Line, Text
 from roccore.present.palette import GREY, LIGHT
-from roccore.present.views import describe
+from roccore.present.views import AXES_ROOM, MATRIX_ROOM, describe
 from roccore.settings import FigureStyle
 from roccore.version import VERSION
 from roccore.work import checkpoint
@@ -31,7 +31,6 @@ from roccore.work import checkpoint
 MOST_PIXELS = 100_000_000
 _DETAIL_DPI = (600, 300, 150)  # curves are thinned to a fraction of a dot, at the first of these that leaves
 _MOST_POINTS = 30_000  # no more points than this, which keeps an SVG under 1 MB
-_AXES_ROOM, _MATRIX_ROOM = 60, 12  # in a figure's units
 _CREATOR = f"ROC Explorer {VERSION}"
 _drawing = threading.Lock()  # matplotlib's settings are shared by all threads
 
@@ -78,7 +77,7 @@ def render(analysis: Analysis, kind: str, *, dpi: float | None = None) -> Render
 def _described(analysis: Analysis, view: str, plot: Size) -> Figure:
     """For a plot of this many points. `describe` sets aside room for axes and a title, which `Page` has done."""
     style = analysis.settings.figure
-    around = (_MATRIX_ROOM if view == "matrix" else _AXES_ROOM) * style.font_size / TEXT_SIZE
+    around = (MATRIX_ROOM if view == "matrix" else AXES_ROOM) * style.font_size / TEXT_SIZE
     for dpi in _DETAIL_DPI:
         width, height = (round((length + around) / 72 * dpi) for length in plot)
         figure = describe(view, analysis, LIGHT, replace(style, title="", dpi=dpi), (width, height))

@@ -23,7 +23,7 @@ def comparisons(analysis: Analysis) -> Sheet | None:
                 _(METHOD_NAMES[outcome.method]),
             ]
         )
-    notes = [f"{name}." for name in dict.fromkeys(str(row[-1]) for row in rows)]
+    notes = [_("{method}.").format(method=name) for name in dict.fromkeys(str(row[-1]) for row in rows)]
     notes += [
         _("{a} and {b} are compared on the {count} rows that have both.").format(
             a=test.a.name, b=test.b.name, count=numbers.count(test.shared_rows)

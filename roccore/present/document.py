@@ -103,7 +103,7 @@ def _curve(analysis: Analysis, result: Result, validated: bool) -> Json:
             key: _threshold(result, value) if key.startswith("threshold") else value
             for key, value in _plain(outcome).items()
         }
-    if settings.display.view == "det" or settings.display.log_fpr:
+    if settings.display.has_small_rates:
         found["tpr_at_fpr"] = [
             {
                 "fpr": row.fpr,

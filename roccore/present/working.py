@@ -11,7 +11,7 @@ from roccore.stats.curve import Point
 from roccore.stats.measures import MEASURES
 
 _RUNGS = 10
-_SHORT_NAMES = {"sensitivity": "TPR", "ppv": "PPV"}
+_SHORT_NAMES = {"fpr": "FPR", "sensitivity": "TPR", "ppv": "PPV", "npv": "NPV"}
 WORKED = ("fpr", "sensitivity", "specificity", "ppv", "npv", "accuracy")
 
 

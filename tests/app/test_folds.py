@@ -175,3 +175,19 @@ def test_play_visits_every_point_as_one_undo_step(window, load, qtbot, monkeypat
     assert visited == ["inf", "0.8", "0.4", "0.35", "0.1"]
     session.undo()
     assert visited[-1] == "0.4" and not session.can_undo
+
+
+def test_during_a_sweep_the_curve_ends_at_the_marker(window, load):
+    load(window.session, WORKED_EXAMPLE)
+    plot, panel = window.workspace.plots.plot, unfold(window, "working")
+
+    def curve_end():
+        (line,) = (layer for layer in (*plot.figure.layers, *plot.moving) if getattr(layer, "name", "") == "score")
+        return line.x[-1], line.y[-1]
+
+    click(panel.play)
+    for _step in range(2):
+        panel._advance()
+    assert curve_end() == (0.5, 0.5)
+    click(panel.play)
+    assert curve_end() == (1, 1)

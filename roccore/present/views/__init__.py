@@ -19,9 +19,10 @@ from roccore.present.views.scene import Scene, carry_out
 from roccore.present.views.threshold import ByThreshold
 from roccore.settings import FigureStyle
 
-__all__ = ["VIEWS", "View", "curve_colour", "curve_dash", "describe", "score_colour"]
+__all__ = ["AXES_ROOM", "MATRIX_ROOM", "VIEWS", "View", "curve_colour", "curve_dash", "describe", "score_colour"]
 
-_AXES_ROOM = 60.0  # units that a renderer needs for an axis's ticks and name
+AXES_ROOM = 60.0  # units that a renderer needs for an axis's ticks and name
+MATRIX_ROOM = 12.0
 _TITLE_ROOM = 28.0
 
 
@@ -55,12 +56,12 @@ def describe(name: str, analysis: Analysis, palette: Palette, style: FigureStyle
     density = style.dpi / 72 * style.font_size / TEXT_SIZE
     width, height = pixels[0] / density, pixels[1] / density - _TITLE_ROOM * bool(style.title)
     if view.scene is None:
-        return matrix_figure(analysis, palette, style, max(120, width - 12), max(120, height - 12))
+        return matrix_figure(analysis, palette, style, max(120, width - MATRIX_ROOM), max(120, height - MATRIX_ROOM))
     view.prepare(analysis, style)
     scene = view.scene(analysis, palette, style)
     if scene.message:
         return Figure(title=style.title, message=scene.message)
-    width, height = max(60, width - _AXES_ROOM), max(60, height - _AXES_ROOM)
+    width, height = max(60, width - AXES_ROOM), max(60, height - AXES_ROOM)
     if scene.square:
         width = height = min(width, height)
     viewport = Viewport(*scene.home, width, height, density)

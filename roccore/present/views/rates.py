@@ -64,11 +64,11 @@ class RateScene(Scene):
         return self.place(result, np.interp(along, index, fpr), np.interp(along, index, tpr))
 
     def curve_lines(self, viewport: Viewport) -> Iterator[Layer]:
-        for result in self.back_to_front:
+        for result in self.back_to_front[: -1 if self.tracing else None]:
             points = self.outline(result, viewport)
             yield self.curve_line(result, *self.bent(result, points.fpr, points.tpr, viewport), viewport)
         few = self.active.curve.few_points
-        if few is not None and len(few) <= FEW_POINTS:  # show where the marker can go
+        if few is not None and len(few) <= FEW_POINTS and not self.tracing:  # show where the marker can go
             yield Dots(*self.place(self.active, few.fpr, few.tpr), self.strokes[self.active].colour)
 
     def position(self, result: Result, point: Point) -> tuple[float, float]:
@@ -100,7 +100,16 @@ class RateScene(Scene):
             Line(np.array([x, tip_x]), np.array([y, tip_y]), Stroke(self.palette.cells[cell], width), cell)
             for cell, (tip_x, tip_y) in zip(self.guides, tips, strict=True)
         ]
-        return [*guides, *groups, *self._counts(point, x, y, viewport), self.marker(x, y)]
+        traced = self._traced(point, viewport) if self.tracing else ()
+        return [*guides, *traced, *groups, *self._counts(point, x, y, viewport), self.marker(x, y)]
+
+    def _traced(self, point: Point, viewport: Viewport) -> Iterator[Layer]:
+        curve, points = self.active.curve, self.outline(self.active, viewport)
+        passed = points[points.tp + points.fp < point.tp + point.fp]
+        fpr, tpr = np.append(passed.fpr, point.fp / curve.negatives), np.append(passed.tpr, point.tp / curve.positives)
+        yield self.curve_line(self.active, *self.bent(self.active, fpr, tpr, viewport), viewport)
+        if len(points) <= FEW_POINTS:
+            yield Dots(*self.place(self.active, fpr, tpr), self.strokes[self.active].colour)
 
     def _counts(self, point: Point, x: float, y: float, viewport: Viewport) -> Iterator[Layer]:
         """Each guide's count, beside the part of it that is in sight."""

@@ -47,6 +47,8 @@ class Scene(ABC):
         self.strokes = curve_strokes(analysis, palette)
         self.x = self.y = Scale()
         self.x_label = self.y_label = self.message = ""
+        self.tracing = False  # the active curve is drawn only as far as the marker
+        self.inside_rows = INSIDE_ROWS  # a longer legend stands beside the plot
         self._taken: list[Box] = []  # by the legend and the pins' names, when `still` last ran
         self._ink: Ink | None = None
         self._work: tuple[Work, Work] = ({}, {})
@@ -115,7 +117,7 @@ class Scene(ABC):
         if self.message:
             return Figure(message=self.message)
         legend = self.legend()
-        place = self.corners[0] if len(legend) <= INSIDE_ROWS else "beside"
+        place = self.corners[0] if len(legend) <= self.inside_rows else "beside"
         return Figure(*self.axes(viewport), (), legend, place, square=self.square)
 
     def still(self, viewport: Viewport) -> Figure:

@@ -17,7 +17,7 @@ TABLE = pd.DataFrame(
         "label": _truth.astype(int),
         "marker": _marker.round(3),
         "second": _second.round(3),
-        "site": _random.choice(["北京协和医院", "上海瑞金医院"], len(_truth)),
+        "site": _random.choice(["第一研究中心", "第二研究中心"], len(_truth)),
     }
 )
 _NUMBERS = TABLE[["label", "marker"]]

@@ -117,7 +117,7 @@ def test_a_last_patient_called_max(load, pairs, end, rows):
     assert len(pairs(load(f"name,label,score Ann,0,.1 Bo,1,.9 Cy,0,.3 Di,1,.7 {end}"))) == rows
 
 
-@pytest.mark.parametrize("units", ["-,-,-", "-,-,mg/L"])
+@pytest.mark.parametrize("units", ["-,-,-", "-,-,mg/L", ",,-"])
 def test_dashes_for_units_are_no_row(load, units):
     dataset = load(f"id,label,score {units} 1,0,.1 2,1,.9 3,0,.3 4,1,.7")
     assert (dataset.table.rows, dataset.sample("score").account.left_out) == (4, 0)

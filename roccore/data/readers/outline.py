@@ -192,7 +192,7 @@ def _is_units(row: Row, body: Body) -> bool:
     if any(_is_figure(cell) or cell in _BLANKS or body.recurs(row, place) for place, cell in cells.items()):
         return False
     if not cells:
-        return len(row) > 1 and all(row)
+        return len(row) > 1
     if all(cell[0] in "([" for cell in cells.values()):
         return not set(cells).isdisjoint(body.numeric)
     return len(cells) < len(body.used) and set(cells) <= set(body.numeric)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from roccore.data import guessing, names
-from roccore.data.columns import find_column, listed, match_column
+from roccore.data.columns import argument, find_column, listed, match_column
 from roccore.data.derived import Joined
 from roccore.data.layouts import Layout
 from roccore.data.memo import Memo
@@ -225,9 +225,12 @@ def _score_notices(
             notices.append(message.format(score=score, value=value, positive=positive))
         elif value is not None and score in names.LOGIT:
             message = _(
-                "“{score}” is ranked on its own. If the model takes a softmax over its logits, "
+                "“{score}” can only be ranked on its own. If the model takes a softmax over its logits, "
                 "save those probabilities instead: their curve differs."
             )
+            if not source.scores:  # its curve is not the model's, so it is never taken unasked
+                option = f"--score {argument(score)}"
+                raise ChoiceNeeded(message.format(score=score), field="scores", candidates=candidates, option=option)
             notices.append(message.format(score=score))
         elif value is not None and (not roles.profiles[score].name or names.without(score, value) is None):
             message = _("The columns add up to one, so “{score}” was taken as the probability of the class “{value}”.")

@@ -21,3 +21,10 @@ def test_case(analyze, case):
         value = reduce(lambda part, key: part[int(key) if key.isdigit() else key], path.split("."), found)
         assert value == (pytest.approx(wanted, rel=1e-9) if isinstance(wanted, float) else wanted), path
     assert "AUC" in analyze.text(case["args"])
+
+
+def test_a_logit_for_each_class_is_never_ranked_unasked(analyze, tmp_path):
+    path = tmp_path / "logits.csv"
+    path.write_text("label,logit_0,logit_1\n0,5.0,4.0\n1,-3.0,-1.0\n0,2.5,1.5\n1,0.5,3.0\n")
+    assert "softmax" in analyze.refusal(path)
+    assert analyze.json(path, "--score", "logit_1")["curves"][0]["auc"] == 0.25

@@ -207,7 +207,7 @@ def test_a_drag_works_out_nothing_that_is_still(qtbot, session, area):
 
 
 def test_many_curves_arrive_from_the_background_with_a_legend_that_scrolls(session, area, load, settle):
-    area.resize(640, 315)
+    area.setFixedSize(640, 335)
     names = [each.name for each in load(session, CLINIC, label="disease", scores=("risk",), group="albumin").curves]
     settle(session)
     assert sorted(line.name for line in of_kind(area.plot.figure.layers, Line) if line.name) == sorted(names)

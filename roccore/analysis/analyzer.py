@@ -4,7 +4,9 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 from roccore.analysis.checks import check
+from roccore.analysis.holdout import load_new_data, new_data_notices
 from roccore.analysis.results import Analysis, Notice, Result
+from roccore.data.columns import listed
 from roccore.data.dataset import Dataset, Library
 from roccore.data.sample import Sample
 from roccore.errors import InputError
@@ -54,6 +56,8 @@ class Analyzer:
         analysis = Analysis(settings, datasets, results, groups, known, choices, None, ())
         for result in results:
             analysis.point_of(result)  # a threshold that cannot be read is refused here, not when it is drawn
+        for pin in pins:
+            known[pin.key].parse_threshold(pin.threshold)
         if holdout:
             analysis = self._with_holdout(analysis, holdout)
         return replace(analysis, notices=tuple(_notices(analysis)))
@@ -92,7 +96,8 @@ class Analyzer:
     def _result(self, key: ScoreKey, datasets: tuple[Dataset, ...]) -> Result:
         dataset = datasets[key.source]
         sample = dataset.sample(key.score)
-        name = sample.positive if dataset.is_multiclass else key.score
+        classes = [dataset.sample(score).positive for score in dataset.source.scores]
+        name = sample.positive if dataset.is_multiclass and len(set(classes)) == len(classes) else key.score
         if len(datasets) > 1:
             alike = sum(other.name == dataset.name for other in datasets) > 1
             name = f"{dataset.name} ({key.source + 1}): {name}" if alike else f"{dataset.name}: {name}"
@@ -113,7 +118,7 @@ class Analyzer:
     def _with_holdout(self, analysis: Analysis, holdout: Holdout) -> Analysis:
         origin = analysis.known[holdout.key or analysis.active.key]
         threshold = holdout.threshold or origin.threshold_text(analysis.point_of(origin).threshold)
-        dataset = self.library.load(_laid_out_like(origin, holdout))
+        dataset = load_new_data(self.library, origin, holdout)
         sample = dataset.sample(dataset.source.scores[0])
         new_data = Result(origin.key, None, dataset.name, dataset, sample, self._curve(sample, origin.direction))
         settings = replace(analysis.settings, holdout=replace(holdout, threshold=threshold))
@@ -157,24 +162,6 @@ def _is_open(key: ScoreKey | None, datasets: tuple[Dataset, ...]) -> bool:
     return key is not None and key.source < len(datasets) and key.score in datasets[key.source].score_candidates
 
 
-def _laid_out_like(origin: Result, holdout: Holdout) -> Source:
-    source = origin.dataset.source
-    score = origin.key.score
-    return replace(
-        source,
-        file=holdout.file,
-        negatives=holdout.second if source.negatives else None,
-        labels=holdout.second if source.labels else None,
-        positive=origin.sample.positive,
-        scores=(score,),
-        directions={},
-        thresholds={},
-        levels={score: origin.sample.levels} if origin.sample.levels else {},
-        group=None,
-        left_out=(),
-    )
-
-
 def _notices(analysis: Analysis) -> Iterator[Notice]:
     for dataset in analysis.datasets:
         yield from map(Notice, dataset.notices)
@@ -188,4 +175,6 @@ def _notices(analysis: Analysis) -> Iterator[Notice]:
             yield Notice(text.format(score=result.name, auc=result.curve.auc), flip=result.key)
         if lonely := [str(each.group) for each in analysis.groups.get(result.key, ()) if not each.has_both_classes]:
             text = _("For “{score}”, these groups have one class only, so they have counts but no curve: {groups}.")
-            yield Notice(text.format(score=result.name, groups=", ".join(lonely)))
+            yield Notice(text.format(score=result.name, groups=listed(lonely)))
+    if frozen := analysis.frozen:
+        yield from map(Notice, new_data_notices(frozen[0].result, frozen[1].result))

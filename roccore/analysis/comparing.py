@@ -10,6 +10,7 @@ import numpy as np
 from roccore.analysis.results import Analysis, Operating, Result
 from roccore.data.dataset import Dataset
 from roccore.data.sample import Sample, shared_rows
+from roccore.labels import same_label
 from roccore.stats import compare
 from roccore.stats.multiclass import Multiclass, multiclass
 from roccore.work import checkpoint
@@ -81,16 +82,21 @@ def sample_design(sample: Sample) -> dict[str, Any]:
     return {"weights": sample.weights, "frequencies": sample.frequencies, "clusters": sample.clusters}
 
 
-def class_summary(analysis: Analysis) -> Multiclass | None:
-    """For the first source that shows a score for each of more than two classes."""
-    for dataset in analysis.datasets:
-        if samples := _class_samples(dataset):
-            return analysis.remember("classes", lambda: _summarise_classes(dataset, samples))  # noqa: B023
-    return None
+def class_summaries(analysis: Analysis) -> dict[int, Multiclass]:
+    """By source, for those that show exactly one score for each of more than two classes."""
+
+    def compute() -> dict[int, Multiclass]:
+        return {
+            index: _summarise_classes(dataset, samples)
+            for index, dataset in enumerate(analysis.datasets)
+            if (samples := _class_samples(dataset))
+        }
+
+    return analysis.remember("classes", compute)
 
 
 def _class_samples(dataset: Dataset) -> list[Sample]:
-    if not dataset.is_multiclass:
+    if not dataset.is_multiclass or len(dataset.source.scores) != len(dataset.classes):
         return []
     by_class = {sample.positive: sample for sample in map(dataset.sample, dataset.source.scores)}
     return [by_class[name] for name in dataset.classes] if set(by_class) == set(dataset.classes) else []
@@ -115,19 +121,21 @@ def _summarise_classes(dataset: Dataset, samples: list[Sample]) -> Multiclass:
 
 def _pairs(analysis: Analysis) -> Iterator[Pair]:
     for a, b in combinations(analysis.results, 2):
-        if share_rows(a, b) or a.key.source != b.key.source:  # one class's curve is no rival of another's
+        by_class = a.dataset.is_multiclass or b.dataset.is_multiclass
+        if not by_class or same_label(a.sample.positive, b.sample.positive):  # one class is no rival of another
             yield a, b
     for groups in analysis.groups.values():
         yield from combinations([group for group in groups if group.has_both_classes], 2)
 
 
 def _paired(pairs: list[Pair], level: float) -> dict[Pair, tuple[compare.Comparison, int]]:
-    """Scores that have the same rows are ranked once for all their pairs."""
+    """Scores that have the same rows and positive class are ranked once for all their pairs."""
     batches: dict[Hashable, dict[Result, Sample]] = {}
     for a, b in pairs:
         first, second = shared_rows(a.sample, b.sample)
         same = a.sample.rows_key == b.sample.rows_key
-        batches.setdefault((a.key.source, a.sample.rows_key) if same else (a, b), {}).update({a: first, b: second})
+        key = (a.key.source, a.sample.positive, a.sample.rows_key) if same else (a, b)
+        batches.setdefault(key, {}).update({a: first, b: second})
     found: dict[Pair, tuple[compare.Comparison, int]] = {}
     for batch in batches.values():
         sample = next(iter(batch.values()))

@@ -42,11 +42,13 @@ def with_rule(settings: Settings, cutoff: str, guarantee: float | None = None) -
 
 
 def with_truth(settings: Settings, index: int, label: str) -> Settings:
+    return with_source_replaced(settings, index, truth_changed(settings.sources[index], label))
+
+
+def truth_changed(source: Source, label: str) -> Source:
     """Whatever was said about the old truth column's values no longer applies."""
-    source = settings.sources[index]
-    return with_source(
-        settings,
-        index,
+    return replace(
+        source,
         label=label,
         positive=None,
         label_rules={},

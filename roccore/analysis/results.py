@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar, cast
 
 from roccore.analysis.checks import check
+from roccore.data.columns import listed
 from roccore.data.dataset import Dataset
 from roccore.data.sample import Sample
 from roccore.errors import InputError
@@ -60,7 +61,7 @@ class Result:
         typed = text.strip()
         levels = self.sample.levels
         for rank, word in enumerate(levels):
-            if word.casefold() == typed.casefold():
+            if typed.casefold() in (word.casefold(), f"'{word.casefold()}"):  # a CSV export has ++ as '++
                 return rank
         if typed.casefold() == NO_THRESHOLD:
             return math.nan
@@ -77,7 +78,7 @@ class Result:
             number = None
         if levels and (number is None or math.isfinite(number)):
             message = _("The threshold “{text}” is not one of the score's words: {words}.")
-            raise InputError(message.format(text=typed, words=", ".join(levels)))
+            raise InputError(message.format(text=typed, words=listed(levels, len(levels))))
         if number is None:
             raise InputError(_("The threshold “{text}” is not a number.").format(text=typed))
         return number

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from roccore.analysis import Analysis, Analyzer, Notice, edits
+from roccore.cli import idle
 from roccore.cli.arguments import Arguments, Parser
 from roccore.errors import InputError
 from roccore.export import FORMATS, PRESETS, ExportOptions, check_destination, export
@@ -44,11 +45,13 @@ def analyze(words: Sequence[str]) -> None:
     set_language(arguments.get("language", "en"))
     if not arguments.files:
         raise InputError("Name a file of labels and scores.", option="roccore analyze FILE")
-    settings, notices = _settings(arguments)
+    base, notices = _base(arguments)
+    settings = arguments.settings(base)
     destinations: list[str] = arguments.get("export", [])
     inputs = [path for path in arguments.files if path != arguments.project]
     for path in destinations:
         check_destination(path, inputs)
+    idle.check_outputs(arguments, destinations)
 
     analyzer = Analyzer()
     if lines := split(arguments.get("leave_out", "")):
@@ -57,8 +60,8 @@ def analyze(words: Sequence[str]) -> None:
         rows = analyzer.library.load(settings.sources[0]).rows_at_lines(map(int, lines))
         settings = edits.with_rows_left_out(settings, 0, rows)
     analysis = analyzer.run(settings)
-    _check_references(settings, analysis)
-    analysis = replace(analysis, notices=(*notices, *analysis.notices))
+    idle.check_scores(arguments, base, settings, analysis)
+    analysis = replace(idle.with_curve_names(base, analysis), notices=(*notices, *analysis.notices))
     options = ExportOptions(
         table=arguments.get("table", ExportOptions.table),
         thresholds=split(arguments.get("at", "")),
@@ -74,7 +77,8 @@ def analyze(words: Sequence[str]) -> None:
     print(text)
 
 
-def _settings(arguments: Arguments) -> tuple[Settings, list[Notice]]:
+def _base(arguments: Arguments) -> tuple[Settings, list[Notice]]:
+    """What the options go on top of."""
     base, notices = Settings(), []
     if arguments.project:
         from roccore.export.project import load_project
@@ -83,16 +87,7 @@ def _settings(arguments: Arguments) -> tuple[Settings, list[Notice]]:
         base, notices = project.settings, [Notice(text) for text in project.notices]
     if preset := arguments.get("preset", ""):
         base = replace(base, figure=PRESETS[preset].applied(base.figure))
-    return arguments.settings(base), notices
-
-
-def _check_references(asked: Settings, analysis: Analysis) -> None:
-    """The window lets go of a pin whose score has gone. Here that is a typing mistake, and must not pass unseen."""
-    keys = [*(pin.key for pin in asked.pins), asked.holdout.key if asked.holdout else None, asked.active]
-    for key in filter(None, keys):
-        if key not in analysis.known:
-            scores = ", ".join(result.key.score for result in analysis.results)
-            raise InputError(f"“{key.score}” is not a score of this analysis. Its scores are: {scores}.")
+    return base, notices
 
 
 def _printed(analysis: Analysis, arguments: Arguments) -> str:

@@ -9,14 +9,21 @@ from typing import Any, NoReturn, TypeVar
 from roccore.errors import InputError
 from roccore.present.command import NEXT_FILE
 from roccore.present.option_kinds import Option
-from roccore.present.options import ANALYSIS_OPTIONS, DATA_OPTIONS, FIGURE_OPTIONS, SECOND_FILE_OPTIONS
+from roccore.present.options import (
+    ANALYSIS_OPTIONS,
+    APPLIED_FILE_OPTIONS,
+    DATA_OPTIONS,
+    FIGURE_OPTIONS,
+    SECOND_FILE_OPTIONS,
+    SETTINGS_OPTIONS,
+    SOURCE_OPTIONS,
+)
 from roccore.settings import PROJECT_ENDING, File, Settings, Source
 from roccore.version import PRODUCT, VERSION
 
 T = TypeVar("T")
 
-_SOURCE_OPTIONS = (*DATA_OPTIONS, *SECOND_FILE_OPTIONS)
-_SETTINGS_OPTIONS = (*ANALYSIS_OPTIONS, *FIGURE_OPTIONS)
+_NUMBERING_ROWS = ("file", "negatives", "counts", "class_columns")  # the fields of a source that decide its rows
 
 
 class Parser(argparse.ArgumentParser):
@@ -32,7 +39,8 @@ class Parser(argparse.ArgumentParser):
         )
         self.add_argument("files", nargs="*", metavar="FILE", help="labels and scores, or a project; several overlay")
         self.add_argument("--version", action="version", version=f"{PRODUCT} {VERSION}")
-        groups = {"data": DATA_OPTIONS, "": SECOND_FILE_OPTIONS, "analysis": ANALYSIS_OPTIONS, "figure": FIGURE_OPTIONS}
+        unlisted = (*SECOND_FILE_OPTIONS, *APPLIED_FILE_OPTIONS)
+        groups = {"data": DATA_OPTIONS, "": unlisted, "analysis": ANALYSIS_OPTIONS, "figure": FIGURE_OPTIONS}
         for title, options in groups.items():
             group = self.add_argument_group(f"{title} options") if title else self
             for option in options:
@@ -81,25 +89,40 @@ class Arguments:
     def has_options(self) -> bool:
         return any(name.startswith("--") for name in self._shared)
 
+    def has(self, name: str) -> bool:
+        return name in self._shared
+
     def get(self, name: str, default: T) -> T:
         value: T = self._shared.get(name, default)
         return value
 
     def settings(self, base: Settings | None = None) -> Settings:
         """The options on top of `base`, which has a project's sources or none."""
-        settings = _applied(base or Settings(), _SETTINGS_OPTIONS, self._shared)
+        settings = _applied(base or Settings(), SETTINGS_OPTIONS, self._shared)
         if settings.sources:
-            sources = [_applied(source, _SOURCE_OPTIONS, self._shared) for source in settings.sources]
+            sources = [self._on_project(source) for source in settings.sources]
         else:
             sources = [
-                _applied(Source(File(path)), _SOURCE_OPTIONS, part)
+                _applied(Source(File(path)), SOURCE_OPTIONS, part)
                 for part in self._parts
                 for path in part.get("files", ())
             ]
         for flag in ("--cutoff", "--guarantee"):
-            if flag in self._shared and any("=" not in text for text in self._shared.get("--threshold", ())):
+            if flag in self._shared and all(map(_has_every_threshold, sources)):
                 raise InputError(f"Give either --threshold or {flag}: each of them sets the operating point.")
         return replace(settings, sources=tuple(sources))
+
+    def _on_project(self, saved: Source) -> Source:
+        source = _applied(saved, SOURCE_OPTIONS, self._shared)
+        other_rows = any(getattr(source, name) != getattr(saved, name) for name in _NUMBERING_ROWS)
+        if saved.left_out and other_rows and not self.has("--leave-out-rows"):
+            message = "The project leaves rows out by number, and with these options the numbers may mean other rows."
+            raise InputError(message, option='--leave-out-rows ""')
+        return source
+
+
+def _has_every_threshold(source: Source) -> bool:
+    return all(source.threshold_of(score) is not None for score in source.scores or [""])
 
 
 def _applied(owner: T, options: Sequence[Option], given: dict[str, Any]) -> T:

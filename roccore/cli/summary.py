@@ -5,9 +5,10 @@ import unicodedata
 from collections.abc import Collection, Iterator
 
 from roccore.analysis import Analysis, Operating, Result
+from roccore.data.columns import argument
 from roccore.i18n import _
 from roccore.present import comparison_tables, curve_tables, point_tables, wording
-from roccore.present.sheet import Sheet
+from roccore.present.sheet import Sheet, cell_width
 from roccore.settings import Costs
 
 _WIDTH = 100
@@ -27,7 +28,7 @@ def summary(analysis: Analysis, *, validated: bool) -> str:
         (comparison_tables.comparisons(analysis), ("a", "b", "difference", "low", "z", "p", "p_holm")),
         (comparison_tables.mcnemar(analysis), ()),
         (comparison_tables.multiclass(analysis), ()),
-        (curve_tables.validation(analysis) if validated else None, ()),
+        (curve_tables.rule_validation(analysis) if validated else None, ()),
         (point_tables.holdout(analysis), ("file", *_GROUP_FIELDS, "ppv")),
         (point_tables.pins(analysis), ()),
         (point_tables.fixed_rates(analysis) if analysis.settings.display.has_small_rates else None, ()),
@@ -38,7 +39,8 @@ def summary(analysis: Analysis, *, validated: bool) -> str:
         way_out = ""
         if notice.flip:
             other = "lower" if analysis.known[notice.flip].direction == "higher" else "higher"
-            way_out = f" Try: --direction {other}"
+            alone = len(analysis.datasets[notice.flip.source].source.scores) == 1
+            way_out = f" Try: --direction {other if alone else argument(f'{notice.flip.score}={other}')}"
         blocks.append(_wrapped(_("Note: {text}").format(text=notice.text) + way_out, ""))
     return "\n\n".join(blocks)
 
@@ -48,12 +50,9 @@ def _score(analysis: Analysis, result: Result) -> Iterator[str]:
     heading = _("{file}: {score} against {truth}, positive class {positive}").format(
         file=dataset.name, score=result.key.score, truth=dataset.truth_name, positive=result.sample.positive
     )
-    lines = [
-        wording.class_sizes(result),
-        wording.account(result),
-        *wording.structure(dataset.source).splitlines(),
-    ]
+    lines = [wording.class_sizes(result), wording.account(result)]
     lines += [f"  {reason.text}: {reason.count:,}" for reason in result.sample.account.reasons]
+    lines += wording.structure(dataset.source).splitlines()
     yield "\n".join([_printable(heading), *(f"  {_printable(line)}" for line in lines)])
     yield _table(curve_tables.area(analysis, result))
     matrix = point_tables.matrix(operating)
@@ -66,10 +65,10 @@ def _score(analysis: Analysis, result: Result) -> Iterator[str]:
 def _table(sheet: Sheet, only: Collection[str] = ()) -> str:
     fields, rows = sheet.shown(only)
     cells = [[_printable(cell) for cell in row] for row in ([field.heading for field in fields], *rows)]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(cell_width, column)) for column in zip(*cells, strict=True)]
     lines = []
     for row in cells:
-        gaps = (" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True))
+        gaps = (" " * (width - cell_width(cell)) for cell, width in zip(row, widths, strict=True))
         padded = (
             cell + gap if each.kind == "text" else gap + cell for each, cell, gap in zip(fields, row, gaps, strict=True)
         )
@@ -86,7 +85,3 @@ def _wrapped(text: str, indent: str) -> str:
 def _printable(text: str) -> str:
     """A name in a file must not send control codes to the terminal."""
     return "".join(" " if unicodedata.category(letter) == "Cc" else letter for letter in text)
-
-
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)

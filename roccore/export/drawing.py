@@ -26,10 +26,12 @@ def draw_layers(axes: Axes, layers: Iterable[Layer], lettering: Lettering) -> No
 
 
 def _height(layer: Layer) -> int:
-    """On paper nothing can be moved aside, so no label hides a curve, and no bar a label."""
+    """On paper nothing can be moved aside, so no label hides a curve or a band, and no bar a label."""
+    if isinstance(layer, Area) and layer.opacity < 0.3:
+        return 2
     if isinstance(layer, Line):
-        return 2 if layer.name else 0
-    return 3 if isinstance(layer, Dots) else int(isinstance(layer, Text))
+        return 3 if layer.name else 0
+    return 4 if isinstance(layer, Dots) else int(isinstance(layer, Text))
 
 
 def _line(axes: Axes, line: Line, lettering: Lettering) -> Iterable[Any]:

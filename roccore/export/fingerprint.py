@@ -1,13 +1,14 @@
-"""Telling whether a data file is still what it was, in a moment at any size."""
+"""Telling whether a data file is still what it was: in a moment at any size, unless rows are left out by number."""
 
 import hashlib
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields, is_dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 from weakref import WeakKeyDictionary
 
-from roccore.settings import File
+from roccore.settings import File, Source
 from roccore.work import checkpoint
 
 if TYPE_CHECKING:
@@ -26,15 +27,14 @@ class Fingerprint:
     size: int
     sha256: str
     modified_ns: int | None = None  # only where the digest does not cover every byte
+    whole_sha256: str | None = None  # of every byte of such data, where rows are left out of it
 
     def likeness(self, other: "Fingerprint") -> Likeness:
-        return (
-            "same"
-            if self == other
-            else "likely"
-            if (self.size, self.sha256) == (other.size, other.sha256)
-            else "changed"
-        )
+        if (self.size, self.sha256) != (other.size, other.sha256):
+            return "changed"
+        if self.whole_sha256 and other.whole_sha256:
+            return "same" if self.whole_sha256 == other.whole_sha256 else "changed"
+        return "same" if self.modified_ns == other.modified_ns else "likely"
 
 
 # By table, so that a file edited after it was read is not passed off as the one behind the numbers.
@@ -46,31 +46,53 @@ def fingerprints(analysis: "Analysis") -> dict[str, Fingerprint | None]:
     readers: list[tuple[object, object]] = [(dataset.table, dataset.source) for dataset in analysis.datasets]
     if analysis.new_data:
         readers.append((analysis.new_data.dataset.table, analysis.settings.holdout))
-    found = {}
+    found: dict[str, Fingerprint | None] = {}
     for table, choices in readers:
         if table not in _as_read:
             _as_read[table] = {path: fingerprint(Path(path)) for path in paths_in(choices)}
-        found.update(_as_read[table])
+        if isinstance(choices, Source) and choices.left_out:
+            _as_read[table] = {path: _completed(Path(path), first) for path, first in _as_read[table].items()}
+        found.update({path: each for path, each in _as_read[table].items() if not _is_whole(found.get(path))})
     return found
 
 
-def fingerprint(path: Path) -> Fingerprint | None:
+def _is_whole(found: Fingerprint | None) -> bool:
+    return found is not None and (found.modified_ns is None or found.whole_sha256 is not None)
+
+
+def _completed(path: Path, first: Fingerprint | None) -> Fingerprint | None:
+    """With a digest of every byte, unless the file has been touched since `first` was taken."""
+    if _is_whole(first) or fingerprint(path) != first:
+        return first
+    return fingerprint(path, whole=True)
+
+
+def fingerprint(path: Path, *, whole: bool = False) -> Fingerprint | None:
     """Of a file, or of a folder's parts. `None` if it cannot be read."""
     try:
         parts = [(part, part.stat()) for part in _parts(path)]
         size = sum(status.st_size for _part, status in parts)
-        digest = hashlib.sha256()
-        for part, status in parts:
-            checkpoint()
-            digest.update(b"%b %d " % (part.relative_to(path).as_posix().encode(errors="replace"), status.st_size))
-            with part.open("rb") as stream:
-                for start in _starts(status.st_size, size):
-                    stream.seek(start)
-                    digest.update(stream.read(_PIECE))
+        if not parts:
+            return None
+        if size <= WHOLE_UP_TO:
+            return Fingerprint(size, _digest(path, parts, 0))
+        latest = max(status.st_mtime_ns for _part, status in parts)
+        return Fingerprint(size, _digest(path, parts, size), latest, _digest(path, parts, 0) if whole else None)
     except OSError:
         return None
-    latest = max((status.st_mtime_ns for _part, status in parts), default=0)
-    return Fingerprint(size, digest.hexdigest(), latest if size > WHOLE_UP_TO else None) if parts else None
+
+
+def _digest(path: Path, parts: list[tuple[Path, os.stat_result]], sampled_from: int) -> str:
+    """Of pieces spread over `sampled_from` bytes; with 0, of every byte."""
+    digest = hashlib.sha256()
+    for part, status in parts:
+        digest.update(b"%b %d " % (part.relative_to(path).as_posix().encode(errors="replace"), status.st_size))
+        with part.open("rb") as stream:
+            for start in _starts(status.st_size, sampled_from):
+                checkpoint()
+                stream.seek(start)
+                digest.update(stream.read(_PIECE))
+    return digest.hexdigest()
 
 
 def _parts(path: Path) -> Iterator[Path]:
@@ -84,7 +106,7 @@ def _parts(path: Path) -> Iterator[Path]:
 
 
 def _starts(length: int, total: int) -> Iterator[int]:
-    if total <= WHOLE_UP_TO:
+    if not total:
         yield from range(0, length, _PIECE)
         return
     last = max(0, length - _PIECE)

@@ -76,14 +76,14 @@ def load_project(path: AnyPath, moved: Mapping[str, str] | None = None) -> Proje
     for stored in paths_in(document.settings):
         saved = document.data.get(stored)
         place = _find(os.path.normpath(folder / stored), saved, folder, moved)
-        present = fingerprint(Path(place))
+        present = fingerprint(Path(place), whole=bool(saved and saved.whole_sha256))
         places[stored], likeness[place] = place, saved.likeness(present) if saved and present else "changed"
     settings = with_paths(document.settings, places.__getitem__)
 
     notices = [_notice(Path(place).name, alike) for place, alike in likeness.items() if alike != "same"]
     sources = []
     for source in settings.sources:
-        changed = any(likeness[place] == "changed" for place in paths_in(source))
+        changed = any(likeness[place] != "same" for place in paths_in(source))
         if changed and source.left_out:
             notices.append(_rows_put_back(source))
         sources.append(replace(source, left_out=()) if changed else source)
@@ -158,7 +158,7 @@ def _notice(name: str, likeness: Likeness) -> str:
         return _("{name} has changed since the project was saved, so the results may differ.").format(name=name)
     message = _(
         "{name} has another date than when the project was saved. Its size and the parts that were compared are the "
-        "same, so it is probably a copy. If it was edited, check the results and any rows that you left out."
+        "same, so it is probably a copy. If it was edited, check the results."
     )
     return message.format(name=name)
 

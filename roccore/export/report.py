@@ -14,14 +14,14 @@ from roccore.analysis.rows import ranking
 from roccore.export import tables
 from roccore.export.figures import Rendered, render
 from roccore.export.options import ExportOptions
-from roccore.export.rows import added_columns, input_rows
-from roccore.i18n import N_, _, language
-from roccore.present import curve_tables, numbers, point_tables, rule, wording
+from roccore.i18n import _, language
+from roccore.present import curve_tables, joining, numbers, point_tables, rule, wording
 from roccore.present.cells import CELLS
-from roccore.present.command import reproducing_command
+from roccore.present.command import file_names, reproducing_command
 from roccore.present.methods import methods
 from roccore.present.palette import LIGHT
-from roccore.present.sheet import Field, Sheet
+from roccore.present.row_sheet import row_sheet
+from roccore.present.sheet import Sheet
 from roccore.present.views import VIEWS
 from roccore.resources import resource
 from roccore.version import VERSION
@@ -30,16 +30,6 @@ from roccore.work import stage
 WORST_ROWS = 50  # of each kind of error
 _LINE = 112  # characters that fit across a printed page
 _FEW_ROWS = 4
-# Exported tables have these as keys for programs; the report is for people.
-_DIRECTIONS = {"higher": N_("higher"), "lower": N_("lower")}
-_DECISIONS = {"positive": N_("positive"), "negative": N_("negative")}
-_ROW_HEADINGS = {
-    "file": N_("File"),
-    "line": N_("Line"),
-    "decision": N_("Decision"),
-    "cell": N_("Cell"),
-    "left_out": N_("Left out"),
-}
 
 
 @dataclass(frozen=True)
@@ -55,7 +45,7 @@ def write_report(analysis: Analysis, stream: BinaryIO, options: ExportOptions) -
     stage(_("Drawing the figures"))
     figures = {view: each for view, each in _figures(analysis) if not each.figure.message}
     stage(_("Working out the tables"))
-    sheets = [_worded(each, "direction", _DIRECTIONS) for each in tables.every_sheet(analysis) if each.key != "matrix"]
+    sheets = [each for each in tables.every_sheet(analysis) if each.key != "matrix"]
     sheets += [_worst_rows(analysis)] if options.report_rows else []
     files = analysis.paths if options.report_folders else ()
     byline = _("ROC Explorer {version}, {date}").format(version=VERSION, date=datetime.date.today().isoformat())
@@ -67,10 +57,11 @@ def write_report(analysis: Analysis, stream: BinaryIO, options: ExportOptions) -
         lstrip_blocks=True,
     )
     point = analysis.point
+    origin = _("Threshold: {origin}.").format(origin=wording.origin(analysis, analysis.active))
     page = environment.get_template("report.html").render(
         language=language().replace("_", "-"),
         palette=LIGHT,
-        title=_("ROC analysis of {files}").format(files=", ".join(dataset.name for dataset in analysis.datasets)),
+        title=_("ROC analysis of {files}").format(files=joining.items(dataset.name for dataset in analysis.datasets)),
         byline=" · ".join((wording.class_sizes(analysis.active), *files, byline)),
         notices=[notice.text for notice in analysis.notices],
         figures=[
@@ -87,9 +78,7 @@ def write_report(analysis: Analysis, stream: BinaryIO, options: ExportOptions) -
             }
             for key, cell in CELLS.items()
         ],
-        rule=_("Threshold: {origin}.").format(origin=wording.origin(analysis, analysis.active))
-        + " "
-        + rule.same_counts(analysis),
+        rule=joining.sentences((origin, rule.same_counts(analysis))),
         headline=_headline(analysis),
         sections=[{"key": each.key, "title": each.title, "note": each.note, "parts": _parts(each)} for each in sheets],
         methods=methods(analysis),
@@ -97,13 +86,25 @@ def write_report(analysis: Analysis, stream: BinaryIO, options: ExportOptions) -
         words={
             "methods": _("Methods"),
             "reproduce": _("To reproduce"),
-            "where": _("This command gives the same numbers.")
-            if options.report_folders
-            else _("In the folder that holds the data, this command gives the same numbers."),
+            "where": _where(analysis, options.report_folders),
         },
     )
     stream.write(page.encode(errors="replace"))
     return tuple(dict.fromkeys(warning for each in figures.values() for warning in each.warnings))
+
+
+def _where(analysis: Analysis, folders: bool) -> str:
+    names = file_names(analysis.settings, folders=folders)
+    parts = [
+        _("This command gives the same numbers.")
+        if folders
+        else _("In the folder that holds the data, this command gives the same numbers.")
+    ]
+    if not folders and any(name[0].isdecimal() and "/" in name for name in names.values()):
+        parts.append(_("Some files have the same name: the numbers stand for their folders."))
+    if "" in names:
+        parts.append(_("First save the pasted cells as {name}.").format(name=names[""]))
+    return joining.sentences(parts)
 
 
 def _figures(analysis: Analysis) -> Iterator[tuple[str, Rendered]]:
@@ -125,7 +126,7 @@ def _caption(analysis: Analysis, view: str) -> str:
     )
     if view == "roc" and analysis.settings.display.band:
         band = _("The shaded band is a pointwise {level} confidence band.")
-        return caption + " " + band.format(level=numbers.level(analysis.settings.methods.level))
+        return joining.sentences((caption, band.format(level=numbers.level(analysis.settings.methods.level))))
     return caption
 
 
@@ -164,22 +165,9 @@ def _parts(sheet: Sheet) -> list[_Part]:
     ]
 
 
-def _worded(sheet: Sheet, key: str, words: dict[str, str]) -> Sheet:
-    rows = [
-        [_(words[str(cell)]) if field.key == key else cell for field, cell in zip(sheet.fields, row, strict=True)]
-        for row in sheet.rows
-    ]
-    return replace(sheet, rows=rows)
-
-
 def _worst_rows(analysis: Analysis) -> Sheet:
     ranked = ranking(analysis.active)
     worst = [ranked.of_cell(cell, analysis.point.threshold)[:WORST_ROWS] for cell in ("fp", "fn")]
-    sheet = tables.first_rows(input_rows(analysis, np.concatenate(worst)))
-    added = added_columns(analysis)
-    fields = [replace(field, key="") for field in sheet.fields[: -len(added)]]  # the file's own may have any name
-    for key, field in zip(added, sheet.fields[-len(added) :], strict=True):
-        fields.append(Field(key, _(_ROW_HEADINGS[key]), field.kind))
-    sheet = _worded(replace(sheet, fields=fields), "decision", _DECISIONS)
+    sheet = row_sheet([analysis.operating], np.concatenate(worst))
     note = _("Up to {count} false positives and {count} false negatives, the most confident first.")
     return replace(sheet, title=_("The worst errors"), note=note.format(count=WORST_ROWS))

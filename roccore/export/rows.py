@@ -20,12 +20,6 @@ from roccore.work import checkpoint, stage
 _BLOCK_CELLS = 1 << 21
 
 
-def added_columns(analysis: Analysis) -> list[str]:
-    """Those that follow the file's own."""
-    stacked, gaps = analysis.active.dataset.source.negatives is not None, analysis.active.sample.gaps
-    return [*(["file"] if stacked else []), "line", "decision", "cell", *(["left_out"] if gaps else [])]
-
-
 def input_rows(analysis: Analysis, rows: Rows | None = None) -> LongTable:
     """A row that is not in use has no decision and no cell; `left_out` says why."""
     dataset, sample = analysis.active.dataset, analysis.active.sample
@@ -35,8 +29,8 @@ def input_rows(analysis: Analysis, rows: Rows | None = None) -> LongTable:
     for code, gap in enumerate(sample.gaps):
         reasons[gap.rows] = code
     positive = sample.tally.classes.index(sample.positive)
-    added = added_columns(analysis)
-    stacked = "file" in added
+    stacked = dataset.source.negatives is not None
+    added = [*(["file"] if stacked else []), "line", "decision", "cell", *(["left_out"] if sample.gaps else [])]
     header = unique_names([*table.names, *added])
 
     def block(part: Rows) -> Block:

@@ -14,8 +14,9 @@ from roccore.export.rows import input_rows
 from roccore.export.text import as_delimited
 from roccore.export.thresholds import threshold_count, threshold_table
 from roccore.i18n import _
+from roccore.present.point_tables import matrix
 from roccore.present.sheet import Field, Kind, Sheet
-from roccore.present.tables import TABLES, matrix
+from roccore.present.tables import TABLES
 from roccore.work import checkpoint, stage
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
@@ -48,13 +49,13 @@ def preview(analysis: Analysis, options: ExportOptions) -> Sheet:
     """The table that `options` name; of a long one, the first rows."""
     if options.table == "rows":
         rows = np.arange(min(_PREVIEW_ROWS, analysis.active.dataset.table.rows))
-        return first_rows(input_rows(analysis, rows))
+        return _first_rows(input_rows(analysis, rows))
     if options.table == "thresholds":
-        return first_rows(threshold_table(analysis, options))
+        return _first_rows(threshold_table(analysis, options))
     return _sheet(analysis, options.table)
 
 
-def first_rows(table: LongTable) -> Sheet:
+def _first_rows(table: LongTable) -> Sheet:
     """The start of a long table, for people to read. Of very many columns, the first and the last few."""
     first = next(table.blocks()).slice(0, _PREVIEW_ROWS)
     first = first.select(sorted({*range(first.num_columns)[:_PREVIEW_COLUMNS], *range(first.num_columns)[-5:]}))
@@ -122,9 +123,9 @@ def _write_everything(analysis: Analysis, stream: BinaryIO, options: ExportOptio
 
 
 def _as_long(sheet: Sheet) -> LongTable:
-    columns = {}
+    columns, rows = {}, sheet.keyed_rows()
     for index, field in enumerate(sheet.fields):
-        values = [None if row[index] != row[index] else row[index] for row in sheet.rows]
+        values = [None if row[index] != row[index] else row[index] for row in rows]
         if field.kind == "text" or any(isinstance(value, str) for value in values):
             columns[field.key] = pa.array([None if value is None else str(value) for value in values], pa.string())
         else:

@@ -28,11 +28,12 @@ def delimited(rows: Iterable[Iterable[Value]], separator: str) -> str:
 
 
 def as_delimited(sheet: Sheet, separator: str) -> str:
-    return delimited([[field.key for field in sheet.fields], *sheet.rows], separator)
+    return delimited([[field.key for field in sheet.fields], *sheet.keyed_rows()], separator)
 
 
 def as_tsv(sheet: Sheet) -> str:
-    return as_delimited(sheet, "\t").removesuffix("\n")
+    """For the clipboard, so with the words that are on screen."""
+    return delimited([[field.key for field in sheet.fields], *sheet.rows], "\t").removesuffix("\n")
 
 
 def operating_point(analysis: "Analysis") -> str:

@@ -3,7 +3,6 @@
 import io
 import math
 import textwrap
-import unicodedata
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from tempfile import TemporaryDirectory
@@ -18,7 +17,7 @@ from roccore.export.long_table import LongTable, flat
 from roccore.export.options import table_name
 from roccore.i18n import _
 from roccore.present.palette import LIGHT
-from roccore.present.sheet import Field, Sheet, Value
+from roccore.present.sheet import Field, Sheet, Value, cell_width
 from roccore.work import checkpoint
 
 SHEET_ROWS = 1_048_575  # below the header
@@ -65,10 +64,10 @@ class _Book:
     def add_sheet(self, sheet: Sheet) -> None:
         headings = _headings(sheet.fields)
         page = self._page(sheet.key, headings, [field.kind == "text" for field in sheet.fields])
-        page.set_row(0, 32 if max(map(_width, headings)) > 14 else 18)
+        page.set_row(0, 32 if max(map(cell_width, headings)) > 14 else 18)
         for index, field in enumerate(sheet.fields):
-            widest = max((_width(field.text(row[index])) for row in sheet.rows), default=0)
-            page.set_column(index, index, min(60, max(widest, min(_width(headings[index]), 14)) + 4))
+            widest = max((cell_width(field.text(row[index])) for row in sheet.rows), default=0)
+            page.set_column(index, index, min(60, max(widest, min(cell_width(headings[index]), 14)) + 4))
         for number, row in enumerate(sheet.rows, 1):
             for index, (field, value) in enumerate(zip(sheet.fields, row, strict=True)):
                 self._put_shown(page, number, index, field, value)
@@ -82,8 +81,8 @@ class _Book:
         is_text = [pa.types.is_string(flat(column).type) for column in first.columns]
         page = self._page(table.key, first.column_names, is_text)
         for index, (name, column) in enumerate(zip(first.column_names, first.columns, strict=True)):
-            widest = max((_width(str(value)) for value in column[:200].to_pylist()), default=0)
-            width = max(min(widest, 12 if pa.types.is_floating(column.type) else 50), _width(name) + 3) + 3
+            widest = max((cell_width(str(value)) for value in column[:200].to_pylist()), default=0)
+            width = max(min(widest, 12 if pa.types.is_floating(column.type) else 50), cell_width(name) + 3) + 3
             page.set_column(index, index, width, self._format(**_TEXT) if is_text[index] else None)
         rounded = self._format(num_format="0.0000") if table.key == "thresholds" else None
         number = 0
@@ -173,7 +172,3 @@ def _headings(fields: Sequence[Field]) -> list[str]:
             headings[index - 1] = _("{interval}, low").format(interval=interval)
             headings[index] = _("{interval}, high").format(interval=interval)
     return headings
-
-
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)

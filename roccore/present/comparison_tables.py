@@ -2,10 +2,9 @@
 
 from roccore.analysis import Analysis, comparing
 from roccore.i18n import _
-from roccore.present import numbers
-from roccore.present.fields import interval_fields
-from roccore.present.sheet import Field, Sheet, Value
-from roccore.stats.intervals import METHOD_NAMES
+from roccore.present import joining, numbers
+from roccore.present.fields import interval_fields, method_term
+from roccore.present.sheet import Field, Sheet, Term, Value
 
 
 def comparisons(analysis: Analysis) -> Sheet | None:
@@ -20,7 +19,7 @@ def comparisons(analysis: Analysis) -> Sheet | None:
             [
                 *(test.a.name, test.b.name, outcome.difference, outcome.low, outcome.high, outcome.z, outcome.p),
                 *([test.p_holm] if several else []),
-                _(METHOD_NAMES[outcome.method]),
+                method_term(outcome.method),
             ]
         )
     notes = [_("{method}.").format(method=name) for name in dict.fromkeys(str(row[-1]) for row in rows)]
@@ -49,7 +48,7 @@ def comparisons(analysis: Analysis) -> Sheet | None:
             Field("method", _("Test")),
         ],
         rows,
-        " ".join(notes),
+        joining.sentences(notes),
     )
 
 
@@ -61,9 +60,9 @@ def mcnemar(analysis: Analysis) -> Sheet | None:
         [test.a.condition, test.b.condition, among, found.only_a, found.only_b, found.p]
         for test in tests
         for among, found in (
-            (_("positives"), test.outcome.sensitivity),
-            (_("negatives"), test.outcome.specificity),
-            (_("all rows"), test.outcome.overall),
+            (Term("positives", _("positives")), test.outcome.sensitivity),
+            (Term("negatives", _("negatives")), test.outcome.specificity),
+            (Term("all", _("all rows")), test.outcome.overall),
         )
     ]
     return Sheet(
@@ -79,27 +78,33 @@ def mcnemar(analysis: Analysis) -> Sheet | None:
         ],
         rows,
         _("{method} on the rows where the two disagree, each score at its own threshold.").format(
-            method=_(METHOD_NAMES[tests[0].outcome.overall.method])
+            method=method_term(tests[0].outcome.overall.method)
         ),
     )
 
 
 def multiclass(analysis: Analysis) -> Sheet | None:
-    found = comparing.class_summary(analysis)
-    if found is None:
+    found = comparing.class_summaries(analysis)
+    if not found:
         return None
+    measures = {
+        Term("macro_auc", _("Macro AUC")): _("The plain mean of the AUCs of each class against the rest."),
+        Term("weighted_auc", _("Weighted AUC")): _(
+            "The mean of the AUCs of each class against the rest, weighted by the classes' sizes."
+        ),
+        Term("hand_till", _("Hand and Till's M")): _(
+            "The mean AUC over all pairs of classes; also one-against-one AUC."
+        ),
+    }
+    several = len(analysis.datasets) > 1
     return Sheet(
         "multiclass",
         _("All classes together"),
-        [Field("measure", _("Measure")), Field("value", _("Value"), "rate")],
+        [*[Field("file", _("File"))] * several, Field("measure", _("Measure")), Field("value", _("Value"), "rate")],
         [
-            [_("Macro AUC"), found.macro_auc],
-            [_("Weighted AUC"), found.weighted_auc],
-            [_("Hand and Till's M"), found.hand_till],
+            [*[analysis.datasets[index].name] * several, term, getattr(summary, term.key)]
+            for index, summary in found.items()
+            for term in measures
         ],
-        hints=[
-            _("The plain mean of the AUCs of each class against the rest."),
-            _("The mean of the AUCs of each class against the rest, weighted by the classes' sizes."),
-            _("The mean AUC over all pairs of classes; also one-against-one AUC."),
-        ],
+        hints=list(measures.values()) * len(found),
     )

@@ -1,27 +1,38 @@
 """Tables about whole curves. They take passes over the data, so the window asks for them in the background."""
 
+from dataclasses import replace
+
 from roccore.analysis import Analysis, Operating, Result
 from roccore.i18n import _
-from roccore.present import numbers, wording
-from roccore.present.fields import ends, interval_fields, method_names, point_fields, point_values
-from roccore.present.sheet import Field, Sheet, Value
+from roccore.present import joining, numbers, wording
+from roccore.present.fields import (
+    ends,
+    interval_fields,
+    measure_term,
+    method_names,
+    method_term,
+    point_fields,
+    point_values,
+    threshold_value,
+)
+from roccore.present.sheet import Field, Sheet, Term, Value
 from roccore.stats.calibration import calibration as calibrate
-from roccore.stats.intervals import METHOD_NAMES
 from roccore.stats.partial import partial_auc
-from roccore.stats.validation import validate
+from roccore.stats.validation import Validation, validate
 
 
 def summary(analysis: Analysis) -> Sheet:
     partial = analysis.settings.partial
     results = analysis.with_groups
     intervals = [analysis.auc_interval(result) for result in results]
+    directions = {"higher": _("higher"), "lower": _("lower")}
     rows: list[list[Value]] = []
     for result, interval in zip(results, intervals, strict=True):
         curve, sample = result.curve, result.sample
         part = partial and partial_auc(curve, partial)
         rows.append(
             [
-                *(result.name, sample.positive, result.direction),
+                *(result.name, sample.positive, Term(result.direction, directions[result.direction])),
                 *(sample.positives, sample.negatives, sample.account.left_out),
                 *(curve.auc, *ends(interval), curve.auc_se, *ends(analysis.auc_interval(result, "delong"))),
                 *(curve.average_precision, curve.eer),
@@ -94,21 +105,40 @@ def area(analysis: Analysis, result: Result | None = None) -> Sheet:
         _("The whole curve"),
         [Field("measure", _("Measure")), Field("value", _("Value"), "rate"), *interval_fields(analysis)],
         [[name, value, *interval] for name, value, interval, _hint in rows],
-        " ".join(notes),
+        joining.sentences(notes),
         [hint for *_cells, hint in rows],
     )
 
 
+def validated(analysis: Analysis, result: Result) -> Validation:
+    settings = analysis.settings
+    return validate(
+        result.curve, settings.cutoff, costs=settings.costs, guarantee=settings.guarantee, methods=settings.methods
+    )
+
+
 def validation(analysis: Analysis) -> Sheet | None:
-    """Only where the rule chose the marker's threshold."""
-    return rule_validation(analysis) if analysis.choice_of(analysis.active.key) else None
+    """Only where the rule chose the marker's threshold. The threshold's spread is in cells too."""
+    result = analysis.active
+    if analysis.choice_of(result.key) is None:
+        return None
+    sheet, found = rule_validation(analysis), validated(analysis, result)
+    level = numbers.level(analysis.settings.methods.level)
+    spread = (found.threshold_median, found.threshold_low, found.threshold_high)
+    cells = [threshold_value(result, found.threshold)]
+    cells += [threshold_value(result, each) if found.resamples else None for each in spread]
+    fields = [
+        Field("threshold", _("Threshold"), "threshold"),
+        Field("threshold_median", _("Median on resamples"), "threshold"),
+        Field("threshold_low", _("Middle {level} of thresholds").format(level=level), "threshold"),
+        Field("threshold_high", "", "threshold"),
+    ]
+    return replace(sheet, fields=[*sheet.fields, *fields], rows=[[*row, *cells] for row in sheet.rows])
 
 
 def rule_validation(analysis: Analysis) -> Sheet:
     result, settings = analysis.active, analysis.settings
-    found = validate(
-        result.curve, settings.cutoff, costs=settings.costs, guarantee=settings.guarantee, methods=settings.methods
-    )
+    found = validated(analysis, result)
     note = _(found.undefined) or _(
         "The rule chose a threshold again in each of {count} resamples, and each was tried on the rows that its "
         "resample left out (out-of-bag). {level} of those thresholds lie from {low} to {high}, with median {median}. "
@@ -119,7 +149,7 @@ def rule_validation(analysis: Analysis) -> Sheet:
         low=result.threshold_text(found.threshold_low),
         high=result.threshold_text(found.threshold_high),
         median=result.threshold_text(found.threshold_median),
-        method=_(METHOD_NAMES[found.method]),
+        method=method_term(found.method),
         seed=settings.methods.seed,
     )
     return Sheet(
@@ -131,8 +161,8 @@ def rule_validation(analysis: Analysis) -> Sheet:
             Field("out_of_bag", _("Out-of-bag"), "rate"),
         ],
         [
-            [_("Sensitivity"), found.apparent_sensitivity, found.out_of_bag_sensitivity],
-            [_("Specificity"), found.apparent_specificity, found.out_of_bag_specificity],
+            [measure_term("sensitivity"), found.apparent_sensitivity, found.out_of_bag_sensitivity],
+            [measure_term("specificity"), found.apparent_specificity, found.out_of_bag_specificity],
         ],
         note,
     )
@@ -153,7 +183,7 @@ def calibration(analysis: Analysis) -> Sheet | None:
             Field("intercept", _("Intercept"), "rate"),
         ],
         [[result.name, fit.brier, fit.slope, fit.intercept] for result, fit in zip(results, fits, strict=True)],
-        " ".join(
+        joining.sentences(
             [
                 _("Slope and intercept: logistic regression of the truth on the score's logit."),
                 *dict.fromkeys(_(fit.undefined) for fit in fits if fit.undefined),
@@ -166,10 +196,10 @@ def account(analysis: Analysis) -> Sheet:
     rows: list[list[Value]] = []
     for result in (*analysis.results, *filter(None, [analysis.new_data])):
         counted, positive = result.sample.account, result.sample.positive
-        parts = [(_("Used"), counted.used, counted.used_by_class)]
-        parts += [(reason.text, reason.count, reason.by_class) for reason in counted.reasons]
+        parts = [(Term("used", _("Used")), counted.used, counted.used_by_class)]
+        parts += [(Term(reason.key, reason.text), reason.count, reason.by_class) for reason in counted.reasons]
         classes = [(each.get(positive, 0), sum(each.values()) - each.get(positive, 0)) for *_rest, each in parts]
-        rows.append([result.name, _("Read"), counted.read, *map(sum, zip(*classes, strict=True))])
+        rows.append([result.name, Term("read", _("Read")), counted.read, *map(sum, zip(*classes, strict=True))])
         rows += [[result.name, text, count, *split] for (text, count, _by), split in zip(parts, classes, strict=True)]
     return Sheet(
         "account",

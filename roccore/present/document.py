@@ -6,13 +6,13 @@ from typing import Any
 
 from roccore.analysis import Analysis, Operating, Result, comparing
 from roccore.i18n import _
+from roccore.present import curve_tables
 from roccore.present.fields import interval_at
 from roccore.stats.calibration import calibration
 from roccore.stats.measures import MEASURES
 from roccore.stats.partial import partial_auc
 from roccore.stats.rates import tpr_at_fpr
 from roccore.stats.thresholds import Threshold
-from roccore.stats.validation import validate
 from roccore.version import VERSION
 
 Json = dict[str, Any]
@@ -23,7 +23,7 @@ def document(analysis: Analysis, *, validated: bool = False) -> Any:
         return [_curve(analysis, result, validated) for result in results]
 
     grouped = [result for result in analysis.results if result.key in analysis.groups]
-    classes, frozen = comparing.class_summary(analysis), analysis.frozen
+    classes, frozen = comparing.class_summaries(analysis), analysis.frozen
     return _strict(
         {
             "version": VERSION,
@@ -44,7 +44,10 @@ def document(analysis: Analysis, *, validated: bool = False) -> Any:
                 {"a": test.a.result.name, "b": test.b.result.name, **asdict(test.outcome)}
                 for test in comparing.call_tests(analysis)
             ],
-            "multiclass": classes and asdict(classes),
+            "multiclass": asdict(classes[0]) if 0 in classes else None,
+            "multiclass_by_file": [
+                {"file": analysis.datasets[index].name, **asdict(each)} for index, each in classes.items()
+            ],
             "applied": frozen and {**_rows(frozen[1].result), "point": _point(analysis, frozen[1])},
             "pins": [{"name": pin.name, "score": pin.key.score, **_point(analysis, at)} for pin, at in analysis.pins],
             "notices": [{"text": notice.text} for notice in analysis.notices],
@@ -96,12 +99,9 @@ def _curve(analysis: Analysis, result: Result, validated: bool) -> Json:
     if settings.partial:
         found["partial_auc"] = asdict(settings.partial) | asdict(partial_auc(curve, settings.partial))
     if validated and choice and result.group is None:
-        outcome = validate(
-            curve, settings.cutoff, costs=settings.costs, guarantee=settings.guarantee, methods=settings.methods
-        )
         found["validation"] = {
             key: _threshold(result, value) if key.startswith("threshold") else value
-            for key, value in _plain(outcome).items()
+            for key, value in _plain(curve_tables.validated(analysis, result)).items()
         }
     if settings.display.has_small_rates:
         found["tpr_at_fpr"] = [

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from roccore.analysis import Analysis, Operating, Result
 from roccore.i18n import _
-from roccore.present import numbers
+from roccore.present import joining, numbers
 from roccore.present.cells import CELLS
-from roccore.present.sheet import Field, Kind, Value
+from roccore.present.sheet import Field, Kind, Term, Value
 from roccore.stats.intervals import METHOD_NAMES, Interval, measure_interval
 from roccore.stats.measures import MEASURES
 from roccore.stats.thresholds import Threshold
@@ -24,7 +24,15 @@ def ends(interval: Interval | None) -> list[Value]:
 
 
 def method_names(intervals: Iterable[Interval | None]) -> str:
-    return "; ".join(dict.fromkeys(_(METHOD_NAMES[each.method]) for each in intervals if each))
+    return joining.clauses(dict.fromkeys(method_term(each.method) for each in intervals if each))
+
+
+def method_term(method: str) -> Term:
+    return Term(method, _(METHOD_NAMES[method]))
+
+
+def measure_term(key: str) -> Term:
+    return Term(key, _(MEASURES[key].name))
 
 
 def threshold_value(result: Result, threshold: Threshold) -> Value:

@@ -9,9 +9,8 @@ from collections.abc import Iterator
 from roccore.analysis import Analysis, Result, comparing
 from roccore.data.dataset import Dataset
 from roccore.i18n import _
-from roccore.present import numbers, wording
-from roccore.present.fields import interval_at, method_names
-from roccore.stats.intervals import METHOD_NAMES
+from roccore.present import joining, numbers, wording
+from roccore.present.fields import interval_at, method_names, method_term
 from roccore.stats.measures import MEASURES
 from roccore.stats.resampling import bootstrap_method
 from roccore.version import VERSION
@@ -20,7 +19,7 @@ from roccore.version import VERSION
 def methods(analysis: Analysis) -> list[str]:
     """Paragraphs. Slow the first time, like the tables that they describe."""
     parts = (_data(analysis), _thresholds(analysis), _estimates(analysis), _comparisons(analysis), _software(analysis))
-    return [paragraph for part in parts if (paragraph := " ".join(part))]
+    return [paragraph for part in parts if (paragraph := joining.sentences(part))]
 
 
 def _data(analysis: Analysis) -> Iterator[str]:
@@ -76,10 +75,12 @@ def _rows(result: Result) -> Iterator[str]:
     counts = {"used": account.used, "read": account.read, "positives": sample.positives, "negatives": sample.negatives}
     yield text.format(score=result.name, **{name: numbers.count(count) for name, count in counts.items()})
     if account.left_out:
-        reasons = "; ".join(f"{reason.text}: {numbers.count(reason.count)}" for reason in account.reasons)
+        reasons = joining.clauses(
+            _("{reason}: {count}").format(reason=each.text, count=numbers.count(each.count)) for each in account.reasons
+        )
         yield _("The others were left out, and nothing was imputed ({reasons}).").format(reasons=reasons)
     if sample.levels:
-        yield _("Its words were ranked from lowest to highest as: {words}.").format(words=", ".join(sample.levels))
+        yield _("Its words were ranked from lowest to highest as: {words}.").format(words=joining.items(sample.levels))
 
 
 def _thresholds(analysis: Analysis) -> Iterator[str]:
@@ -92,12 +93,13 @@ def _thresholds(analysis: Analysis) -> Iterator[str]:
         yield _(
             "A row was called positive when {conditions}. The analyst set this by hand; the software cannot tell "
             "whether that was before or after seeing the data."
-        ).format(conditions="; ".join(typed))
+        ).format(conditions=joining.clauses(typed))
     if chosen:
-        yield from _rule(analysis, "; ".join(chosen))
+        yield from _rule(analysis, joining.clauses(chosen))
     if frozen := analysis.frozen:
         text = _("The rule {condition} was then applied unchanged to {file}.")
         yield text.format(condition=frozen[0].condition, file=frozen[1].result.dataset.name)
+        yield from _rows(frozen[1].result)
     costs = analysis.settings.costs
     if (costs.false_positive, costs.false_negative) != (1, 1):
         text = _("A false positive cost {false_positive:g} and a false negative {false_negative:g}.")
@@ -138,11 +140,11 @@ def _estimates(analysis: Analysis) -> Iterator[str]:
         if name := method_names([interval_at(analysis, analysis.operating, key)]):
             by_method.setdefault(name, []).append(_(measure.name))
     for name, measures in by_method.items():
-        yield _("{measures}: {method}.").format(measures=", ".join(measures), method=name)
+        yield _("{measures}: {method}.").format(measures=joining.items(measures), method=name)
     yield _("Intervals at the threshold treat it as fixed.")
     if settings.display.band:
         text = _("The band around the ROC curve is pointwise, and never narrower than Wilson's interval: {method}.")
-        yield text.format(method=_(METHOD_NAMES[bootstrap_method(analysis.active.curve)]))
+        yield text.format(method=method_term(bootstrap_method(analysis.active.curve)))
     if partial := settings.partial:
         text = (
             _("The partial AUC covers specificity {low} to {high}, raw and with McClish's standardisation.")
@@ -154,16 +156,18 @@ def _estimates(analysis: Analysis) -> Iterator[str]:
 
 def _comparisons(analysis: Analysis) -> Iterator[str]:
     if tests := comparing.area_tests(analysis):
-        names = dict.fromkeys(_(METHOD_NAMES[test.outcome.method]) for test in tests)
-        yield _("AUCs were compared by two-sided tests: {methods}.").format(methods="; ".join(names))
+        names = dict.fromkeys(method_term(test.outcome.method) for test in tests)
+        yield _("AUCs were compared by two-sided tests: {methods}.").format(methods=joining.clauses(names))
         if any(test.shared_rows is not None for test in tests):
             yield _("A paired test used the rows that have both scores.")
+        if any(test.a.key.source != test.b.key.source for test in tests):
+            yield _("Different files were treated as independent samples.")
         if len(tests) > 1:
             yield _("Holm's method adjusted the p values for all {count} comparisons.").format(count=len(tests))
     if calls := comparing.call_tests(analysis):
-        name = _(METHOD_NAMES[calls[0].outcome.overall.method])
+        name = method_term(calls[0].outcome.overall.method)
         yield _("Decisions at the thresholds were compared by {method}, without adjustment.").format(method=name)
-    if comparing.class_summary(analysis):
+    if comparing.class_summaries(analysis):
         yield _("The classes were summarised by the plain and the weighted mean AUC, and by Hand and Till's measure.")
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -47,6 +48,14 @@ def pair(text: str) -> tuple[str, ...]:
     if len(items := split(text)) != 2:
         raise ValueError("it takes two values with a comma between them")
     return items
+
+
+def named(text: str, columns: Iterable[str]) -> tuple[str | None, str]:
+    """COL and VALUE of [COL=]VALUE, where either may hold "=", as the word ">=5" does."""
+    column = max((each for each in columns if text.startswith(f"{each}=")), key=len, default=None)
+    if column is None and (match := re.match(r"[^=]*(?<![<>])(?==)", text)):
+        column = match[0]
+    return (None, text) if column is None else (column, text[len(column) + 1 :])
 
 
 def one_of(*choices: str) -> Callable[[str], str]:
@@ -106,9 +115,15 @@ def keyed(
 ) -> Option:
     """KEY=VALUE, repeatable. With `general`, a bare VALUE sets that field and so stands for every key."""
 
+    def divided(owner: Any, text: str) -> tuple[str | None, str]:
+        if general and re.search("[<>]=[^=]*$", text):
+            return named(text, owner.scores)
+        key, equals, value = text.rpartition("=")
+        return key if equals else None, value
+
     def read(owner: Any, texts: list[str]) -> Any:
-        for key, equals, text in sorted((text.rpartition("=") for text in texts), key=lambda parts: parts[1]):
-            if equals:
+        for key, text in sorted((divided(owner, text) for text in texts), key=lambda parts: parts[0] is not None):
+            if key is not None:
                 owner = _set(owner, path, {**_get(owner, path), key: parse(text)})
             elif general:
                 owner = _set(_set(owner, path, {}), general, parse(text))

@@ -5,21 +5,40 @@ from dataclasses import replace
 from typing import Any
 
 from roccore.analysis import edits
-from roccore.present.option_kinds import Option, field, file, joined, keyed, number, one_of, pair, split, switch, whole
+from roccore.labels import fold
+from roccore.present.option_kinds import (
+    Option,
+    field,
+    file,
+    joined,
+    keyed,
+    named,
+    number,
+    one_of,
+    pair,
+    split,
+    switch,
+    whole,
+)
 from roccore.settings import File, Holdout, PartialRange, Pin, ScoreKey, Settings, Source
 from roccore.stats.measures import MEASURES
 
 
 def _read_levels(source: Source, texts: list[str]) -> Source:
+    """Without COL, the order is for the one score, or else for any score that has words (the empty key)."""
     levels = dict(source.levels)
     for text in texts:
-        named = [score for score in source.scores if text.startswith(f"{score}=")]
-        column, equals, words = (named[0], "=", text[len(named[0]) + 1 :]) if named else text.partition("=")
-        if not named and (source.scores or not equals):
-            levels |= dict.fromkeys(source.scores or [""], split(text))
-        else:
-            levels[column] = split(words)
+        column, words = named(text, source.scores)
+        if column is None:
+            column = source.scores[0] if len(source.scores) == 1 else ""
+        levels[column] = split(words)
     return replace(source, levels=levels)
+
+
+def _read_label(source: Source, texts: list[str]) -> Source:
+    """On top of a project, the old truth's positive class must not pass to the new one."""
+    label = texts[-1]
+    return source if fold(label) == fold(source.label or "") else edits.truth_changed(source, label)
 
 
 def _rows(text: str) -> tuple[int, ...]:
@@ -50,7 +69,7 @@ def _reading(prefix: str, path: str, whose: str) -> list[Option]:
 
 
 DATA_OPTIONS: Sequence[Option] = (
-    field("--label", "COL", "the true class; COL is a name or a number from 1", "label"),
+    replace(field("--label", "COL", "the true class; COL is a name or a number from 1", "label"), read=_read_label),
     Option(
         "--score",
         "COL",
@@ -115,6 +134,10 @@ DATA_OPTIONS: Sequence[Option] = (
 SECOND_FILE_OPTIONS: Sequence[Option] = (
     *_reading("negatives-", "negatives", "the --negatives file"),
     *_reading("labels-", "labels", "the --labels file"),
+)
+APPLIED_FILE_OPTIONS: Sequence[Option] = (
+    *_reading("apply-", "holdout.file", "the --apply file"),
+    *_reading("apply-second-", "holdout.second", "the --apply-second file"),
 )
 
 
@@ -186,7 +209,6 @@ ANALYSIS_OPTIONS: Sequence[Option] = (
     file("--apply-second", "the negatives or labels that go with --apply", "holdout.second"),
     field("--apply-score", "[N:]COL", "the score to freeze; the active one by default", "holdout.key", _key, _key_text),
     field("--apply-threshold", "X", "the threshold to freeze; that score's own by default", "holdout.threshold"),
-    field("--apply-sheet", "NAME", "the sheet of the --apply file", "holdout.file.sheet"),
     replace(
         field("--active", "[N:]COL", "the score with the marker; N is the file", "active", _key), write=_write_active
     ),
@@ -229,3 +251,7 @@ FIGURE_OPTIONS: Sequence[Option] = (
     field("--y-label", "TEXT", "the name of the vertical axis", "figure.y_label"),
     keyed("--name", "CURVE=NAME", "a curve's name in the legend; repeatable", "figure.curve_names"),
 )
+
+# In the order in which they are applied and written.
+SOURCE_OPTIONS = (*DATA_OPTIONS, *SECOND_FILE_OPTIONS)
+SETTINGS_OPTIONS = (*ANALYSIS_OPTIONS, *APPLIED_FILE_OPTIONS, *FIGURE_OPTIONS)

@@ -5,17 +5,19 @@ from collections.abc import Sequence
 
 from roccore.analysis import Analysis, Operating
 from roccore.i18n import _
-from roccore.present import numbers
+from roccore.present import joining, numbers
 from roccore.present.fields import (
     ends,
     interval_at,
     interval_fields,
+    measure_term,
     method_names,
+    method_term,
     point_fields,
     point_values,
     threshold_value,
 )
-from roccore.present.sheet import Field, Sheet, Value
+from roccore.present.sheet import Field, Sheet, Term, Value
 from roccore.stats.measures import MEASURES
 from roccore.stats.rates import ENOUGH_ERRORS, tpr_at_fpr
 
@@ -41,8 +43,8 @@ def measures(analysis: Analysis, keys: Sequence[str] = tuple(MEASURES), at: Oper
     rows: list[list[Value]] = []
     hints = []
     for key, interval in zip(keys, intervals, strict=True):
-        measure, method = MEASURES[key], method_names([interval])
-        rows.append([_(measure.name), float(measure.value(operating.point, costs)), *ends(interval), method])
+        measure, method = MEASURES[key], method_term(interval.method) if interval else ""
+        rows.append([measure_term(key), float(measure.value(operating.point, costs)), *ends(interval), method])
         hints.append(_(measure.explanation) + ("\n" + _("Interval: {method}.").format(method=method) if method else ""))
     return Sheet(
         "measures",
@@ -66,7 +68,7 @@ def caveats(analysis: Analysis, keys: Sequence[str], at: Operating | None = None
     lines = []
     if costs.prevalence is not None and (moved := [_(each.name) for each in chosen if each.uses_prevalence]):
         text = _("At a prevalence of {prevalence}: {measures}.")
-        lines.append(text.format(prevalence=numbers.level(costs.prevalence), measures=", ".join(moved)))
+        lines.append(text.format(prevalence=numbers.level(costs.prevalence), measures=joining.items(moved)))
     for measure in chosen:
         if math.isnan(measure.value(point, costs)):
             lines.append(
@@ -151,7 +153,7 @@ def fixed_rates(analysis: Analysis) -> Sheet:
                 row.point.fp,
                 row.tpr,
                 *ends(row.interval),
-                _("too few errors") if row.too_few_errors else "",
+                Term("too-few-errors", _("too few errors")) if row.too_few_errors else "",
             ]
             for row in found
         ],

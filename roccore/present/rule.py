@@ -9,6 +9,7 @@ import numpy as np
 
 from roccore.analysis import Analysis
 from roccore.i18n import N_, _
+from roccore.present import joining
 from roccore.present.recipe import Cell, Recipe, recipe_of
 from roccore.stats.curve import Threshold
 
@@ -20,7 +21,7 @@ class RuleForm:
 
 
 def sentence(analysis: Analysis) -> str:
-    return " ".join(_sentences(analysis))
+    return joining.sentences(_sentences(analysis))
 
 
 def _sentences(analysis: Analysis) -> list[str]:
@@ -32,7 +33,7 @@ def _sentences(analysis: Analysis) -> list[str]:
         rank = int(analysis.point.threshold) if math.isfinite(analysis.point.threshold) else None
         called = levels[rank:] if result.direction == "higher" else levels[: None if rank is None else rank + 1]
         text = _("Call a row positive (“{positive}”) when {condition}, that is, when it is one of: {words}.")
-        parts = [text.format(words=", ".join(called), **names)]
+        parts = [text.format(words=joining.items(called), **names)]
     else:
         parts = [_("Call a row positive (“{positive}”) when {condition}.").format(**names), same_counts(analysis)]
     for end, text in (
@@ -40,7 +41,7 @@ def _sentences(analysis: Analysis) -> list[str]:
         (math.inf, _("{texts} ranks above every number.")),
     ):
         if texts := [f"“{cell}”" for cell, value in recipe.words.items() if value == end]:
-            parts.append(text.format(texts=", ".join(texts)))
+            parts.append(text.format(texts=joining.items(texts)))
     if recipe.predicted:
         text = (
             _("Where {predicted} is not the positive class, first replace {score} by {one} minus its value.")

@@ -1,5 +1,6 @@
 """A small table, described once for the screen, the clipboard, the summary, the workbook and the report."""
 
+import unicodedata
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -18,6 +19,23 @@ _FORMATS: dict[Kind, Callable[[float], str]] = {
     "limit": lambda value: f"{value:.0e}".replace("e-0", "e−"),
     "p": numbers.p_value,
 }
+
+
+def cell_width(text: str) -> int:
+    """In the columns of a terminal or a spreadsheet, where a Chinese character takes two."""
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
+
+
+class Term(str):
+    """Our own words in a cell. People read the text, in their language; files for programs hold the English `key`."""
+
+    __slots__ = ("key",)
+    key: str
+
+    def __new__(cls, key: str, text: str) -> "Term":
+        term = super().__new__(cls, text)
+        term.key = key
+        return term
 
 
 @dataclass(frozen=True)
@@ -43,6 +61,10 @@ class Sheet:
     rows: Sequence[Sequence[Value]]
     note: str = ""  # names the method
     hints: Sequence[str] = ()  # a tooltip for each row
+
+    def keyed_rows(self) -> list[list[Value]]:
+        """The cells as programs read them, the same in every language."""
+        return [[cell.key if isinstance(cell, Term) else cell for cell in row] for row in self.rows]
 
     @property
     def shown_fields(self) -> list[Field]:

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from roccore.analysis import Analysis
 from roccore.present import comparison_tables, curve_tables, point_tables
-from roccore.present.point_tables import fixed_rates, matrix
+from roccore.present.point_tables import fixed_rates
 from roccore.present.sheet import Sheet
 
-__all__ = ["TABLES", "fixed_rates", "matrix"]
+__all__ = ["TABLES", "fixed_rates"]
 
 TABLES: dict[str, Callable[[Analysis], Sheet | None]] = {
     "summary": curve_tables.summary,

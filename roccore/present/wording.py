@@ -2,7 +2,7 @@
 
 from roccore.analysis import Analysis, Result
 from roccore.i18n import _, ngettext
-from roccore.present import numbers
+from roccore.present import joining, numbers
 from roccore.settings import Settings, Source
 from roccore.stats.cutoffs import RULES, parse_rule
 
@@ -63,4 +63,4 @@ def ties(analysis: Analysis, result: Result) -> str:
         if others
         else _("Equally good: {thresholds}")
     )
-    return template.format(thresholds=", ".join(named), count=numbers.count(others))
+    return template.format(thresholds=joining.items(named), count=numbers.count(others))

@@ -115,6 +115,25 @@ def test_large_data_is_sampled_and_an_edit_between_samples_is_not_silent(clinic,
     assert "has changed" in load_project(path).notices[0]
 
 
+def test_rows_left_out_of_large_data_never_hit_other_rows(clinic, clinic_path, tmp_path, monkeypatch):
+    monkeypatch.setattr(fingerprint, "WHOLE_UP_TO", 256)
+    monkeypatch.setattr(fingerprint, "_PIECE", 64)
+    path = saved(clinic(left_out=(19,)), tmp_path / "a.rocproj")
+    date = clinic_path.stat().st_mtime_ns
+    os.utime(clinic_path, (1, 1))  # a copy
+    project = load_project(path)
+    assert (project.settings.sources[0].left_out, project.notices) == ((19,), ())
+
+    before, lines = fingerprint.fingerprint(clinic_path), clinic_path.read_bytes().splitlines(keepends=True)
+    lines[20:22] = lines[21], lines[20]
+    clinic_path.write_bytes(b"".join(lines))
+    os.utime(clinic_path, ns=(date, date))
+    assert fingerprint.fingerprint(clinic_path).sha256 == before.sha256  # the samples miss it
+    project = load_project(path)
+    assert project.settings.sources[0].left_out == ()
+    assert "has changed" in project.notices[0]
+
+
 def test_a_folder_of_parts_has_one_fingerprint(tmp_path):
     (tmp_path / "day=1").mkdir()
     (tmp_path / "day=1" / "a.parquet").write_text("a")

@@ -66,7 +66,7 @@ def test_rows_and_folders_when_asked(analyse, table_file, report, tmp_path):
     columns = {"who": list("abcdefg"), "y": [0, 0, 0, 1, 1, 1, 0], "s": [0.6, 0.9, 0.1, 0.8, 0.4, 0.2, ""]}
     analysis = analyse(table_file(columns), label="y", scores=("s",), threshold="0.5")
     page = report(analysis, report_rows=True, report_folders=True)
-    assert [(row[0], row[-1]) for row in page.rows[-4:]] == [("b", "FP"), ("a", "FP"), ("f", "FN"), ("e", "FN")]
+    assert [(row[2], row[1]) for row in page.rows[-4:]] == [("b", "FP"), ("a", "FP"), ("f", "FN"), ("e", "FN")]
     assert f"{tmp_path}{os.sep}data.csv" in page.texts["pre"][0]
 
 

@@ -1,0 +1,89 @@
+"""The new data for a frozen threshold, read so that its classes and scores mean what they did in the first file."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from roccore.analysis.results import Result
+from roccore.data import confidence
+from roccore.data.columns import argument, listed
+from roccore.data.dataset import Dataset, Library
+from roccore.errors import InputError
+from roccore.i18n import _, ngettext
+from roccore.labels import label_key
+from roccore.settings import Holdout, Source
+
+
+def load_new_data(library: Library, origin: Result, holdout: Holdout) -> Dataset:
+    try:
+        dataset = library.load(_laid_out_like(origin, holdout))
+        _check_alike(origin, dataset)
+    except InputError as error:
+        # No longer a question: its answer would go to the first file.
+        message = _("The threshold cannot be applied to {file}. {reason}")
+        name = Path(holdout.file.path).name or _("Pasted cells")
+        raise InputError(message.format(file=name, reason=error), option=_way_out(error.option)) from error
+    return dataset
+
+
+def new_data_notices(origin: Result, new: Result) -> Iterator[str]:
+    for text in new.dataset.notices:
+        if text not in origin.dataset.notices:
+            yield _("{file}: {notice}").format(file=new.name, notice=text)
+    if count := new.sample.account.left_out:
+        message = ngettext(
+            "{count:,} row of the new data, {file}, is left out: {reasons}.",
+            "{count:,} rows of the new data, {file}, are left out: {reasons}.",
+            count,
+        )
+        reasons = listed([reason.text for reason in new.sample.account.reasons])
+        yield message.format(count=count, file=new.name, reasons=reasons)
+
+
+def _laid_out_like(origin: Result, holdout: Holdout) -> Source:
+    source, score = origin.dataset.source, origin.key.score
+    if bool(source.negatives or source.labels) != bool(holdout.second):
+        if holdout.second:
+            raise InputError(_("The first data is in one file, so the new data must be in one too."))
+        message = _("The first data is in two files, so the new data must be in two as well.")
+        raise InputError(message, option="--apply-second FILE")
+    levels = {name: words for name, words in source.levels.items() if name in (score, "")}
+    return replace(
+        source,
+        file=holdout.file,
+        negatives=holdout.second if source.negatives else None,
+        labels=holdout.second if source.labels else None,
+        positive=origin.sample.positive,
+        scores=(score,),
+        directions={},
+        thresholds={},
+        levels={score: origin.sample.levels} if origin.sample.levels else levels,
+        predicted=origin.dataset.predicted_for(score) or "",
+        group=None,
+        left_out=(),
+    )
+
+
+def _check_alike(origin: Result, new: Dataset) -> None:
+    """With 0 and 1 in one file and 1 and 2 in the other, "1" would turn from positive to negative unseen."""
+    first = origin.dataset
+    known = set(map(label_key, (*first.label_values, *first.source.label_rules)))
+    if strange := [value for value in new.label_values if label_key(value) not in known]:
+        message = _("Its truth has {new}, but the first file's has {old}. Name the classes alike in both.")
+        option = f"--label-as {argument(strange[0])}=omit" if len(new.label_values) - len(strange) > 1 else ""
+        raise InputError(message.format(new=listed(strange), old=listed(first.label_values)), option=option)
+    if new.source.predicted and _certainty(first, origin.key.score) != _certainty(new, new.source.scores[0]):
+        raise InputError(_("Its confidences are on another scale than the first file's. Use one scale in both."))
+
+
+def _certainty(dataset: Dataset, score: str) -> int | None:
+    [column] = dataset.table.fetch([score])
+    return None if column.numbers is None else confidence.certainty(*confidence.span(column.numbers))
+
+
+def _way_out(option: str) -> str:
+    """Of the options that a refusal may suggest, only these leave the first file's analysis as it is."""
+    if re.match(r"--(sheet|encoding|separator|decimal|header) ", option):
+        return "--apply-" + option[2:]
+    return option if re.match(r"--(apply-second|text|label-as|levels)\b", option) else ""

@@ -141,6 +141,11 @@ APPLIED_FILE_OPTIONS: Sequence[Option] = (
 )
 
 
+def _rule(text: str) -> str:
+    key, _equals, limit = text.partition("=")
+    return f"{key}={number(limit)}" if limit.endswith("%") else text
+
+
 def _partial(text: str) -> PartialRange:
     focus, _equals, limits = text.partition("=")
     chosen: Any = one_of("specificity", "sensitivity")(focus)
@@ -172,7 +177,7 @@ def _write_active(settings: Settings) -> list[str]:
 ANALYSIS_OPTIONS: Sequence[Option] = (
     replace(
         field("--cutoff", "RULE", "the rule that chooses the threshold; see below", "cutoff"),
-        read=lambda settings, texts: edits.with_rule(settings, texts[-1]),
+        read=lambda settings, texts: edits.with_rule(settings, _rule(texts[-1])),
     ),
     field("--guarantee", "0.95", "the rule's limit holds on new data with this confidence", "guarantee", number),
     field("--cost-fp", "X", "the cost of a false positive", "costs.false_positive", number),

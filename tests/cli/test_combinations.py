@@ -147,6 +147,11 @@ def test_an_option_that_would_do_nothing_is_refused(analyze, data, more, words):
     assert words in analyze.refusal(f"d.csv --label y --score a {more}")
 
 
+def test_a_rules_limit_may_be_a_percentage(analyze, data):
+    line = "d.csv --label y --score a --cutoff max-fpr="
+    assert analyze.json(line + "7%") == analyze.json(line + "0.07")
+
+
 def test_a_name_may_hold_an_equals_sign(analyze, data):
     analyze.text("d.csv --label y --score a --no-band --name 'a=Model (n=142)' --export a.svg")
     assert "Model (n=142)" in Path("a.svg").read_text(encoding="utf-8")

@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QPushButton
 
 from app import preferences, widgets
 from app.session import Session
 from app.theme import CHOICES, theme
+from app.typing_boxes import finish_typing
 from roccore.analysis import edits
+from roccore.export.text import operating_point
 from roccore.i18n import LANGUAGES, N_, _, language
 from roccore.present.views import VIEWS
 
@@ -37,6 +39,7 @@ class Command:
     shortcuts: tuple[Key | str, ...] = ()
     enabled: Callable[[Session], bool] = _with_data
     role: QAction.MenuRole = QAction.MenuRole.NoRole
+    enters: bool = True  # what was being typed counts
 
 
 COMMANDS = {
@@ -54,12 +57,12 @@ COMMANDS = {
     "quit": Command(N_("Quit"), lambda w: w.close(), ("Ctrl+Q",), _always, QAction.MenuRole.QuitRole),
     "undo": Command(N_("Undo"), lambda w: w.session.undo(), (Key.Undo,), lambda session: session.can_undo),
     "redo": Command(N_("Redo"), lambda w: w.session.redo(), (Key.Redo, "Ctrl+Y"), lambda session: session.can_redo),
-    "copy": Command(N_("Copy the operating point"), lambda w: w.copy_point(), (Key.Copy,)),
-    "copy-figure": Command(N_("Copy the figure"), lambda w: w.copy_figure(), ("Ctrl+Shift+C",)),
+    "copy": Command(N_("Copy the operating point"), lambda w: w.copier.text(operating_point), (Key.Copy,)),
+    "copy-figure": Command(N_("Copy the figure"), lambda w: w.copier.figure(), ("Ctrl+Shift+C",)),
     "paste": Command(N_("Paste cells"), lambda w: w.opener.paste(), (Key.Paste,), _always),
     "type": Command(N_("Type a threshold"), lambda w: w.workspace.readout.threshold.start_typing(), ("Ctrl+T",)),
     "pin": Command(N_("Pin this threshold"), lambda w: w.workspace.readout.pin(), ("Ctrl+D",)),
-    "cancel": Command(N_("Cancel the work in progress"), lambda w: w.session.cancel(), (Key.Cancel,), _always),
+    "cancel": Command(N_("Cancel the work in progress"), lambda w: w.cancel(), (Key.Cancel,), _always, enters=False),
     "zoom-in": Command(N_("Zoom in"), lambda w: w.workspace.plots.zoom(2), (Key.ZoomIn, "Ctrl+=")),
     "zoom-out": Command(N_("Zoom out"), lambda w: w.workspace.plots.zoom(0.5), (Key.ZoomOut,)),
     "zoom-reset": Command(N_("Reset zoom"), lambda w: w.workspace.plots.reset_zoom(), ("Ctrl+0",)),
@@ -69,12 +72,13 @@ COMMANDS = {
     "about": Command(N_("About ROC Explorer"), lambda w: w.show_about(), (), _always, QAction.MenuRole.AboutRole),
 }
 
+_COPIES = "copy rule table copy-figure"
 # A bar is a separator. Keys that are no command are the submenus of `Actions`.
 MENUS = {
-    N_(
-        "&File"
-    ): "open recent open-folder add | options reload | save save-as | export export-table report | close quit",
-    N_("&Edit"): "undo redo | copy rule copy-figure paste | type pin | cancel",
+    N_("&File"): (
+        "open recent open-folder add | options reload | save save-as | export export-table report | close quit"
+    ),
+    N_("&Edit"): f"undo redo | {_COPIES} paste | type pin | cancel",
     N_("&View"): "views | zoom-in zoom-out zoom-reset | rows account | theme language",
     N_("&Help"): "manual about",
 }
@@ -91,33 +95,44 @@ class Actions(QObject):
         self.submenus = {
             "recent": self._submenu(_("Open recent"), self._fill_recent),
             "rule": self._submenu(_("Copy the rule"), self._fill_rules),
+            "table": self._submenu(_("Copy a table"), self._fill_tables),
             "theme": self._submenu(_("Theme"), self._fill_themes),
             "language": self._submenu(_("Language"), self._fill_languages),
         }
         self._views = self._view_actions()
         for title, keys in MENUS.items():
-            menu = window.menuBar().addMenu(_(title))
-            for key in keys.split():
-                if key == "|":
-                    menu.addSeparator()
-                elif key == "views":
-                    menu.addActions(self._views)
-                elif key in self.submenus:
-                    menu.addMenu(self.submenus[key])
-                else:
-                    menu.addAction(self.by_key[key])
+            self._fill(window.menuBar().addMenu(_(title)), keys)
         for key in TOOLBAR:
             self.by_key[key].setIconText(self.by_key[key].text())
             window.toolbar.addAction(self.by_key[key])
+        self.copies = QPushButton(_("Copy"))
+        self.copies.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.copies.setProperty("drops", True)
+        self.copies.setMenu(self._fill(QMenu(self.copies), _COPIES))
+        window.toolbar.addWidget(self.copies)
         window.session.settled.connect(self._refresh)
         self._refresh()
+
+    def _fill(self, menu: QMenu, keys: str) -> QMenu:
+        for key in keys.split():
+            if key == "|":
+                menu.addSeparator()
+            elif key == "views":
+                menu.addActions(self._views)
+            elif key in self.submenus:
+                menu.addMenu(self.submenus[key])
+            else:
+                menu.addAction(self.by_key[key])
+        menu.aboutToShow.connect(finish_typing)
+        return menu
 
     def _refresh(self) -> None:
         session = self._window.session
         for key, action in self.by_key.items():
             action.setEnabled(COMMANDS[key].enabled(session))
-        for each in (*self._views, self.submenus["rule"].menuAction()):
+        for each in (*self._views, self.submenus["rule"].menuAction(), self.submenus["table"].menuAction()):
             each.setEnabled(_with_data(session))
+        self.copies.setEnabled(_with_data(session))
 
     def _action(self, command: Command) -> QAction:
         action = QAction(_(command.text), self)
@@ -127,6 +142,8 @@ class Actions(QObject):
         )
         action.setShortcuts(list({key.toString(): key for keys in bindings for key in keys}.values()))
         action.setMenuRole(command.role)
+        if command.enters:
+            action.triggered.connect(finish_typing)
         action.triggered.connect(lambda: command.run(self._window))
         return action
 
@@ -156,7 +173,14 @@ class Actions(QObject):
         from roccore.present.rule import RULE_FORMS
 
         for form in RULE_FORMS.values():
-            menu.addAction(_(form.name), partial(self._window.copy, form.write))
+            menu.addAction(_(form.name), partial(self._window.copier.text, form.write))
+
+    def _fill_tables(self, menu: QMenu) -> None:
+        from roccore.export.options import table_name
+        from roccore.present.tables import TABLES
+
+        for key in TABLES:
+            menu.addAction(table_name(key), partial(self._window.copier.table, key))
 
     def _fill_themes(self, menu: QMenu) -> None:
         _fill_choices(menu, {key: _(name) for key, name in CHOICES.items()}, theme.choice, self._window.choose_theme)

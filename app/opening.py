@@ -9,7 +9,7 @@ from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from app import preferences
+from app import preferences, widgets
 from app.projects import Projects
 from app.session import Request, Session
 from roccore.analysis import Analyzer
@@ -36,8 +36,7 @@ def ask_for_files(parent: QWidget, title: str, chosen: Callable[[list[str]], obj
     dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile)
     dialog.filesSelected.connect(chosen)
-    dialog.finished.connect(dialog.deleteLater)
-    dialog.open()
+    widgets.ask(dialog)
 
 
 def local_paths(data: QMimeData) -> list[str]:
@@ -46,6 +45,7 @@ def local_paths(data: QMimeData) -> list[str]:
 
 class Opener(QObject):
     refused = Signal(str, object)  # the message, and a fix to offer beside it or None
+    explained = Signal(list)  # notices that the import dialog showed
 
     def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__(window)
@@ -60,8 +60,7 @@ class Opener(QObject):
         dialog = QFileDialog(self._window, _("Open a folder of Parquet parts"), preferences.last_folder())
         dialog.setFileMode(QFileDialog.FileMode.Directory)
         dialog.filesSelected.connect(self.open_paths)
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        widgets.ask(dialog)
 
     def choose_more_files(self) -> None:
         ask_for_files(self._window, _("Add files to compare"), self.add_paths)
@@ -133,14 +132,14 @@ class Opener(QObject):
 
         def accept() -> None:
             settings = replace(request.settings, sources=(*sources[:index], *dialog.sources, *sources[index + 1 :]))
+            self.explained.emit(dialog.outcome.notices)
             if request.opening:
                 self.open(settings, request.analyzer)
             else:
                 self._session.edit(lambda _settings: settings)
 
         dialog.accepted.connect(accept)
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        widgets.ask(dialog)
 
 
 def _sources(paths: Sequence[str]) -> tuple[Source, ...]:

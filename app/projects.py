@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QStandardPaths, Qt, QTimer, Signal
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from app import preferences
+from app import preferences, widgets
 from app.dialogs.export_files import save_dialog, suggested_path, with_ending
 from app.session import Session
 from roccore.analysis import Analysis
@@ -33,6 +33,7 @@ _keeping = threading.Lock()  # so that an older copy never lands after a newer o
 class Projects(QObject):
     changed = Signal()  # the path, or whether there are unsaved changes
     noticed = Signal(str)
+    told = Signal(str)
 
     def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__(window)
@@ -119,8 +120,7 @@ class Projects(QObject):
             dialog = QFileDialog(self._window, _("Where is {name}?").format(name=name), preferences.last_folder())
             dialog.setFileMode(mode)
             dialog.fileSelected.connect(found)
-            dialog.finished.connect(dialog.deleteLater)
-            dialog.open()
+            widgets.ask(dialog)
 
         offers = [(_("Find the file…"), QFileDialog.FileMode.ExistingFile)]
         if Path(missing).suffix.lower() in ("", ".parquet"):
@@ -151,6 +151,7 @@ class Projects(QObject):
         self.path, self._saved = path, analysis.settings
         preferences.add_recent_file(str(path))
         self._announce()
+        self.told.emit(_("Saved {name}.").format(name=path.name))
         return True
 
     def _on_opened(self) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from app.jobs import Jobs
 from roccore.analysis import Analysis, Analyzer, edits
 from roccore.errors import InputError
-from roccore.settings import Settings
+from roccore.settings import ScoreKey, Settings
 from roccore.stats.curve import Threshold
 
 _ANALYSIS_JOB = "analysis"
@@ -45,6 +45,7 @@ class Session(QObject):
         self.analysis: Analysis | None = None
         self._pending: Request | None = None
         self._before_drag: Settings | None = None
+        self._moved_meanwhile: tuple[ScoreKey, Threshold] | None = None
         self._undo: list[Settings] = []
         self._redo: list[Settings] = []
 
@@ -102,6 +103,7 @@ class Session(QObject):
         if settings == before:
             return
         self.analysis = replace(self.analysis, settings=settings)
+        self._moved_meanwhile = active.key, threshold
         if self.dragging:
             self.moved.emit()
             return
@@ -163,14 +165,21 @@ class Session(QObject):
         if adjusted or not settings.sources:
             self._show(adjusted, request)
             return
-        self._pending = request
+        self._pending, self._moved_meanwhile = request, None
         self.jobs.submit(
             _ANALYSIS_JOB,
             lambda: analyzer.run(settings),
-            lambda analysis: self._show(analysis, request),
+            lambda analysis: self._land(analysis, request),
             lambda error: self._fail(error, request),
             foreground=True,
         )
+
+    def _land(self, analysis: Analysis, request: Request) -> None:
+        """A threshold that was set during the wait is the later wish, so it stays."""
+        moved = self._moved_meanwhile
+        self._show(analysis, request)
+        if moved and not request.opening and moved[0] == analysis.active.key:
+            self.move_to(moved[1])
 
     def _show(self, analysis: Analysis | None, request: Request) -> None:
         self.end_drag()

@@ -1,6 +1,6 @@
 """A small table on screen. It copies into a spreadsheet, or as Markdown or LaTeX."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, QSize, Qt
@@ -25,13 +25,13 @@ _NARROWEST_TEXT = 70
 
 
 class SheetView(QTableWidget):
-    """As tall as its rows, up to `most_rows`. `only` names the fields to show; a copy has them all.
+    """As tall as its rows, up to `most_rows`. `only` names the fields to show, in order; a copy has them all.
 
     `caption`, a template over the fields' keys, puts names that need the whole width on a line above their rows.
     """
 
     def __init__(
-        self, only: Collection[str] = (), *, strong: Collection[str] = (), caption: str = "", most_rows: int = 14
+        self, only: Sequence[str] = (), *, strong: Collection[str] = (), caption: str = "", most_rows: int = 14
     ) -> None:
         super().__init__()
         self.sheet: Sheet | None = None
@@ -42,6 +42,7 @@ class SheetView(QTableWidget):
         self._widths: list[int] = []
         self._lengths: list[int] = []
         self.setProperty("role", "sheet")
+        self.setStatusTip(_("Right-click a table to copy it for a spreadsheet, as Markdown or as LaTeX."))
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
@@ -64,6 +65,9 @@ class SheetView(QTableWidget):
         """Cheap when only the values changed, as in a drag."""
         self.sheet = sheet
         fields, rows = sheet.shown(self._only)
+        if self._only:
+            order = sorted(range(len(fields)), key=lambda place: self._only.index(fields[place].key))
+            fields, rows = [fields[place] for place in order], [[row[place] for place in order] for row in rows]
         captions = self._captions_of(sheet)
         if (fields, len(rows) + len(captions), captions) != (self._fields, self.rowCount(), self._captions):
             self._lay_out(fields, len(rows) + len(captions), captions)

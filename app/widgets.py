@@ -9,12 +9,14 @@ from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QDialog,
     QHBoxLayout,
     QLabel,
     QLayout,
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QStyleOptionComboBox,
     QVBoxLayout,
     QWidget,
 )
@@ -23,6 +25,9 @@ from roccore.resources import resource
 
 L = TypeVar("L", bound=QBoxLayout)
 Part = QWidget | QLayout | None  # None is stretch
+
+_CHOICE_TRIM = 34  # the padding and the arrow
+_SHORT_CHOICE = 8  # letters, which fit in any script
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
@@ -56,6 +61,12 @@ def button(text: str, clicked: Callable[[], object], role: str = "") -> QPushBut
         widget.setCursor(Qt.CursorShape.PointingHandCursor)
     widget.clicked.connect(lambda: clicked())
     return widget
+
+
+def ask(dialog: QDialog) -> None:
+    """Open it over its window without waiting, and let it go once it is answered."""
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
 
 
 def row(*parts: Part, spacing: int = 8) -> QHBoxLayout:
@@ -148,12 +159,13 @@ class Choice(QComboBox):
     def __init__(self, name: str, options: Iterable[tuple[str, object]] = (), current: object = None) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # or, after a click, the arrow keys would change the choice
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(4)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setMaxVisibleItems(16)
         self._options: list[tuple[str, object]] = []
+        self.currentTextChanged.connect(self._offer_whole_text)
         self.offer(options, current)
         self.activated.connect(self._on_activated)
 
@@ -173,12 +185,20 @@ class Choice(QComboBox):
     def select(self, value: object) -> None:
         self.setCurrentIndex(next((index for index, option in enumerate(self._options) if option[1] == value), -1))
 
+    def initStyleOption(self, option: QStyleOptionComboBox) -> None:
+        super().initStyleOption(option)
+        room = self.width() - _CHOICE_TRIM
+        option.currentText = self.fontMetrics().elidedText(option.currentText, Qt.TextElideMode.ElideMiddle, room)
+
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(520, self.view().sizeHintForColumn(0) + 24))
         super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling a panel must not change the analysis
+
+    def _offer_whole_text(self, text: str) -> None:
+        self.setToolTip(tooltip(text) if len(text) > _SHORT_CHOICE else "")
 
     def _on_activated(self) -> None:
         self.chosen.emit(self.value)

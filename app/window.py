@@ -3,12 +3,13 @@
 import traceback
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent, QGuiApplication
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent, QGuiApplication, QStatusTipEvent
 from PySide6.QtWidgets import QDialog, QFrame, QMainWindow, QMenuBar, QToolBar
 
 from app import language, preferences, widgets
 from app.actions import Actions
+from app.copying import Copier
 from app.opening import Opener, local_paths
 from app.panels.messages import Messages
 from app.panels.status import StatusBar
@@ -16,25 +17,27 @@ from app.panels.welcome import Welcome
 from app.session import Session
 from app.tab_order import move_focus
 from app.theme import theme
+from app.typing_boxes import abandon_typing
 from app.workspace import Workspace
-from roccore.analysis import Analysis
 from roccore.errors import InputError
-from roccore.export.text import operating_point
 from roccore.i18n import _
 from roccore.version import PRODUCT
 
 _FIRST_SIZE = QSize(1360, 860)
+_FRAME = QSize(8, 40)  # the title bar and borders, whose size is not known until the window shows
 
 
 class MainWindow(QMainWindow):
     session: Session
     opener: Opener
+    copier: Copier
     workspace: Workspace
 
     def __init__(self) -> None:
         super().__init__()
         self.session = Session(self)
         self.opener = Opener(self.session, self)
+        self.copier = Copier(self.session)
         self.toolbar = QToolBar(movable=False)
         self.toolbar.toggleViewAction().setVisible(False)
         self.addToolBar(self.toolbar)
@@ -47,7 +50,7 @@ class MainWindow(QMainWindow):
         self.session.jobs.crashed.connect(self.show_crash)
         self.opener.projects.changed.connect(self._show_title)
         if not self.restoreGeometry(preferences.state("geometry")):
-            self.resize(self.screen().availableSize().boundedTo(_FIRST_SIZE))
+            self.resize((self.screen().availableSize() - _FRAME).boundedTo(_FIRST_SIZE))
 
     def _build(self) -> None:
         """Everything that has words on it."""
@@ -66,7 +69,9 @@ class MainWindow(QMainWindow):
         self.opener.refused.connect(self.messages.show_problem)
         self.opener.projects.noticed.connect(self.messages.show_notice)
         self.workspace.sources.options_wanted.connect(self.opener.show_options)
-        self.workspace.told.connect(self.status.tell)
+        self.opener.explained.connect(self.messages.mark_read)
+        for part in (self.workspace, self.copier, self.opener.projects):
+            part.told.connect(self.status.tell)
         self.status.account_wanted.connect(self.show_account)
         self._show_page()
 
@@ -96,18 +101,13 @@ class MainWindow(QMainWindow):
 
         self._show_beside(AboutDialog, lambda: AboutDialog(self))
 
-    def copy(self, write: Callable[[Analysis], str]) -> None:
-        if self.session.analysis:
-            QGuiApplication.clipboard().setText(write(self.session.analysis))
-            self.status.tell(_("Copied."))
-
-    def copy_point(self) -> None:
-        self.copy(operating_point)
-
-    def copy_figure(self) -> None:
-        from app.dialogs.export import copy_figure
-
-        copy_figure(self.session, self.status.tell)
+    def cancel(self) -> None:
+        """Esc stops the work in progress. With none, it drops what was being typed and goes back to the plot."""
+        if self.session.jobs.foreground:
+            self.session.cancel()
+        elif self.session.analysis:
+            abandon_typing()
+            self._focus_plot()
 
     def choose_theme(self, choice: str) -> None:
         preferences.remember("theme", choice)
@@ -125,6 +125,12 @@ class MainWindow(QMainWindow):
             text.format(error=f"{type(error).__name__}: {error}"[:200]),
             (_("Copy details"), lambda: QGuiApplication.clipboard().setText(details)),
         )
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QStatusTipEvent):
+            self.status.show_tip(event.tip())
+            return True
+        return super().event(event)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         return move_focus(self, forward)
@@ -165,6 +171,7 @@ class MainWindow(QMainWindow):
         self.session.jobs.cancel_background()
         self.workspace.remember_layout()
         self.toolbar.clear()
+        self.commands.copies.deleteLater()
         self.commands.deleteLater()
         self._build()
         if self.session.analysis:

@@ -39,27 +39,33 @@ class Workspace(QSplitter):
         self.setStretchFactor(1, 1)
         if not self.restoreState(preferences.state("columns")):
             self.setSizes(_COLUMN_WIDTHS)
+        # A click on anything that takes no focus itself enters what was being typed, and gives the plot the keys.
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocusProxy(self.plots)
         self.readout.threshold.entered.connect(self.plots.setFocus)
         session.cell_chosen.connect(self.show_rows)
         session.jobs.busy_changed.connect(self._lock_while_opening)
         session.changed.connect(self._lock_while_opening)
 
-    def show_rows(self, cell: str | ScoreKey) -> None:
+    def show_rows(self, cell: str | ScoreKey) -> "RowsPanel":
         if self.rows is None:
             from app.panels.rows import RowsPanel
 
             self.rows = RowsPanel(self._session)
             self.rows.told.connect(self.told)
+            self.rows.close_wanted.connect(self.toggle_rows)
             self._centre.addWidget(self.rows)
             self._centre.setSizes([self._centre.height() - _ROWS_HEIGHT, _ROWS_HEIGHT])
         self.rows.list_rows(cell)
         self.rows.show()
+        return self.rows
 
     def toggle_rows(self) -> None:
         if self.rows and self.rows.isVisible():
             self.rows.hide()
+            self.plots.setFocus()
         else:
-            self.show_rows(self.rows.subject if self.rows else "fp")
+            self.show_rows(self.rows.subject if self.rows else "fp").table.setFocus()
 
     def remember_layout(self) -> None:
         if self.isVisible():

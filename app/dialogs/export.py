@@ -1,6 +1,5 @@
 """The export dialog: a figure, tables or the report, each with a preview of what will be written."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -13,12 +12,10 @@ from app.dialogs.export_preview import copy_figure
 from app.dialogs.export_report import ReportPage
 from app.dialogs.export_table import TablePage
 from app.session import Session
-from app.widgets import ElidedLabel, button, column, label, row
+from app.widgets import ElidedLabel, ask, button, column, label, restyle, row
 from roccore.errors import InputError
 from roccore.export import export
 from roccore.i18n import N_, _
-
-__all__ = ["ExportDialog", "copy_figure"]
 
 _WRITE_JOB = "export"
 _PAGES = {
@@ -33,14 +30,12 @@ class ExportDialog(QDialog):
 
     exported = Signal(str)
 
-    def __init__(
-        self, session: Session, parent: QWidget | None = None, page: str = "figure", protected: tuple[str, ...] = ()
-    ) -> None:
+    def __init__(self, session: Session, parent: QWidget | None = None, page: str = "figure") -> None:
         super().__init__(parent)
         self.session = session
-        self._protected = protected
         self.setWindowTitle(_("Export"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # so that a click on a button enters what was being typed
 
         self.tabs, self._stack = QTabBar(), QStackedWidget()
         self.tabs.setExpanding(False)
@@ -103,9 +98,7 @@ class ExportDialog(QDialog):
 
     def _say(self, text: str, problem: bool) -> None:
         self.message.setText(text)
-        self._message_frame.setProperty("role", "problem" if problem else "notice")
-        self.style().unpolish(self._message_frame)
-        self.style().polish(self._message_frame)
+        restyle(self._message_frame, role="problem" if problem else "notice")
         self._message_frame.setVisible(bool(text))
 
     def _copy(self) -> None:
@@ -115,11 +108,10 @@ class ExportDialog(QDialog):
     def _ask_where(self) -> None:
         dialog = save_dialog(self, _("Export"), suggested_path(self.page.analysis, *self.page.file_name))
         dialog.fileSelected.connect(self._write)
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        ask(dialog)
 
     def _write(self, chosen: str) -> None:
-        analysis, options = self.page.analysis, replace(self.page.options, protected=self._protected)
+        analysis, options = self.page.analysis, self.page.options
         try:
             path = with_ending(chosen, self.page.file_name[1])
         except InputError as error:

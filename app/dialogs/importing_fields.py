@@ -61,12 +61,12 @@ class Rules(QWidget):
         self.fields = [Field("", partial(self._on_chosen, place)) for place in range(self.MOST + 1)]
         self.setLayout(widgets.column(heading(title), *self.fields, spacing=5))
 
-    def offer(self, rules: Sequence[tuple[str, str, object]]) -> None:
-        """Each rule is a value, its caption and the present choice."""
+    def offer(self, rules: Sequence[tuple[str, str, object]], unruled: Callable[[str], str] | None = None) -> None:
+        """Each rule is a value, its caption and the present choice. `unruled` says what a value is without one."""
         self._values = [value for value, _caption, _current in rules]
         self.setVisible(bool(rules))
-        for field, (_value, caption, current) in zip(self.fields, rules, strict=False):
-            field.offer(self._options, current, caption)
+        for field, (value, caption, current) in zip(self.fields, rules, strict=False):
+            field.offer([(unruled(value), None), *self._options] if unruled else self._options, current, caption)
         for field in self.fields[len(rules) :]:
             field.hide()
 

@@ -69,6 +69,12 @@ def _translated(table: dict[str, str], current: str | None = None) -> list[tuple
     )
 
 
+def _without_rule(source: Source, value: str) -> str:
+    if source.positive is None or value in source.label_rules:
+        return _("A class of its own")
+    return _("The positive class") if value == source.positive else _("Among the negatives")
+
+
 def with_label(source: Source, label: str) -> Source:
     return edits.with_truth(Settings((source,)), 0, label).sources[0]
 
@@ -128,7 +134,7 @@ class Form(QWidget):
         self.join = Field(_("Pair rows by"), lambda key: self._set(join=key, left_out=()))
         self.truth = Field(_("Truth"), lambda label: self.edited.emit(partial(with_label, label=label)))
         self.positive = Field(_("Positive"), self._on_positive)
-        self.label_rules = Rules(_("Other classes"), [(_("Keep as it is"), None), *_translated(LABEL_RULES)])
+        self.label_rules = Rules(_("Classes"), _translated(LABEL_RULES))
         self.label_rules.ruled.connect(partial(self._on_rule, "label_rules"))
         self.scores_title, self.scores = heading(_("Scores")), ScoreList()
         self.scores.ticked.connect(self._on_score)
@@ -179,7 +185,8 @@ class Form(QWidget):
         each: list[tuple[str, object]] = [(_("each class in turn"), None)] if in_turn else []
         self.positive.offer(each + as_options(classes if layout != "negatives" else ()), source.positive)
         extra = extra_values(review.label_values) if not (review.dataset and review.dataset.is_multiclass) else ()
-        self.label_rules.offer([(value, value, source.label_rules.get(value)) for value in extra[: Rules.MOST]])
+        rules = [(value, value, source.label_rules.get(value)) for value in extra[: Rules.MOST]]
+        self.label_rules.offer(rules, partial(_without_rule, source))
 
         self.scores.offer(review.score_columns[:_MOST_COLUMNS], source.scores)
         for widget in (self.scores_title, self.scores):

@@ -33,6 +33,7 @@ class Outcome(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.message = widgets.label(wrap=True)
+        self.notices: list[str] = []
         self.answers: list[QPushButton] = []
         self._answers = widgets.row()
         self._frame = QFrame()
@@ -54,9 +55,8 @@ class Outcome(QWidget):
 
     def show_review(self, review: Review) -> None:
         problem, dataset = review.problem, review.dataset
-        self.message.setText(
-            str(problem) if problem else "\n".join(dataset.notices[-_MOST_NOTICES:] if dataset else ())
-        )
+        self.notices = list(dataset.notices[-_MOST_NOTICES:] if dataset else ())
+        self.message.setText(str(problem) if problem else "\n".join(self.notices))
         answers = list(self._answers_to(problem)) if isinstance(problem, ChoiceNeeded) else []
         widgets.restyle(self._frame, role="problem" if problem and not answers else "notice")
         self._frame.setVisible(bool(self.message.text()))

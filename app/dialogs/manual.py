@@ -1,9 +1,19 @@
 """The manual, from the pages that ship with the app. It needs no network."""
 
 import re
+from itertools import product
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QColor, QDesktopServices, QKeySequence, QShortcut, QTextCursor, QTextFormat, QTextTable
+from PySide6.QtGui import (
+    QColor,
+    QDesktopServices,
+    QKeySequence,
+    QShortcut,
+    QTextCursor,
+    QTextFormat,
+    QTextFrameFormat,
+    QTextTable,
+)
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser, QWidget
 
 from app import widgets
@@ -22,6 +32,7 @@ class ManualDialog(QDialog):
         self.resize(1040, 660)
         links = _PAGE_LINK.findall((manual_folder() / _CONTENTS).read_text(encoding="utf-8"))
         self._pages = [page for _title, page in links]
+        self._headings: dict[str, int] = {}  # where each is on the open page, by the name that links use
         self.contents = QListWidget()
         self.contents.setAccessibleName(_("Pages"))
         self.contents.setFixedWidth(210)
@@ -54,10 +65,13 @@ class ManualDialog(QDialog):
                 style.setTopMargin(8)
                 style.setBottomMargin(8)
                 frame.setFormat(style)
+                _rule_rows(frame)
+        self._headings = {}
         block = document.begin()
         while block.isValid():
             look = block.blockFormat()
             if look.headingLevel():
+                self._headings[re.sub(r"[^\w -]", "", block.text().lower()).replace(" ", "-")] = block.position()
                 look.setTopMargin(18)
                 look.setBottomMargin(6)
             elif look.hasProperty(QTextFormat.Property.BlockCodeLanguage):
@@ -67,13 +81,30 @@ class ManualDialog(QDialog):
             block = block.next()
 
     def _follow(self, link: QUrl) -> None:
+        if link.scheme() == "https":
+            QDesktopServices.openUrl(link)
+            return
         if link.fileName() in self._pages:
             self.contents.setCurrentRow(self._pages.index(link.fileName()))
-        elif link.scheme() == "https":
-            QDesktopServices.openUrl(link)
+        if link.fragment() in self._headings:
+            document = self.page.document()
+            heading = document.findBlock(self._headings[link.fragment()])
+            self.page.verticalScrollBar().setValue(round(document.documentLayout().blockBoundingRect(heading).top()))
 
     def _find(self) -> None:
         if not self.page.find(self.search.text()):
             self.page.moveCursor(QTextCursor.MoveOperation.Start)
             self.page.find(self.search.text())
         self.search.setFocus(Qt.FocusReason.OtherFocusReason)
+
+
+def _rule_rows(table: QTextTable) -> None:
+    for row, column in product(range(table.rows()), range(table.columns())):
+        cell = table.cellAt(row, column)
+        look = cell.format().toTableCellFormat()
+        look.setBottomBorder(1)
+        look.setBottomBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+        look.setBottomBorderBrush(QColor(theme.palette.border))
+        if row == 0:
+            look.setBackground(QColor(theme.palette.panel))
+        cell.setFormat(look)

@@ -50,7 +50,7 @@ class ComparePanel(Follower):
 class GroupsPanel(Follower):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        shown = ("group", "tp", "fn", "fp", "tn", "sensitivity", "specificity")
+        shown = ("group", "sensitivity", "specificity", "tp", "fn", "fp", "tn")  # large counts may need scrolling to
         self.table = SheetBlock(session.jobs, SheetView(shown, most_rows=10), titled=False)
         self.setLayout(widgets.column(self.table))
 

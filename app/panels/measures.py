@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtCore import Qt
+
 from app import widgets
 from app.following import Follower
 from app.session import Session
@@ -19,6 +21,7 @@ class MeasuresPanel(Follower):
         super().__init__(session)
         self._keys = keys
         self.table = SheetBlock(session.jobs, SheetView(("measure", "value", "low"), strong=("value",)), titled=False)
+        self.table.view.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.setLayout(widgets.column(self.table))
 
     def show_point(self, analysis: Analysis) -> None:

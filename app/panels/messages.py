@@ -14,6 +14,7 @@ from roccore.i18n import _
 Fix = tuple[str, Callable[[], object]]
 
 _MOST_NOTICES = 2
+_ALL_NOTICES = 8  # even on request, they leave room for the plot
 
 
 class Message(QFrame):
@@ -41,13 +42,18 @@ class Messages(QWidget):
         self._problem: tuple[str, Fix | None] | None = None
         self._remarks: list[str] = []
         self._dismissed: set[str] = set()
+        self._read: set[str] = set()
+        self._most = _MOST_NOTICES
         self._shown: list[tuple[str, str]] = []
         self.messages: list[Message] = []
         self._layout = widgets.column(spacing=4)
-        self._layout.setContentsMargins(8, 6, 8, 6)
-        self.setLayout(self._layout)
+        self.more = widgets.button("", self._show_all, "link")
+        self.more.setProperty("quiet", True)
+        self.setLayout(widgets.column(self._layout, widgets.row(self.more, None), spacing=2))
+        self.setContentsMargins(8, 6, 8, 6)
         session.changed.connect(self._dismiss_problem)
         session.opened.connect(self._start_afresh)
+        session.settled.connect(self._read.clear)
         self.hide()
 
     @property
@@ -62,8 +68,17 @@ class Messages(QWidget):
         self._remarks.append(text)
         self._refresh()
 
+    def mark_read(self, texts: list[str]) -> None:
+        """Notices that the user has just seen, about data that is on its way."""
+        self._read.update(texts)
+        self._dismissed |= self._read
+
     def _start_afresh(self) -> None:
-        self._dismissed, self._remarks = set(), []
+        self._dismissed, self._remarks, self._most = set(self._read), [], _MOST_NOTICES
+        self._refresh()
+
+    def _show_all(self) -> None:
+        self._most = _ALL_NOTICES
         self._refresh()
 
     def _dismiss_problem(self) -> None:
@@ -77,10 +92,14 @@ class Messages(QWidget):
     def _refresh(self) -> None:
         analysis = self._session.analysis
         notices: list[tuple[str, Fix | None]] = [(text, None) for text in self._remarks]
-        for notice in analysis.notices if analysis else ():
+        for notice in sorted(analysis.notices if analysis else (), key=lambda each: each.flip is None):
             flip = notice.flip and partial(self._session.edit, partial(edits.flipped, key=notice.flip))
             notices.append((notice.text, (_("Flip direction"), flip) if flip else None))
-        wanted = [("notice", *each) for each in notices if each[0] not in self._dismissed][:_MOST_NOTICES]
+        unread = [("notice", *each) for each in notices if each[0] not in self._dismissed]
+        wanted = unread[: self._most]
+        self.more.setText(_("Show {count} more").format(count=len(unread) - len(wanted)))
+        self.more.setVisible(len(unread) > len(wanted))
+        self.more.setEnabled(self._most < _ALL_NOTICES)
         if self._problem:
             wanted.insert(0, ("problem", *self._problem))
         if [each[:2] for each in wanted] != self._shown:

@@ -13,6 +13,11 @@ from roccore.i18n import _
 from roccore.present import point_tables
 
 
+def pin_threshold(session: Session) -> None:
+    if session.analysis:
+        session.edit(partial(edits.pinned, operating=session.analysis.operating))
+
+
 class PinsPanel(Follower):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -26,7 +31,7 @@ class PinsPanel(Follower):
         self.remove = widgets.button(_("Remove"), self._remove)
         self._editor = QWidget()
         self._editor.setLayout(widgets.row(self.name, self.go, self.remove, spacing=6))
-        self.add = widgets.button(_("Pin this threshold"), self._add)
+        self.add = widgets.button(_("Pin this threshold"), partial(pin_threshold, session))
         self.setLayout(widgets.column(self.table, self._editor, widgets.row(self.add, None), spacing=6))
 
     def show_analysis(self, analysis: Analysis) -> None:
@@ -50,10 +55,6 @@ class PinsPanel(Follower):
     def _show_selected(self) -> None:
         if self._selected is not None:
             self.name.setText(self.session.settings.pins[self._selected].name)
-
-    def _add(self) -> None:
-        if self.session.analysis:
-            self.session.edit(partial(edits.pinned, operating=self.session.analysis.operating))
 
     def _rename(self) -> None:
         if self._selected is not None and self.name.isModified() and self.name.text().strip():

@@ -12,12 +12,11 @@ from app.panels.costs import CostsPanel
 from app.panels.holding import HoldingPanel
 from app.panels.matrix import MatrixPanel
 from app.panels.measures import MAIN_MEASURES, MORE_MEASURES, MeasuresPanel
-from app.panels.pins import PinsPanel
+from app.panels.pins import PinsPanel, pin_threshold
 from app.panels.threshold import ThresholdPanel
 from app.panels.uncertainty import AreaPanel
 from app.panels.working import WorkingPanel
 from app.session import Session
-from roccore.analysis import edits
 from roccore.i18n import N_, _
 
 FOLDS: dict[str, tuple[str, Callable[[Session], QWidget]]] = {
@@ -71,14 +70,20 @@ class Readout(QWidget):
         return [key for key, fold in self.folds.items() if fold.heading.isChecked()]
 
     def pin(self) -> None:
-        if self._session.analysis:
-            self._session.edit(partial(edits.pinned, operating=self._session.analysis.operating))
-            self.folds["pins"].heading.setChecked(True)
-            self._reveal(self.folds["pins"])
+        pin_threshold(self._session)
+        self._open(self.folds["pins"])
+
+    def _open(self, fold: widgets.Fold) -> None:
+        fold.heading.setChecked(True)
+        self._reveal(fold)
 
     def _offer_groups(self) -> None:
         analysis = self._session.analysis
-        self.folds["groups"].setVisible(analysis is not None and analysis.active.key in analysis.groups)
+        fold, grouped = self.folds["groups"], analysis is not None and analysis.active.key in analysis.groups
+        arrived = grouped and fold.isHidden()
+        fold.setVisible(grouped)
+        if arrived:
+            self._open(fold)
 
     def _reveal(self, fold: widgets.Fold, _checked: bool = True) -> None:
         """Keep a fold that was just opened in sight, while its content arrives and makes it taller."""

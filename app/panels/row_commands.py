@@ -94,8 +94,7 @@ class RowCommands(QObject):
         if analysis := self._session.analysis:
             dialog = save_dialog(self._table, _("Export the listed rows"), suggested_path(analysis, "rows", ".csv"))
             dialog.fileSelected.connect(self.save)
-            dialog.finished.connect(dialog.deleteLater)
-            dialog.open()
+            widgets.ask(dialog)
 
     def _offer(self, position: QPoint) -> None:
         menu = QMenu(self._table)

@@ -1,4 +1,6 @@
-"""The table of the row list: sized from its first rows, and quick however many there are."""
+"""The table of the row list: sized from a few rows, and quick however many there are."""
+
+from collections.abc import Collection
 
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelectionRange, Qt, Signal
@@ -8,6 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 from app.panels.row_model import RowModel
 from app.sheet_view import is_copy_key
 from roccore.data.account import Rows
+from roccore.data.column import Column
 from roccore.i18n import _
 
 _SAMPLED_ROWS = 20
@@ -48,7 +51,8 @@ class RowTable(QTableView):
     def selected_count(self) -> int:
         return sum(each.height() for each in self._ranges())
 
-    def fit_columns(self) -> None:
+    def fit_columns(self, only: Collection[str] = ()) -> None:
+        """All of them, or `only` these of the file's."""
         model, metrics = self._model, self.fontMetrics()
         if model.dataset is None:
             return
@@ -58,11 +62,12 @@ class RowTable(QTableView):
             if column == 0:
                 texts = [model.text(model.dataset.table.rows - 1, 0), model.text(0, 0)]
             elif column >= model.first_file_column:
-                texts = [head[heading].text(row)[:80] for row in range(min(_SAMPLED_ROWS, len(head[heading])))]
+                texts = _sampled(model.columns.get(heading, head[heading]))
             else:
                 texts = []
             widest = max(metrics.horizontalAdvance(heading) + 18, *map(metrics.horizontalAdvance, texts), 0)
-            self.setColumnWidth(column, min(_WIDEST, widest + 18))
+            if not only or (column >= model.first_file_column and heading in only):
+                self.setColumnWidth(column, min(_WIDEST, widest + 18))
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and is_copy_key(event):
@@ -80,3 +85,9 @@ class RowTable(QTableView):
     def _ranges(self) -> list[QItemSelectionRange]:
         selection = self.selectionModel().selection()
         return [selection.at(index) for index in range(selection.count())]
+
+
+def _sampled(column: Column) -> list[str]:
+    """From all over the column, since ids and the like grow longer towards its end."""
+    rows = np.linspace(0, len(column) - 1, min(_SAMPLED_ROWS, len(column)), dtype=int)
+    return [column.text(row)[:80] for row in rows.tolist()]

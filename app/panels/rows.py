@@ -29,6 +29,7 @@ class RowsPanel(Follower):
     """`subject` is a cell's key, or the key of the score whose decisions are set against the active one's."""
 
     told = Signal(str)
+    close_wanted = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -44,7 +45,7 @@ class RowsPanel(Follower):
         self.choice.setMaximumWidth(230)
         self.choice.chosen.connect(self.list_rows)
         self.count = widgets.ElidedLabel(role="muted")
-        close = widgets.button("✕", self.hide, "link")
+        close = widgets.button("✕", self.close_wanted.emit, "link")
         close.setAccessibleName(_("Close the list"))
         bar = widgets.row(self.choice, self.count, *self.commands.buttons, close, spacing=6)
         bar.setStretch(0, 2)
@@ -162,6 +163,7 @@ class RowsPanel(Follower):
 
     def _on_columns(self, columns: list[Column]) -> None:
         self.model.add_columns(columns)
+        self.table.fit_columns([column.name for column in columns])
         self.table.viewport().update()
 
 

@@ -14,6 +14,8 @@ from roccore.analysis import Analysis, edits
 from roccore.i18n import _
 from roccore.present import wording
 
+_CLASSES_WIDTH = 224  # longer class sizes get a line each, and do not break in the middle of one
+
 
 class SourceSection(QWidget):
     options_wanted = Signal(int)
@@ -60,7 +62,9 @@ class SourceSection(QWidget):
         results = [each for each in analysis.results if each.key.source == self._index]
         self.name.setText(dataset.name)
         self.remove.setVisible(len(analysis.datasets) > 1)
-        self.classes.setText(wording.class_sizes(analysis.active if analysis.active in results else results[0]))
+        sizes = wording.class_sizes(analysis.active if analysis.active in results else results[0])
+        fits = self.classes.fontMetrics().horizontalAdvance(sizes) <= _CLASSES_WIDTH
+        self.classes.setText(sizes if fits else sizes.replace(" · ", "\n"))
 
         labels = dict.fromkeys([*dataset.label_candidates, source.label] if source.label else [])
         self.truth.offer([(name, name) for name in labels] or [(dataset.truth_name, None)], source.label)

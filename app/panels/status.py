@@ -20,6 +20,7 @@ class StatusBar(QStatusBar):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self._tip = ""
         self.setSizeGripEnabled(False)
         self.setContentsMargins(8, 0, 8, 0)
         self.account = widgets.button("", self.account_wanted.emit, "link")
@@ -53,17 +54,23 @@ class StatusBar(QStatusBar):
         widgets.restyle(self.hint, role="strong")
         self._news.start()
 
+    def show_tip(self, tip: str) -> None:
+        """About what the pointer is on, in place of the usual hint."""
+        self._tip = tip
+        self._show_hint()
+
     def _show_account(self) -> None:
         analysis = self._session.analysis
         self.account.setVisible(analysis is not None)
         if analysis:
             text = self.fontMetrics().elidedText(wording.account(analysis.active), Qt.TextElideMode.ElideRight, _WIDEST)
             self.account.setText(widgets.literal(text))
-        if not self._news.isActive():
-            self._show_hint()
+        self._show_hint()
 
     def _show_hint(self) -> None:
-        hint = _("Drag the marker or use ← →.   Click a cell to see its rows.")
+        if self._news.isActive():
+            return
+        hint = self._tip or _("Drag the marker or use ← →.   Click a cell to see its rows.")
         self.hint.setText(hint if self._session.analysis else "")
         widgets.restyle(self.hint, role="small")
 

@@ -81,7 +81,7 @@ class PlotArea(Follower):
         if analysis and self.rates is None:
             from app.plots.fixed_rates import FixedRates
 
-            self.rates = FixedRates(self.session.jobs)
+            self.rates = FixedRates(self.session)
             self._below.addWidget(self.rates, 9)
             self._below.setStretchFactor(self.strip, 1)
         if self.rates:

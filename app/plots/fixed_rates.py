@@ -2,10 +2,13 @@
 
 from functools import partial
 
-from app.jobs import Jobs
+from PySide6.QtCore import QModelIndex, Qt
+
+from app.session import Session
 from app.sheet_view import SheetView
 from app.widgets import tooltip
-from roccore.analysis import Analysis
+from roccore.analysis import Analysis, edits
+from roccore.i18n import _
 from roccore.present.sheet import Sheet
 from roccore.present.tables import fixed_rates
 
@@ -13,9 +16,14 @@ _JOB = "fixed rates"
 
 
 class FixedRates(SheetView):
-    def __init__(self, jobs: Jobs) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(("fpr_limit", "tpr", "low", "high", "remark"), strong=("tpr",))
-        self._jobs = jobs
+        self._session, self._jobs = session, session.jobs
+        self.setStatusTip(_("Click a row to move the threshold there. Right-click to copy the table."))
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.clicked.connect(self._go_to)
+        self.activated.connect(self._go_to)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 3)
 
     def show_analysis(self, analysis: Analysis | None) -> None:
@@ -23,6 +31,11 @@ class FixedRates(SheetView):
         self.blank()
         if analysis:
             self._jobs.submit(_JOB, partial(fixed_rates, analysis), self._show)
+
+    def _go_to(self, index: QModelIndex) -> None:
+        self.clearSelection()  # the threshold may move on, and the row would still look chosen
+        if self.sheet:
+            self._session.edit(partial(edits.with_rule, cutoff=f"max-fpr={self.sheet.rows[index.row()][0]}"))
 
     def _show(self, sheet: Sheet) -> None:
         self.show_sheet(sheet)

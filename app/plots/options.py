@@ -28,6 +28,7 @@ class ViewOptions(QWidget):
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
         self.measures.setMenu(self.menu)
+        self.measures.setProperty("drops", True)
         self.reset_button = button(_("Reset zoom"), reset_zoom, "link")
         self.setLayout(row(self.reset_button, None, *self.switches.values(), self.measures, spacing=16))
         self.reset_button.hide()

@@ -9,7 +9,8 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from app.dialogs import export as dialogs
-from app.dialogs.export import ExportDialog, copy_figure
+from app.dialogs.export import ExportDialog
+from app.dialogs.export_preview import copy_figure
 from roccore.export.atomic import replacing
 
 CLINIC = Path(__file__).parents[1] / "reference" / "clinic.csv"

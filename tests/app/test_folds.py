@@ -119,7 +119,7 @@ def test_groups_follow_the_threshold(marker, settle):
     settle(marker.session)
     view = unfold(marker, "groups").table.view
     type_into(marker.workspace.readout.threshold.box, "3")
-    for site, tp, fn, fp, tn, *_rates in table_on_screen(view):
+    for site, *_rates, tp, fn, fp, tn in table_on_screen(view):
         counted = recount([row for row in read_rows(CLINIC) if row["site"] == site], "disease", "1", "marker", 3)
         assert dict(zip(("tp", "fn", "fp", "tn"), map(int, (tp, fn, fp, tn)), strict=True)) == counted
 

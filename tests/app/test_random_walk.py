@@ -128,7 +128,7 @@ def check_screen(window):
         assert rows.model.rowCount() == counted[rows.subject]
     groups = readout.folds["groups"].content
     if groups and groups.isVisible():
-        assert sum(int(row[1]) for row in table_on_screen(groups.table.view)) == counted["tp"]
+        assert sum(int(row[3]) for row in table_on_screen(groups.table.view)) == counted["tp"]
 
 
 def census(window, settle):

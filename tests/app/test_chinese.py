@@ -227,8 +227,8 @@ def test_the_report_leaves_the_files_own_words_alone(analyze, tmp_path):
     analyze(tmp_path / "data.csv", *options, "--export", tmp_path / "report.html")
     table = (tmp_path / "report.html").read_text(encoding="utf-8").partition('id="rows"')[2].partition("</table>")[0]
     cells = re.findall("<t[hd][^>]*>([^<]+)</t", table)
-    assert cells[:6] == ["label", "score", "decision", "行号", "判定", "结果"]
-    assert cells[6:] == ["0", "0.9", "positive", "2", "阳性", "FP"]
+    assert cells[:5] == ["行号", "结果", "label", "score", "decision"]
+    assert cells[5:] == ["2", "FP", "0", "0.9", "positive"]
 
 
 def test_a_refusal_is_chinese(analyze):

@@ -4,7 +4,6 @@ import gc
 import signal
 import sys
 from collections.abc import Sequence
-from types import TracebackType
 
 from roccore.cli import refuse, tune_process
 from roccore.errors import InputError
@@ -28,11 +27,7 @@ def main(words: Sequence[str] | None = None) -> int:
     application = Application()
     window = MainWindow()
 
-    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        sys.__excepthook__(kind, error, trace)
-        window.show_crash(error)
-
-    sys.excepthook = report
+    sys.excepthook = lambda _kind, error, _trace: window.show_crash(error)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     application.file_opened.connect(window.opener.open_paths)
     window.session.opened.connect(application.collect_soon)

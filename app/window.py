@@ -1,5 +1,6 @@
 """The main window: assembly only."""
 
+import sys
 import traceback
 from collections.abc import Callable
 
@@ -119,6 +120,7 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, self._rebuild)  # not while the menu that asked is still in use
 
     def show_crash(self, error: BaseException) -> None:
+        sys.__excepthook__(type(error), error, error.__traceback__)
         details = "".join(traceback.format_exception(error))
         text = _("Something went wrong inside ROC Explorer ({error}). Your analysis is unchanged.")
         self.messages.show_problem(

@@ -212,7 +212,8 @@ class Form(QWidget):
             if layout in _PAIRS:
                 field.offer(as_options(first), getattr(source, layout)[place], _(_PAIRS[layout][place]))
             field.setVisible(layout in _PAIRS)
-        keys = [(_("position"), ""), *as_options(name for name in first if second and name in second[0])]
+        shared = [name for name in first if second and name in second[0]]
+        keys = [(_("position"), ""), *as_options(dict.fromkeys([*shared, *filter(None, [source.join])]))]
         self.join.offer(keys if layout == "labels" else (), source.join or "")
         for widget in (self.files, self.swap, self.other):
             widget.setVisible(bool(second))

@@ -9,6 +9,7 @@ from roccore.analysis.results import Result
 from roccore.data import confidence
 from roccore.data.columns import argument, listed
 from roccore.data.dataset import Dataset, Library
+from roccore.data.scores import span
 from roccore.errors import InputError
 from roccore.i18n import _, ngettext
 from roccore.labels import label_key
@@ -79,7 +80,7 @@ def _check_alike(origin: Result, new: Dataset) -> None:
 
 def _certainty(dataset: Dataset, score: str) -> int | None:
     [column] = dataset.table.fetch([score])
-    return None if column.numbers is None else confidence.certainty(*confidence.span(column.numbers))
+    return None if column.numbers is None else confidence.certainty(*span(column.numbers))
 
 
 def _way_out(option: str) -> str:

@@ -20,7 +20,7 @@ from roccore.work import stage
 
 T = TypeVar("T")
 
-EAGER_BYTES = 1 << 30  # for all the columns of a file together, those in use among them
+EAGER_BYTES = 1 << 31  # for all the columns of a file together, those in use among them
 EAGER_COLUMNS = 500
 _DOUBTFUL = 30
 

@@ -171,6 +171,8 @@ def _ranks(column: Column, levels: Sequence[str], rules: Mapping[str, TextRule],
         )
     if not levels and column.ordered:
         levels = column.words
+    elif not levels and [*map(fold, found.values)] == ["false", "true"]:
+        levels = found.values
     place = {label_key(level): rank for rank, level in enumerate(levels)}
     counts = word_counts(found.codes if usable is None else found.codes[usable], len(found.values))
     ranks, unplaced = [], []

@@ -85,8 +85,13 @@ class Lettering:
         self._viewport = viewport
         self._paper = paper
 
-    def label(self, text: str, colour: str, spots: Sequence[Spot], cell: str = "") -> Text:
-        """At the free spot with the least ink, or if none is free, at the nearest free place above or below."""
+    def label(
+        self, text: str, colour: str, spots: Sequence[Spot], cell: str = "", astray: tuple[str, str] | None = None
+    ) -> Text:
+        """At the free spot with the least ink, or if none is free, at the nearest free place above or below.
+
+        There it has the colour and backing of `astray`, since its place no longer says what it belongs to.
+        """
         width, height = text_width(text, LABEL_SIZE) + 6, LABEL_SIZE + 5
         across, up, side, level = spots[0]
         further = ((across, up + way * step * height, side, level) for step in range(1, 9) for way in (-1, 1))
@@ -97,10 +102,11 @@ class Lettering:
             box = self._box(spot, width, height)
             covered = sum(box.overlap(other) for other in self.taken), self._ink.under(box) if self._ink else 0
             if covered < least:
-                least, best = covered, box
+                least, best, strayed = covered, box, index >= len(spots)
         self.taken.append(best)
         x, y = self._viewport.at((best.left + best.right) / 2, (best.bottom + best.top) / 2)
-        return Text(x, y, text, colour, size=LABEL_SIZE, backing=self._paper, cell=cell)
+        colour, backing = astray if astray and strayed else (colour, self._paper)
+        return Text(x, y, text, colour, size=LABEL_SIZE, backing=backing, cell=cell)
 
     def _box(self, spot: Spot, width: float, height: float) -> Box:
         across, up, side, level = spot

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,10 +12,11 @@ from roccore.data import confidence
 from roccore.data.categories import categories, number_text
 from roccore.data.column import Column
 from roccore.data.roles import FEW
-from roccore.data.scores import ANY, is_worded, rule_for
+from roccore.data.scores import is_worded, missing_codes, rule_for, span
 from roccore.labels import as_number, label_key
 from roccore.settings import Source
 
+T = TypeVar("T")
 Cell = str | int | float
 
 
@@ -35,12 +37,15 @@ def recipe_of(analysis: Analysis) -> Recipe:
     predicted = dataset.predicted_for(sample.score)
     levels = sample.levels
     if predicted and is_worded(column):
-        levels = source.levels.get(sample.score) or source.levels.get(ANY) or tuple(column.words)
+        levels = source.levels.get(sample.score) or source.levels.get("") or tuple(column.words)
     if levels:
-        recipe = Recipe(_ranks(column, levels, source, first=1 if predicted else 0), numeric=False)
+        recipe = Recipe(_with_booleans(_ranks(column, levels, source, first=1 if predicted else 0)), numeric=False)
     else:
         ends: dict[str | None, float] = {"lowest": -math.inf, "highest": math.inf}
         words: dict[Cell, float | None] = {word: ends.get(rule_for(word, source.text_rules)) for word in column.words}
+        for code in missing_codes(column.numbers, source.text_rules) if column.numbers is not None else ():
+            spellings: tuple[Cell, ...] = (code, str(code)) if column.words else (code,)
+            words |= dict.fromkeys(spellings, ends.get(rule_for(str(code), source.text_rules)))
         recipe = Recipe(words, numeric=True, may_be_nan=any(gap.key == "no-score" for gap in sample.gaps))
     if not predicted:
         return recipe
@@ -54,8 +59,14 @@ def recipe_of(analysis: Analysis) -> Recipe:
     for row, code in enumerate(codes.tolist()):
         if code >= 0:
             predictions[_cell(cells.text(row), cells)] = code == positive
-    certain = None if levels or column.numbers is None else confidence.certainty(*confidence.span(column.numbers))
-    return replace(recipe, predicted=predicted, predictions=predictions, certain=certain or 0)
+    certain = None if levels or column.numbers is None else confidence.certainty(*span(column.numbers))
+    return replace(recipe, predicted=predicted, predictions=_with_booleans(predictions), certain=certain or 0)
+
+
+def _with_booleans(cells: dict[Cell, T]) -> dict[Cell, T]:
+    """What is read here as the words true and false reaches Python and SQLite as 1 and 0."""
+    numbers: dict[Cell, T] = {number: cells[word] for number, word in enumerate(("false", "true")) if word in cells}
+    return cells | numbers
 
 
 def _ranks(column: Column, levels: tuple[str, ...], source: Source, first: int) -> dict[Cell, float | None]:

@@ -153,12 +153,13 @@ def _sql_name(name: str) -> str:
 
 def _sql_value(score: str, recipe: Recipe) -> str:
     name = _sql_name(score)
-    if recipe.words or not recipe.numeric:
-        otherwise = f"CAST({name} AS DOUBLE PRECISION)" if recipe.numeric else ""
-        return _sql_case(score, {cell: _sql(value) for cell, value in recipe.words.items()}, otherwise)
+    number = f"CAST({name} AS DOUBLE PRECISION)" if recipe.words else name
     if recipe.may_be_nan:  # which most databases rank above every number
-        return f"CASE WHEN LOWER(CAST({name} AS CHAR(3))) <> 'nan' THEN {name} END"
-    return name
+        number = f"CASE WHEN LOWER(CAST({name} AS CHAR(3))) <> 'nan' THEN {number} END"
+    if recipe.words or not recipe.numeric:
+        results = {cell: _sql(value) for cell, value in recipe.words.items()}
+        return _sql_case(score, results, number if recipe.numeric else "")
+    return number
 
 
 def _sql_case(column: str, results: dict[Cell, str], otherwise: str) -> str:

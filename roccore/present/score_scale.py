@@ -66,7 +66,7 @@ def _is_crowded(usual: list[Floats], low: float, high: float) -> bool:
     spreads = [each[-1] / 2 - each[0] / 2 for each in usual]
     together = max(each[-1] for each in usual) / 2 - min(each[0] for each in usual) / 2
     room = CROWDED * (high / 2 - low / 2)
-    return 0 < together < room or any(0 < spread < room / 4 for spread in spreads)
+    return 0 < together < room or any(0 < spread < room / 2 for spread in spreads)
 
 
 def _opened_out(curve: Curve, usual: Floats) -> Scale | None:

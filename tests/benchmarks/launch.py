@@ -6,8 +6,8 @@ import sys
 import time
 
 from roccore.present.palette import LIGHT
+from tests.benchmarks.framebuffer import virtual_screen
 from tests.benchmarks.measuring import HEADER, at_most, script
-from tests.screen import virtual_screen
 
 _COLOUR = LIGHT.cells["tp"]  # of the guide from the marker down to the axis
 _ROW, _PLOT_COLUMNS = 520, range(300, 900)

@@ -20,8 +20,8 @@ from roccore.analysis import edits
 from roccore.export import ExportOptions, export
 from roccore.present.views import VIEWS
 from roccore.settings import File, ScoreKey, Settings, Source
+from tests.benchmarks.framebuffer import virtual_screen
 from tests.benchmarks.measuring import count, seconds, size, times, verdict
-from tests.screen import virtual_screen
 
 _STEPS = 600
 _TURN = 20

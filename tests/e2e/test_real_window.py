@@ -3,91 +3,62 @@
 import shutil
 import subprocess
 import sys
-import time
+from functools import partial
 from pathlib import Path
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageColor
+from screen import running, until, virtual_screen
 
 from roccore.present.palette import LIGHT
-from tests.screen import virtual_screen
 from tests.support import CLINIC, read_rows, recount
 
 TOOLS = ("Xvfb", "xdotool", "xclip", "openbox")
 pytestmark = pytest.mark.skipif(not all(map(shutil.which, TOOLS)), reason=f"needs {', '.join(TOOLS)}")
 
 
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)  # polling another process
-    return found
+def guide(screen, picture):
+    """Where the guide below the marker crosses the middle of the plot."""
+    pixels, colour = screen.photograph(picture).convert("RGB"), ImageColor.getrgb(LIGHT.cells["tp"])
+    return next((x for x in range(300, 950) if pixels.getpixel((x, 520)) == colour), None)
 
 
-class Desktop:
-    def __init__(self, screen):
-        self.screen = screen
-
-    def ask(self, *command):
-        run = subprocess.run(
-            list(map(str, command)), env=self.screen.environment, capture_output=True, text=True, timeout=60
-        )
-        return run.stdout
-
-    def do(self, *words):
-        return self.ask("xdotool", *words)
-
-    def wait_for_title(self, start):
-        until(lambda: self.do("getactivewindow", "getwindowname").startswith(start))
-
-    def guide(self):
-        """Where the guide below the marker crosses the middle of the plot."""
-        return next((x for x in self.screen.columns_with(LIGHT.cells["tp"], 520) if 300 < x < 950), None)
-
-    def export(self, shortcut, path):
-        self.do("key", shortcut)
-        self.wait_for_title("Export")
-        title = self.do("getactivewindow")
-        self.do("key", "Return")
-        until(lambda: self.do("getactivewindow") not in ("", title))
-        self.do("type", path)
-        self.do("key", "Return")
-        until(path.exists)
-        self.wait_for_title("clinic.csv")
+def export(screen, shortcut, path):
+    screen.press(shortcut)
+    screen.wait_for("Export")
+    dialog = screen.do("getactivewindow")
+    screen.press("Return")
+    until("the save dialog", lambda: screen.do("getactivewindow") not in ("", dialog))
+    screen.paste(str(path))
+    screen.press("Return")
+    until(path.name, path.exists)
+    screen.wait_for("clinic.csv")
 
 
-@pytest.fixture
-def desktop():
-    with virtual_screen() as screen, subprocess.Popen(["openbox"], env=screen.environment) as manager:
-        yield Desktop(screen)
-        manager.terminate()
-
-
-def test_open_drag_copy_export_and_quit(desktop, tmp_path):
+def test_open_drag_copy_export_and_quit(tmp_path):
     (tmp_path / "app.py").write_text("raise SystemExit('a user’s own app.py was imported')", encoding="utf-8")
     command = [shutil.which("roc-explorer", path=Path(sys.executable).parent), CLINIC, "--score", "marker"]
-    with subprocess.Popen(command, env=desktop.screen.environment, cwd=tmp_path, stderr=subprocess.PIPE) as process:
-        try:
-            desktop.wait_for_title("clinic.csv – ROC Explorer")
-            before = until(desktop.guide)
-            desktop.do(
-                "mousemove", 600, 400, "mousedown", 1, "mousemove", 680, 260, "mousemove", 720, 200, "mouseup", 1
-            )
-            until(lambda: desktop.guide() not in (None, before))
-            desktop.do("key", "ctrl+c")
-            lines = until(lambda: desktop.ask("xclip", "-o", "-selection", "clipboard")).splitlines()
-            copied = dict(zip(*(line.split("\t") for line in lines), strict=True))
-            counted = recount(read_rows(CLINIC), "disease", "1", "marker", float(copied["threshold"]))
-            assert {cell: int(copied[cell]) for cell in counted} == counted and counted["tp"] > 69
+    own = {"QT_QPA_PLATFORM": "xcb", "XDG_CONFIG_HOME": str(tmp_path), "XDG_DATA_HOME": str(tmp_path), "LANGUAGE": "en"}
+    with (
+        virtual_screen() as screen,
+        running(subprocess.Popen(command, env=screen.variables | own, cwd=tmp_path, stderr=subprocess.PIPE)) as process,
+    ):
+        screen.wait_for("clinic.csv – ROC Explorer")
+        marker = partial(guide, screen, tmp_path / "screen.png")
+        before = until("the curve", marker)
+        screen.do("mousemove", 600, 400, "mousedown", 1, "mousemove", 680, 260, "mousemove", 720, 200, "mouseup", 1)
+        until("the marker to move", lambda: marker() not in (None, before))
+        screen.press("ctrl+c")
+        lines = until("the clipboard", screen.clipboard).splitlines()
+        copied = dict(zip(*(line.split("\t") for line in lines), strict=True))
+        counted = recount(read_rows(CLINIC), "disease", "1", "marker", float(copied["threshold"]))
+        assert {cell: int(copied[cell]) for cell in counted} == counted and counted["tp"] > 69
 
-            desktop.export("ctrl+e", tmp_path / "figure.png")
-            desktop.export("ctrl+shift+e", tmp_path / "table.csv")
-            desktop.do("key", "ctrl+q")
-            assert process.wait(60) == 0
-            assert b"Traceback" not in process.stderr.read()
-        finally:
-            process.kill()
+        export(screen, "ctrl+e", tmp_path / "figure.png")
+        export(screen, "ctrl+shift+e", tmp_path / "table.csv")
+        screen.press("ctrl+q")
+        assert process.wait(60) == 0
+        assert b"Traceback" not in process.stderr.read()
 
     rows = read_rows(CLINIC)
     table = read_rows(tmp_path / "table.csv")

@@ -31,11 +31,15 @@ CASES = {
         {"s": ["<0.01", "0.5", "2", ">100", "failed", "10", None, "9"]},
         {"text_rules": {"<0.01": "lowest", ">100": "highest", "*": "omit"}},
     ),
+    "codes": ({"s": [0.5, 999, 2.0, np.nan, -99, 3.5, 1.0, 0.7]}, {"text_rules": {"999": "omit", "-99": "lowest"}}),
+    "codes and text": ({"s": ["0.5", "999", "2", "<0.1", "3", "1"]}, {"text_rules": {"999": "omit", "*": "lowest"}}),
+    "true or false": ({"s": [True, False, True, True]}, {}),
     "confidence": ({"s": [0.9, 0.8, 0.55, 0.7, 0.6, 0.99], "p": [0, 1, 1, 0, None, 1]}, {"predicted": "p"}),
     "percent confidence": (
         {"s": [90, 80, 55, 70], "p": ["NEGATIVE", "POSITIVE", "POSITIVE", "NEGATIVE"]},
         {"predicted": "p"},
     ),
+    "true or false predicted": ({"s": [0.9, 0.8, 0.55, 0.7], "p": [False, True, True, False]}, {"predicted": "p"}),
     "margin": ({"s": [3.5, 0.1, 2.0, 7.0], "p": [0, 1, 1, 0]}, {"predicted": "p"}),
     "worded confidence": (
         {"s": ["low", "高", "高", "low"], "p": [0, 1, 0, 1]},

@@ -136,7 +136,8 @@ class RateScene(Scene):
                 sides = _sides(across, text_width(text, LABEL_SIZE) + 11, width, first=1)
                 spots = [(across, end + (start - end) * share, side, 0) for side in sides for share in _SHARES]
                 spots += [(across + 6 * side, end, side, 0) for side in sides]
-            yield lettering.label(text, self.palette.ink, spots, cell.key)
+            chip = self.palette.on_cells[cell.key], self.palette.cells[cell.key]
+            yield lettering.label(text, self.palette.ink, spots, cell.key, chip)
 
 
 def _sides(place: float, room: float, length: float, *, first: int) -> list[int]:

@@ -1,5 +1,6 @@
 """The Qt application: its names, looks and language, and garbage collection on the GUI thread."""
 
+import ctypes
 import gc
 import sys
 
@@ -13,6 +14,8 @@ from roccore.resources import resource
 from roccore.version import VERSION
 
 _COLLECT_MS = 2000
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_TURN_SECONDS = 0.0003  # a frame takes the interpreter back from a worker many times, and waits this long for each
 
 
 class Application(QApplication):
@@ -20,6 +23,8 @@ class Application(QApplication):
 
     def __init__(self) -> None:
         super().__init__(sys.argv[:1])
+        sys.setswitchinterval(_TURN_SECONDS)
+        _let_freed_memory_go()
         self.setApplicationName("roc-explorer")
         self.setApplicationVersion(VERSION)
         self.setDesktopFileName("roc-explorer")
@@ -43,3 +48,10 @@ class Application(QApplication):
         due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
         if due[0]:
             gc.collect(2 if due[2] else 1 if due[1] else 0)
+
+
+def _let_freed_memory_go() -> None:
+    """Left to itself, glibc raises these limits and keeps hundreds of megabytes of a closed file for each thread."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_MMAP_THRESHOLD, 1 << 22)
+        mallopt(_M_TRIM_THRESHOLD, 1 << 24)

@@ -14,6 +14,7 @@ from roccore.i18n import _
 from roccore.settings import Direction, Holdout, ScoreKey, Settings, Source
 from roccore.stats.curve import Curve
 from roccore.stats.cutoffs import choose
+from roccore.stats.distributions import PROPORTION_INTERVALS
 from roccore.work import checkpoint, stage
 
 Orientation = tuple[bool, Direction]
@@ -53,6 +54,8 @@ class Analyzer:
             for key in shown
             if settings.sources[key.source].threshold_of(key.score) is None
         }
+        if self._interactive:
+            PROPORTION_INTERVALS[settings.methods.proportions](0.5, 2, 0.95)  # any import happens off the GUI thread
         analysis = Analysis(settings, datasets, results, groups, known, choices, None, ())
         for result in results:
             analysis.point_of(result)  # a threshold that cannot be read is refused here, not when it is drawn

@@ -214,4 +214,4 @@ class Analysis:
 
 def _needing_data(settings: Settings) -> tuple[object, ...]:
     sources = tuple(replace(source, threshold=None, thresholds={}) for source in settings.sources)
-    return sources, settings.cutoff, settings.guarantee, settings.costs, settings.holdout
+    return sources, settings.cutoff, settings.guarantee, settings.costs, settings.holdout, settings.methods.proportions

@@ -65,7 +65,8 @@ def _names(analysis: Analysis, result: Result) -> dict[str, str | None]:
 def _chosen(result: Result, texts: Sequence[str]) -> Counts:
     points = [result.at(text) for text in texts]
     thresholds = np.array([point.threshold for point in points], object)  # keeps large whole numbers whole
-    return Counts(thresholds, *(np.array([getattr(point, cell) for point in points]) for cell in _CELLS))
+    tp, fp = np.array([point.tp for point in points]), np.array([point.fp for point in points])
+    return Counts(thresholds, tp, fp, result.curve.positives, result.curve.negatives)
 
 
 def _threshold_type(curves: Sequence[Result], typed: Sequence[Counts]) -> Any:

@@ -1,7 +1,7 @@
 """The four cells of the confusion matrix, at one threshold or at many."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Any
 
@@ -47,8 +47,8 @@ class Counts:
     thresholds: Array
     tp: Array
     fp: Array
-    tn: Array
-    fn: Array
+    positives: float
+    negatives: float
 
     @classmethod
     def joined(cls, batches: Iterable[list["Counts"]], most: int) -> "Counts":
@@ -65,34 +65,40 @@ class Counts:
             columns = columns or [np.empty(most, values.dtype) for values in parts[0]._columns]
             *starts, filled = accumulate(map(len, parts), initial=filled)
             each(copy, list(zip(parts, starts, strict=True)), filled - starts[0])
-        return cls(*(column[:filled].copy() if 2 * filled < most else column[:filled] for column in columns))
+        thresholds, tp, fp = (column[:filled].copy() if 2 * filled < most else column[:filled] for column in columns)
+        return replace(parts[0], thresholds=thresholds, tp=tp, fp=fp)
 
     @property
     def _columns(self) -> tuple[Array, ...]:
-        return self.thresholds, self.tp, self.fp, self.tn, self.fn
+        return self.thresholds, self.tp, self.fp
 
     def __len__(self) -> int:
         return self.tp.size
 
     def __getitem__(self, which: Any) -> "Counts":
-        return Counts(*(column[which] for column in self._columns))
+        return Counts(self.thresholds[which], self.tp[which], self.fp[which], self.positives, self.negatives)
+
+    @cached
+    def fn(self) -> Array:
+        return self.positives - self.tp
+
+    @cached
+    def tn(self) -> Array:
+        return self.negatives - self.fp
 
     @cached
     def tpr(self) -> Array:
-        return self._rate(self.tp, self.fn)
+        return _rate(self.tp, self.positives)
 
     @cached
     def fpr(self) -> Array:
-        return self._rate(self.fp, self.tn)
+        return _rate(self.fp, self.negatives)
 
-    @staticmethod
-    def _rate(called: Array, others: Array) -> Array:
-        if called.size <= BLOCK:
-            return ratio(called, called + others)  # type: ignore[no-any-return]
-        rates = np.empty(called.shape)
 
-        def divide(block: slice) -> None:
-            rates[block] = ratio(called[block], called[block] + others[block])
-
-        each(divide, slices(len(called), 2 * BLOCK), called.size)
-        return rates
+def _rate(called: Array, total: float) -> Array:
+    if called.size <= BLOCK:
+        return ratio(called, total)  # type: ignore[no-any-return]
+    rates = np.empty(called.shape)
+    blocks = slices(len(called), 16 * BLOCK)
+    each(lambda block: np.divide(called[block], total or np.nan, out=rates[block]), blocks, called.size)
+    return rates

@@ -193,7 +193,7 @@ class Curve:
     def _tally(self, thresholds: Array, positives: Any, negatives: Any) -> Counts:
         tp = self.positive.leading_mass(positives, self.direction)
         fp = self.negative.leading_mass(negatives, self.direction)
-        return Counts(thresholds, tp, fp, self.negatives - fp, self.positives - tp)
+        return Counts(thresholds, tp, fp, self.positives, self.negatives)
 
     def counts(self, thresholds: ArrayLike) -> Counts:
         """The four cells at each threshold. NaN calls nothing positive."""

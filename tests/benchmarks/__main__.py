@@ -7,26 +7,18 @@ import argparse
 import compileall
 import os
 import platform
+import subprocess
+import sys
 import tempfile
-from importlib import import_module
+from dataclasses import astuple
 from importlib.metadata import version
 from pathlib import Path
 
 import psutil
 
 from tests.benchmarks.inputs import Inputs
+from tests.benchmarks.section import SECTIONS
 
-SECTIONS = {
-    "arrays": ("arrays", "Python API"),
-    "shapes": ("arrays", "AUC from arrays, against the fastest peer"),
-    "command": ("commands", "Command line, whole process"),
-    "files": ("commands", "File shapes, whole process, against a polars + rapidstats script"),
-    "features": ("features", "Each feature from the command line, against a plain analysis of the same file"),
-    "launch": ("launch", "Launch"),
-    "drag": ("window", "Dragging, from pointer event to painted frame"),
-    "stalls": ("window", "The window while it works"),
-    "scale": ("commands", "100 million rows"),
-}
 LIBRARIES = ("numpy", "pyarrow", "PySide6-Essentials", "pandas", "scikit-learn", "polars", "rapidstats", "scors")
 
 
@@ -42,7 +34,7 @@ def main():
 
     memory = psutil.virtual_memory().total / 2**30
     print(f"{os.cpu_count()} cores, {memory:.0f} GiB, {platform.system()}, Python {platform.python_version()}")
-    print(", ".join(f"{name} {version(name)}" for name in LIBRARIES))
+    print(", ".join(f"{name} {version(name)}" for name in LIBRARIES), flush=True)
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # every process is timed with its bytecode cached, as pip leaves it
     for package in ("app", "roccore"):
         compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
@@ -50,10 +42,9 @@ def main():
         os.environ |= {"XDG_CONFIG_HOME": scratch, "XDG_DATA_HOME": scratch}
         inputs = Inputs(arguments.folder or Path(scratch), arguments.rows, arguments.seed)
         for name in arguments.sections or SECTIONS:
-            module, title = SECTIONS[name]
-            print(f"\n## {title}\n")
-            for place, cells in enumerate(getattr(import_module(f"tests.benchmarks.{module}"), name)(inputs)):
-                print("| " + " | ".join(cells) + " |" + ("\n" + "|---" * len(cells) + "|") * (not place), flush=True)
+            # A process each, so that one section's memory and imports are not the next one's.
+            command = [sys.executable, "-m", "tests.benchmarks.section", name, *map(str, astuple(inputs))]
+            subprocess.run(command, check=True)
 
 
 if __name__ == "__main__":

@@ -60,7 +60,7 @@ def _agreeing(ours, *peers):
 def command(inputs):
     yield HEADER
     path, work = inputs.file("distinct scores", inputs.large), f"{count(inputs.large)}-row CSV"
-    ours, pandas, polars = _agreeing(*race_processes(analyze(path), _pandas(path), _polars(path, "")))
+    ours, pandas, polars = _agreeing(*race_processes(analyze(path), _pandas(path), _polars(path, ""), rounds=5))
     yield faster(f"{work} ({size(path.stat().st_size)})", ours.seconds, "pandas + scikit-learn", pandas.seconds, 6)
     yield faster(work, ours.seconds, "polars + rapidstats", polars.seconds, 2.5)
     yield at_most(f"{work}, peak memory", ours.memory, "polars + rapidstats", polars.memory, 0.5, size)

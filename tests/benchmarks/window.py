@@ -6,7 +6,6 @@ import os
 import sys
 import time
 from contextlib import ExitStack
-from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
@@ -51,6 +50,12 @@ def _wait(window, also_ms=0):
     loop.exec()
     timer.stop()
     return ticks[-1] - ticks[0], np.diff(ticks).max()
+
+
+def _run_for(milliseconds):
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
 
 
 def _window():
@@ -192,14 +197,16 @@ def stalls(inputs):
         yield name, seconds(taken), verdict(seconds(stall), stall <= 0.1)
 
     peak = process.memory_info().rss
-    for name, start in {
-        "cancel a load": partial(session.open, replace(settings, cutoff="f1")),
-        "cancel an export": write("table.csv"),
-    }.items():
+    for fold in readout.folds.values():  # or their work would be timed as part of the cancelling
+        fold.heading.setChecked(False)
+    window.workspace.rows.hide()
+    slow = {"cancel a load": partial(session.open, settings), "cancel an export": write("table.csv")}
+    for name, start in slow.items():
         start()
-        QTimer.singleShot(300, session.cancel)
+        _run_for(300)
+        QTimer.singleShot(0, session.cancel)
         taken, stall = _wait(window)
-        yield name, f"{seconds(taken - 0.3)} after the click", verdict(seconds(stall), stall <= 0.1)
+        yield name, f"{seconds(taken)} after the click", verdict(seconds(stall), stall <= 0.1)
     QTimer.singleShot(0, session.close)
     _taken, stall = _wait(window, 2500)
     memory = f"memory {size(empty)} empty, {size(peak)} open, {size(process.memory_info().rss)} closed"
@@ -212,5 +219,3 @@ if __name__ == "__main__":  # for the peak memory of a window with this file
     only.workspace.show_rows("fp")
     _wait(only, 200)
     _close(only)
-    atexit._run_exitfuncs()
-    os._exit(0)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -37,7 +38,7 @@ def grid_table(file: File, grid: Grid, **details: Any) -> Table:
     end = filled[-1] + 1 - count_footer(last, Body(sample[outline.start :]))
 
     skipped: dict[SkipKind, list[int]] = defaultdict(list)
-    skipped["empty"] = np.setdiff1d(np.arange(len(grid)), filled).tolist()
+    skipped["empty"] = np.delete(np.arange(len(grid)), filled).tolist()
     places = []
     for place in filled:
         if place == header:
@@ -49,10 +50,10 @@ def grid_table(file: File, grid: Grid, **details: Any) -> Table:
         else:
             places.append(place)
 
-    names, columns = [], []
+    names, columns, rows = [], [], [grid[place] for place in places]
     for position, name in enumerate([""] * len(grid[0]) if header is None else as_texts(grid[header])):
         checkpoint()
-        cells = [grid[place][position] for place in places]
+        cells = list(map(itemgetter(position), rows))
         if name or cells.count("") < len(cells):
             names.append(name)
             columns.append(from_values(cells))
@@ -64,4 +65,6 @@ def grid_table(file: File, grid: Grid, **details: Any) -> Table:
 
 
 def _is_blank(row: Sequence[object]) -> bool:
+    if row and not isinstance(row[0], str):  # nearly always, and much quicker
+        return False
     return all(isinstance(cell, str) and not cell.strip() for cell in row)

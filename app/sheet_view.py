@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QMenu, QSizePolicy, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QMenu, QSizePolicy, QTableView, QTableWidget, QTableWidgetItem, QWidget
 
 from app import widgets
 from app.jobs import Jobs
@@ -22,6 +22,15 @@ COPY_FORMS: dict[str, Callable[[Sheet], str]] = {
 }
 _PADDING = 14
 _NARROWEST_TEXT = 70
+
+
+def list_whole_rows(table: QTableView) -> None:
+    table.setWordWrap(False)
+    table.setTabKeyNavigation(False)
+    table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+    table.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+    table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+    table.verticalHeader().hide()
 
 
 class SheetView(QTableWidget):
@@ -44,20 +53,15 @@ class SheetView(QTableWidget):
         self.setProperty("role", "sheet")
         self.setStatusTip(_("Right-click a table to copy it for a spreadsheet, as Markdown or as LaTeX."))
         self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
+        list_whole_rows(self)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
-        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 11)
         self.horizontalHeader().setSectionsClickable(False)
         self.horizontalHeader().setMinimumSectionSize(1)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._offer_copies)
         theme.changed.connect(self._restyle)
 
@@ -184,8 +188,9 @@ class SheetView(QTableWidget):
     def _share_width(self) -> None:
         """Numbers are never cut. Text columns take what is left over, or give up what is lacking."""
         flexible = [column for column, field in enumerate(self._fields) if field.kind == "text"]
-        flexible = flexible or list(range(len(self._widths)))[:1]
         spare = self.viewport().width() - sum(self._widths)
+        if not flexible and spare > 0:
+            flexible = list(range(len(self._widths)))[:1]
         wanted = sum(self._widths[column] for column in flexible)
         for column, width in enumerate(self._widths):
             if column in flexible:

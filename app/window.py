@@ -61,7 +61,10 @@ class MainWindow(QMainWindow):
         self.status = StatusBar(self.session)
         centre = QFrame()
         centre.setProperty("role", "paper")
-        centre.setLayout(widgets.column(self.messages, self.welcome, self.workspace, spacing=0))
+        layout = widgets.column(self.messages, spacing=0)
+        for page in (self.welcome, self.workspace):
+            layout.addWidget(page, 1)
+        centre.setLayout(layout)
         self.workspace.hide()
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)

@@ -5,10 +5,10 @@ from collections.abc import Collection
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelectionRange, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtWidgets import QHeaderView, QTableView
 
 from app.panels.row_model import RowModel
-from app.sheet_view import is_copy_key
+from app.sheet_view import is_copy_key, list_whole_rows
 from roccore.data.account import Rows
 from roccore.data.column import Column
 from roccore.i18n import _
@@ -25,14 +25,9 @@ class RowTable(QTableView):
         super().__init__()
         self._model = model
         self.setAccessibleName(_("Rows behind the counts"))
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
+        list_whole_rows(self)
         self.setFrameShape(QTableView.Shape.NoFrame)
-        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         header = self.horizontalHeader()
         header.setHighlightSections(False)

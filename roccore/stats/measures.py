@@ -242,7 +242,6 @@ MEASURES = {measure.key: measure for measure in _ROWS}
 
 _COUNT_COLUMNS = ("threshold", "tp", "fp", "tn", "fn")
 TABLE_MEASURES = {"tpr": "sensitivity", "fpr": "fpr"} | {key: key for key in MEASURES}  # column: measure
-TABLE_COLUMNS = (*_COUNT_COLUMNS, *TABLE_MEASURES)
 
 
 def table_columns(counts: Any, costs: Costs = EQUAL_COSTS) -> dict[str, Any]:

@@ -157,6 +157,7 @@ def test_scores_overlay_and_one_is_active(clinic, settle):
 def test_a_backwards_score_is_flipped_with_one_click(window, load, settle):
     load(window.session, CASES / "backwards.csv")
     assert "runs backwards" in window.messages.texts[0]
+    assert window.messages.height() < 60
     click(window.messages.messages[0].fix)
     settle(window.session)
     assert (score_rows(window)["score"].auc.text(), window.messages.texts) == ("0.750", [])

@@ -11,7 +11,7 @@ from roccore.settings import Costs, Methods
 from roccore.stats.curve import Curve, Point
 from roccore.stats.design import Design
 from roccore.stats.intervals import METHOD_NAMES, interval_columns, measure_interval
-from roccore.stats.measures import MEASURES, TABLE_COLUMNS, table_columns
+from roccore.stats.measures import MEASURES, table_columns
 from tests.stats.naive import CLINIC, EXPECTED, cells, clinic, rows
 
 EPIR = {"se": "sensitivity", "sp": "specificity", "diag.ac": "accuracy", "diag.or": "odds_ratio"} | {
@@ -61,7 +61,16 @@ def test_the_shown_formula_is_the_computed_one(counts):
 def test_the_table_equals_its_points():
     curve, costs = clinic("rating"), Costs(1, 4, 0.02)
     table = table_columns(curve.points(), costs)
-    assert tuple(table) == TABLE_COLUMNS
+    assert list(table) == [
+        "threshold",
+        "tp",
+        "fp",
+        "tn",
+        "fn",
+        "tpr",
+        "fpr",
+        *(key for key in MEASURES if key != "fpr"),
+    ]
     for row, threshold in enumerate(table["threshold"]):
         for name, column in table_columns(curve.at(threshold), costs).items():
             assert column[0] == pytest.approx(table[name][row], nan_ok=True)

@@ -11,7 +11,7 @@ from roccore.errors import InputError
 from roccore.i18n import _
 
 NO_SEPARATOR = "\x1f"  # for a file of one column
-NEWLINE, SPACE, TAB = b"\n \t"
+NEWLINE, SPACE = b"\n "
 _LOOK_BACK = 1 << 12
 
 Places = NDArray[np.int64]

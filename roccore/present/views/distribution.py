@@ -19,6 +19,7 @@ from roccore.present.views.scores import ScoreScene
 from roccore.stats.curve import Point
 
 NARROWEST, WIDEST = 10.0, 56.0  # a bar, in units
+_NAME_HEIGHT = 18.0
 LOWEST = 1.5  # one row among millions still shows
 
 
@@ -105,6 +106,10 @@ class Distribution(ScoreScene):
         bars = self._bars(analysis.point, viewport, ("tp", "fn", "fp", "tn"))
         return [*bars, self.threshold_line(x, viewport), *self.captions(analysis.point, viewport)]
 
+    def full_height(self, viewport: Viewport, positive: bool) -> float:
+        """The count at which a class's bar reaches the edge."""
+        return self.bins(viewport).peak(positive)
+
     def _bars(self, point: Point, viewport: Viewport, cells: tuple[str, str, str, str]) -> Iterator[Layer]:
         """The bin that holds the threshold is stacked from both colours."""
         bins, order = self.bins(viewport), slice(None, None, self.forwards)
@@ -120,7 +125,7 @@ class Distribution(ScoreScene):
         ):
             called = np.minimum(np.maximum(total - (counts[order].cumsum()[order] - counts), 0), counts)
             called[called < counts * 1e-9] = 0  # sums of weights are rounded
-            base, peak = np.zeros(len(counts)), bins.peak(sign > 0)
+            base, peak = np.zeros(len(counts)), self.full_height(viewport, sign > 0)
             for cell, part in zip(pair, (called, counts - called), strict=True):
                 shown = (part > counts * 1e-9) & (right > left)
                 tip = base + sign * np.maximum(part / peak, lowest) * shown
@@ -160,6 +165,14 @@ class Strip(Distribution):
 
     def axes(self, viewport: Viewport) -> tuple[Axis, Axis]:
         return replace(super().axes(viewport)[0], label=""), Axis("", *viewport.y)
+
+    def full_height(self, viewport: Viewport, positive: bool) -> float:
+        """More, if that keeps the bars clear of the class's name."""
+        bins, room = self.bins(viewport), text_width(_("positives") if positive else _("negatives")) + 8
+        on_right = (self.forwards > 0) == positive
+        under = viewport.across(bins.right) > viewport.width - room if on_right else viewport.across(bins.left) < room
+        tallest = (bins.positives if positive else bins.negatives)[under & (bins.right > bins.left)].max(initial=0)
+        return max(bins.peak(positive), float(tallest) / max(0.4, 1 - 2 * _NAME_HEIGHT / viewport.height))
 
     def captions(self, point: Point, viewport: Viewport) -> Iterator[Layer]:
         return iter(self.per_viewport("names", viewport, lambda: list(self._class_names(viewport))))

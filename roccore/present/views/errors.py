@@ -13,7 +13,7 @@ from roccore.present.scales import Scale
 from roccore.present.viewport import Viewport
 from roccore.present.views.rates import RateScene
 from roccore.stats.band import Band, analytic_band, bootstrap_band
-from roccore.stats.rates import ENOUGH_ERRORS
+from roccore.stats.rates import ENOUGH_ERRORS, reliable_rates
 
 FEWEST_FOR_BAND = 5  # rows in each class; with fewer, the band would cover about the whole plot
 _SHADE = 0.5
@@ -83,11 +83,11 @@ class ErrorScene(RateScene):
             yield Area(next(around), next(around), self.strokes[self.active].colour, _BAND)
 
     def _few_errors(self, viewport: Viewport) -> Area:
-        def edge(scale: Scale, rows: float) -> float:
-            return float(scale.place(ENOUGH_ERRORS / rows)) if rows > ENOUGH_ERRORS else scale.limits[1]
+        def edge(scale: Scale, rate: float) -> float:
+            return float(scale.place(rate)) if rate < 1 else scale.limits[1]
 
         (left, right), (bottom, top) = self.limits
-        x = edge(self.x, self.active.curve.negative.effective_size)
-        y = edge(self.y, self.active.curve.positive.effective_size) if self.y.below else bottom
+        fpr, fnr = reliable_rates(self.active.curve)
+        x, y = edge(self.x, fpr), edge(self.y, fnr) if self.y.below else bottom
         corners = np.array([(left, bottom), (right, bottom), (right, y), (x, y), (x, top), (left, top)])
         return Area(corners[:, 0].clip(*viewport.x), corners[:, 1].clip(*viewport.y), self.palette.warning, _SHADE)

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -112,7 +113,7 @@ class RateScene(Scene):
             yield Dots(*self.place(self.active, fpr, tpr), self.strokes[self.active].colour)
 
     def _counts(self, point: Point, x: float, y: float, viewport: Viewport) -> Iterator[Layer]:
-        """Each guide's count, beside the part of it that is in sight."""
+        """Each guide's count, beside the part of it that is in sight; where it does not fit, in the guide's colour."""
         across, up, width, height = viewport.across(x), viewport.up(y), viewport.width, viewport.height
         lettering = self.lettering(viewport)
         lettering.taken.append(around(across, up, MARKER_SIZE / 2))
@@ -137,7 +138,9 @@ class RateScene(Scene):
                 spots = [(across, end + (start - end) * share, side, 0) for side in sides for share in _SHARES]
                 spots += [(across + 6 * side, end, side, 0) for side in sides]
             chip = self.palette.on_cells[cell.key], self.palette.cells[cell.key]
-            yield lettering.label(text, self.palette.ink, spots, cell.key, chip)
+            label = lettering.label(text, self.palette.ink, spots, cell.key, chip)
+            too_short = abs(end - start) < (text_width(text, LABEL_SIZE) if index < 2 else LABEL_SIZE)
+            yield replace(label, colour=chip[0], backing=chip[1]) if too_short else label
 
 
 def _sides(place: float, room: float, length: float, *, first: int) -> list[int]:

@@ -49,7 +49,7 @@ class Readout(QWidget):
         for fold in self.folds.values():
             fold.heading.clicked.connect(partial(self._reveal, fold))
 
-        top = widgets.column(self.threshold, self.matrix, spacing=2)
+        top = widgets.column(self.threshold, self.matrix, spacing=6)
         top.setContentsMargins(_MARGIN, 12, _MARGIN, 0)
         details = QWidget()
         details.setLayout(widgets.column(self.measures, *self.folds.values(), None, spacing=3))

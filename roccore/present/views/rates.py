@@ -136,7 +136,7 @@ class RateScene(Scene):
                 end, start = height * (index - 2), min(height, max(0, up))
                 sides = _sides(across, text_width(text, LABEL_SIZE) + 11, width, first=1)
                 spots = [(across, end + (start - end) * share, side, 0) for side in sides for share in _SHARES]
-                spots += [(across + 6 * side, end, side, 0) for side in sides]
+                spots += [(across + gap * side, end, side, 0) for gap in (6, 30) for side in sides]
             chip = self.palette.on_cells[cell.key], self.palette.cells[cell.key]
             label = lettering.label(text, self.palette.ink, spots, cell.key, chip)
             too_short = abs(end - start) < (text_width(text, LABEL_SIZE) if index < 2 else LABEL_SIZE)

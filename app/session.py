@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
 from app.jobs import Jobs
-from roccore.analysis import Analysis, Analyzer, edits
+from roccore.analysis import Analysis, Analyzer, edits, rereading
 from roccore.errors import InputError
+from roccore.i18n import _
 from roccore.settings import ScoreKey, Settings
 from roccore.stats.curve import Threshold
 
@@ -23,6 +25,7 @@ class Request:
     analyzer: Analyzer
     record: Callable[[Settings], None]  # called on success with the settings that were replaced
     opening: bool = False  # it brings other data
+    revisiting: bool = False  # its settings were made for an earlier reading of the files
 
 
 class Session(QObject):
@@ -33,6 +36,7 @@ class Session(QObject):
     settled = Signal()  # like `moved`, but only once for a whole drag, at its end
     opened = Signal()  # after `changed`, when `open` brought other data
     failed = Signal(object, object)  # the InputError and its Request
+    noticed = Signal(str)
     cell_hovered = Signal(str)  # "tp", "fn", "fp" or "tn" under the pointer, in any view; "" for none
     cell_chosen = Signal(str)  # the user asked for this cell's rows
     tracing = Signal(bool)  # a sweep began or ended; during one, the curve is drawn only as far as the marker
@@ -46,6 +50,7 @@ class Session(QObject):
         self._pending: Request | None = None
         self._before_drag: Settings | None = None
         self._moved_meanwhile: tuple[ScoreKey, Threshold] | None = None
+        self._stamps: dict[str, object] = {}
         self._undo: list[Settings] = []
         self._redo: list[Settings] = []
 
@@ -79,7 +84,7 @@ class Session(QObject):
 
     def reload(self) -> None:
         """Read the files again, under the same settings."""
-        self._submit(Request(self.settings, Analyzer(interactive=True), self._record))
+        self._submit(Request(self.settings, Analyzer(interactive=True), self._record, revisiting=True))
 
     def close(self) -> None:
         self.open(_EMPTY)
@@ -88,7 +93,7 @@ class Session(QObject):
         """One undoable change, such as a function of `roccore.analysis.edits`. Slow ones land later."""
         if self.analysis and not self.opening:
             base = self._pending or Request(self.settings, self.analyzer, self._record)
-            self._submit(Request(change(base.settings), base.analyzer, self._record))
+            self._submit(Request(change(base.settings), base.analyzer, self._record, revisiting=base.revisiting))
 
     def begin_drag(self) -> None:
         """Every `move_to` until `end_drag` is one undo step."""
@@ -149,7 +154,7 @@ class Session(QObject):
                 if before != _EMPTY:
                     destination.append(before)
 
-            self._submit(Request(target, self.analyzer, record, opening=_other_data(target, self.settings)))
+            self._submit(Request(target, self.analyzer, record, _other_data(target, self.settings), revisiting=True))
 
     def _record(self, before: Settings) -> None:
         if before != self.settings:
@@ -165,21 +170,35 @@ class Session(QObject):
         if adjusted or not settings.sources:
             self._show(adjusted, request)
             return
-        self._pending, self._moved_meanwhile = request, None
+        self._moved_meanwhile = None
+        self._run(request)
+
+    def _run(self, request: Request, *, put_back: bool = False) -> None:
+        self._pending = request
         self.jobs.submit(
             _ANALYSIS_JOB,
-            lambda: analyzer.run(settings),
-            lambda analysis: self._land(analysis, request),
+            partial(request.analyzer.run, request.settings),
+            partial(self._land, request=request, put_back=put_back),
             lambda error: self._fail(error, request),
             foreground=True,
         )
 
-    def _land(self, analysis: Analysis, request: Request) -> None:
-        """A threshold that was set during the wait is the later wish, so it stays."""
+    def _land(self, analysis: Analysis, request: Request, *, put_back: bool = False) -> None:
+        stamps = rereading.stamps(analysis)
+        changed = {path for path, stamp in stamps.items() if self._stamps.get(path, stamp) != stamp}
+        whole = rereading.with_rows_put_back(request.settings, changed)
+        if request.revisiting and whole != request.settings:
+            self._run(replace(request, settings=whole), put_back=True)
+            return
         moved = self._moved_meanwhile
+        self._stamps |= stamps
         self._show(analysis, request)
+        for history in (self._undo, self._redo) if changed else ():
+            history[:] = [rereading.with_rows_put_back(settings, changed) for settings in history]
+        if put_back:
+            self.noticed.emit(_("The file has changed, so the rows that you had left out were put back."))
         if moved and not request.opening and moved[0] == analysis.active.key:
-            self.move_to(moved[1])
+            self.move_to(moved[1])  # it was set during the wait, so it is the later wish
 
     def _show(self, analysis: Analysis | None, request: Request) -> None:
         self.end_drag()

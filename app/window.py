@@ -71,7 +71,8 @@ class MainWindow(QMainWindow):
         self.setMenuBar(QMenuBar())
         self.commands = Actions(self)
         self.opener.refused.connect(self.messages.show_problem)
-        self.opener.projects.noticed.connect(self.messages.show_notice)
+        for noticed in (self.opener.projects.noticed, self.session.noticed):
+            noticed.connect(self.messages.show_notice)
         self.workspace.sources.options_wanted.connect(self.opener.show_options)
         self.opener.explained.connect(self.messages.mark_read)
         for part in (self.workspace, self.copier, self.opener.projects):

@@ -68,6 +68,7 @@ class Table:
         self.sheets = tuple(sheets)
         self.notes = tuple(notes)
         self.paths = tuple(paths)
+        self.stamp: list[tuple[int, int]] = []  # each path's size and date when it was opened
         self.skipped: Mapping[SkipKind, NDArray[np.int64]] = {}  # the numbers of the lines that are not rows
         self.line_map = LineMap.counting_from(1)
         self.integers: frozenset[str] = frozenset()  # columns stored as whole numbers, which have no spelling

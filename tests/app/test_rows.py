@@ -100,3 +100,25 @@ def test_identifiers_are_listed_as_written(window, load, settle, tmp_path):
     path.write_text("patient_id,label,score\n007,1,0.9\n12345678901234567891,1,0.8\n003,0,0.1\n")
     load(window.session, path)
     assert listed(list_cell(window, settle, "tp"), "patient_id") == ["007", "12345678901234567891"]
+
+
+@pytest.mark.parametrize("closed", [False, True])
+def test_left_out_rows_are_put_back_when_a_changed_file_is_read_again(window, load, settle, tmp_path, closed):
+    def read_again():
+        if closed:
+            press(window, Qt.Key.Key_W, CONTROL)
+        press(window, *((Qt.Key.Key_Z, CONTROL) if closed else (Qt.Key.Key_F5,)))
+        settle(window.session)
+        return window.session.settings.sources[0].left_out
+
+    path = tmp_path / "live.csv"
+    path.write_text("label,score\n0,0.95\n1,0.9\n0,0.1\n")
+    load(window.session, path, left_out=(0,))
+    press(window, Qt.Key.Key_End)
+    assert read_again() == (0,)
+    path.write_text("label,score\n1,0.8\n0,0.95\n1,0.9\n0,0.1\n")
+    assert read_again() == () and "put back" in window.messages.texts[0]
+    while window.session.can_undo:
+        press(window, Qt.Key.Key_Z, CONTROL)
+        settle(window.session)
+        assert sum(matrix_on_screen(window).values()) == 4

@@ -43,14 +43,14 @@ class FileTable(Table):
         details.setdefault("paths", [] if file.pasted is not None else [Path(file.path)])
         super().__init__(replace(file, decimal=usual), [without_placeholders(column) for column in columns], **details)
         self._head_marks = {reader.name: reader.marks for reader in readers}
-        self._fingerprint = access.fingerprint(self.paths)
+        self.stamp = access.fingerprint(self.paths)
 
     def _pieces(self, readers: Mapping[int, CellReader]) -> Pieces:
         """Read the columns at these places, some rows at a time."""
         raise NotImplementedError
 
     def _check_unchanged(self) -> None:
-        if access.fingerprint(self.paths) != self._fingerprint:
+        if access.fingerprint(self.paths) != self.stamp:
             raise access.changed(self.name)
 
     def _read(self, names: Sequence[str], as_text: bool) -> list[Column]:

@@ -61,7 +61,8 @@ def open_dialog(window):
 def answer_file_dialog(window, path):
     dialog = open_dialog(window)
     assert isinstance(dialog, QFileDialog)
-    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+    dialog.setDirectory(str(path.parent))  # Qt would start in the folder that an earlier test left it in
+    dialog.findChild(QLineEdit, "fileNameEdit").setText(path.name)
     QTest.keyClick(dialog.findChild(QLineEdit, "fileNameEdit"), Qt.Key.Key_Return)
     window.activateWindow()
 

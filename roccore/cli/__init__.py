@@ -8,6 +8,7 @@ import os
 import sys
 from collections.abc import Sequence
 
+from roccore.cli.terminal import printable
 from roccore.errors import InputError
 from roccore.version import PRODUCT, VERSION
 
@@ -54,5 +55,5 @@ def main(words: Sequence[str] | None = None) -> int:
 
 
 def refuse(command: str, error: InputError) -> int:
-    print(f"{command}: {error}" + (f" Try: {error.option}" if error.option else ""), file=sys.stderr)
+    print(printable(f"{command}: {error}" + (f" Try: {error.option}" if error.option else "")), file=sys.stderr)
     return 2

@@ -1,10 +1,10 @@
 """The readable summary that `roccore analyze` prints."""
 
 import textwrap
-import unicodedata
 from collections.abc import Collection, Iterator
 
 from roccore.analysis import Analysis, Operating, Result
+from roccore.cli.terminal import printable
 from roccore.data.columns import argument
 from roccore.i18n import _
 from roccore.present import comparison_tables, curve_tables, point_tables, wording
@@ -34,7 +34,7 @@ def summary(analysis: Analysis, *, validated: bool) -> str:
         (point_tables.fixed_rates(analysis) if analysis.settings.display.has_small_rates else None, ()),
         (curve_tables.calibration(analysis) if view == "calibration" else None, ()),
     ]
-    blocks += [_printable(sheet.title) + "\n" + _table(sheet, only) for sheet, only in tables if sheet]
+    blocks += [printable(sheet.title) + "\n" + _table(sheet, only) for sheet, only in tables if sheet]
     for notice in analysis.notices:
         way_out = ""
         if notice.flip:
@@ -53,18 +53,18 @@ def _score(analysis: Analysis, result: Result) -> Iterator[str]:
     lines = [wording.class_sizes(result), wording.account(result)]
     lines += [f"  {reason.text}: {reason.count:,}" for reason in result.sample.account.reasons]
     lines += wording.structure(dataset.source).splitlines()
-    yield "\n".join([_printable(heading), *(f"  {_printable(line)}" for line in lines)])
+    yield "\n".join([printable(heading), *(f"  {printable(line)}" for line in lines)])
     yield _table(curve_tables.area(analysis, result))
     matrix = point_tables.matrix(operating)
     lines = [f"{matrix.title} ({wording.origin(analysis, result)})", wording.ties(analysis, result)]
-    yield "\n".join([*(f"  {_printable(line)}" for line in lines if line), _table(matrix)])
+    yield "\n".join([*(f"  {printable(line)}" for line in lines if line), _table(matrix)])
     keys = _MEASURES + (("expected_cost",) if analysis.settings.costs != Costs() else ())
     yield _table(point_tables.measures(analysis, keys, operating))
 
 
 def _table(sheet: Sheet, only: Collection[str] = ()) -> str:
     fields, rows = sheet.shown(only)
-    cells = [[_printable(cell) for cell in row] for row in ([field.heading for field in fields], *rows)]
+    cells = [[printable(cell) for cell in row] for row in ([field.heading for field in fields], *rows)]
     widths = [max(map(cell_width, column)) for column in zip(*cells, strict=True)]
     lines = []
     for row in cells:
@@ -77,11 +77,4 @@ def _table(sheet: Sheet, only: Collection[str] = ()) -> str:
 
 
 def _wrapped(text: str, indent: str) -> str:
-    return textwrap.fill(
-        _printable(text), _WIDTH, initial_indent=indent, subsequent_indent="  ", break_on_hyphens=False
-    )
-
-
-def _printable(text: str) -> str:
-    """A name in a file must not send control codes to the terminal."""
-    return "".join(" " if unicodedata.category(letter) == "Cc" else letter for letter in text)
+    return textwrap.fill(printable(text), _WIDTH, initial_indent=indent, subsequent_indent="  ", break_on_hyphens=False)

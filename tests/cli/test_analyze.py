@@ -165,6 +165,7 @@ def test_names_cannot_send_control_codes_to_the_terminal(analyze, tmp_path):
     path = tmp_path / "codes.csv"
     path.write_text("label,score,site\n0,1,\x1b[2Ja\n1,2,\x1b[2Ja\n0,1,b\n1,0,b\n1,3,b\n")
     assert "\x1b" not in analyze.text(path, "--group", "site")
+    assert "\x1b" not in analyze.refusal(path, "--label", "site")
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPoint, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, Signal, SignalInstance
 from PySide6.QtGui import QColor, QFontMetrics, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QMenu, QSizePolicy, QTableView, QTableWidget, QTableWidgetItem, QWidget
 
@@ -24,7 +24,24 @@ _PADDING = 14
 _NARROWEST_TEXT = 70
 
 
-def list_whole_rows(table: QTableView) -> None:
+class _CopyKey(QObject):
+    """While a table has the focus, the copy key is the table's and not the window's."""
+
+    pressed = Signal()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not (isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy)):
+            return False
+        event.accept()
+        if event.type() == QEvent.Type.KeyPress:
+            self.pressed.emit()
+        return True
+
+
+def list_whole_rows(table: QTableView, copy: Callable[[], object] | SignalInstance) -> None:
+    key = _CopyKey(table)
+    key.pressed.connect(copy)
+    table.installEventFilter(key)
     table.setWordWrap(False)
     table.setTabKeyNavigation(False)
     table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
@@ -53,7 +70,7 @@ class SheetView(QTableWidget):
         self.setProperty("role", "sheet")
         self.setStatusTip(_("Right-click a table to copy it for a spreadsheet, as Markdown or as LaTeX."))
         self.setShowGrid(False)
-        list_whole_rows(self)
+        list_whole_rows(self, self._copy)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
@@ -110,17 +127,6 @@ class SheetView(QTableWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._share_width()
-
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride and is_copy_key(event):
-            event.accept()
-        return super().event(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if is_copy_key(event):
-            self._copy(text.as_tsv)
-        else:
-            super().keyPressEvent(event)
 
     def _item(self, row: int, column: int) -> QTableWidgetItem:
         item = self.item(row, column)
@@ -205,13 +211,9 @@ class SheetView(QTableWidget):
             menu.addAction(_(name), partial(self._copy, write))
         menu.popup(self.viewport().mapToGlobal(position))
 
-    def _copy(self, write: Callable[[Sheet], str]) -> None:
+    def _copy(self, write: Callable[[Sheet], str] = text.as_tsv) -> None:
         if self.sheet:
             QGuiApplication.clipboard().setText(write(self.sheet))
-
-
-def is_copy_key(event: QEvent) -> bool:
-    return isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy)
 
 
 class SheetBlock(QWidget):

@@ -3,12 +3,12 @@
 from collections.abc import Collection
 
 import numpy as np
-from PySide6.QtCore import QEvent, QItemSelectionRange, Qt, Signal
+from PySide6.QtCore import QItemSelectionRange, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from app.panels.row_model import RowModel
-from app.sheet_view import is_copy_key, list_whole_rows
+from app.sheet_view import list_whole_rows
 from roccore.data.account import Rows
 from roccore.data.column import Column
 from roccore.i18n import _
@@ -25,7 +25,7 @@ class RowTable(QTableView):
         super().__init__()
         self._model = model
         self.setAccessibleName(_("Rows behind the counts"))
-        list_whole_rows(self)
+        list_whole_rows(self, self.copy_wanted)
         self.setFrameShape(QTableView.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
@@ -64,15 +64,8 @@ class RowTable(QTableView):
             if not only or (column >= model.first_file_column and heading in only):
                 self.setColumnWidth(column, min(_WIDEST, widest + 18))
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride and is_copy_key(event):
-            event.accept()
-        return super().event(event)
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if is_copy_key(event):
-            self.copy_wanted.emit()
-        elif event.key() == Qt.Key.Key_Delete:
+        if event.key() == Qt.Key.Key_Delete:
             self.leave_out_wanted.emit()
         else:
             super().keyPressEvent(event)

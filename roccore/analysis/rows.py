@@ -54,7 +54,7 @@ def _ascending_rows(result: Result, side: SortedClass, positive: bool) -> Rows:
     """One range of scores a pass: that bounds the memory, and the work can be cancelled in between."""
     sample = result.sample
     scores, total = sample.all_scores, len(sample.all_scores)
-    is_member = sample.used_mask() & ((sample.tally.codes == sample.tally.classes.index(sample.positive)) == positive)
+    is_member = sample.used_mask() & ((sample.tally.codes == sample.positive_code) == positive)
     starts = distinct(side.values.searchsorted(side.values[::_ROWS_A_PASS])).tolist()
     ordered: Rows = np.empty(len(side), np.int32 if total < 2**31 else np.int64)
     for start, stop in zip(starts, [*starts[1:], len(side)], strict=True):
@@ -80,7 +80,7 @@ def disagreements(a: Operating, b: Operating) -> Rows:
 def cell_of(at: Operating, row: int) -> str:
     """ "tp", "fn", "fp" or "tn", for a row that is in use."""
     sample = at.result.sample
-    positive = sample.tally.classes[sample.tally.codes[row]] == sample.positive
+    positive = sample.tally.codes[row] == sample.positive_code
     called = calls(sample.all_scores[row : row + 1], at.point.threshold, at.result.direction)[0]
     return ("tp" if positive else "fp") if called else ("fn" if positive else "tn")
 

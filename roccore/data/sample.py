@@ -49,8 +49,12 @@ class Sample:
         return self._take(self.tally.codes)
 
     @property
+    def positive_code(self) -> int:
+        return self.tally.classes.index(self.positive)
+
+    @property
     def is_positive(self) -> Mask:
-        codes, code = self.class_codes, self.tally.classes.index(self.positive)
+        codes, code = self.class_codes, self.positive_code
         if code == 1 and len(self.tally.classes) == 2 and codes.itemsize == 1:
             return codes.view(np.bool_)
         return np.equal(codes, code)

@@ -28,7 +28,6 @@ def input_rows(analysis: Analysis, rows: Rows | None = None) -> LongTable:
     reasons = np.full(table.rows, -1, np.int16)
     for code, gap in enumerate(sample.gaps):
         reasons[gap.rows] = code
-    positive = sample.tally.classes.index(sample.positive)
     stacked = dataset.source.negatives is not None
     added = [*(["file"] if stacked else []), "line", "decision", "cell", *(["left_out"] if sample.gaps else [])]
     header = unique_names([*table.names, *added])
@@ -36,7 +35,7 @@ def input_rows(analysis: Analysis, rows: Rows | None = None) -> LongTable:
     def block(part: Rows) -> Block:
         used = reasons[part] < 0
         called = calls(sample.all_scores[part], threshold, analysis.active.direction).astype(np.int8)
-        cell = 2 * (sample.tally.codes[part] == positive) + called
+        cell = 2 * (sample.tally.codes[part] == sample.positive_code) + called
         arrays = [_taken(column, part) for column in columns]
         arrays += [pa.array(dataset.file_names(part), pa.string())] if stacked else []
         arrays += [arrow.from_numpy(table.lines(part)), _worded(("negative", "positive"), called, used)]

@@ -1,4 +1,4 @@
-"""How a cell of the file becomes the number that is compared with the threshold. Reads no rows."""
+"""How a cell of the file becomes the number that is compared with the threshold."""
 
 import math
 from collections.abc import Mapping
@@ -43,7 +43,9 @@ def recipe_of(analysis: Analysis) -> Recipe:
     else:
         ends: dict[str | None, float] = {"lowest": -math.inf, "highest": math.inf}
         words: dict[Cell, float | None] = {word: ends.get(rule_for(word, source.text_rules)) for word in column.words}
-        for code in missing_codes(column.numbers, source.text_rules) if column.numbers is not None else ():
+        # Without a rule such a code would have been asked about, so the usual file is spared the search.
+        ruled = column.numbers if source.text_rules else None
+        for code in () if ruled is None else missing_codes(ruled, source.text_rules):
             spellings: tuple[Cell, ...] = (code, str(code)) if column.words else (code,)
             words |= dict.fromkeys(spellings, ends.get(rule_for(str(code), source.text_rules)))
         recipe = Recipe(words, numeric=True, may_be_nan=any(gap.key == "no-score" for gap in sample.gaps))
@@ -54,11 +56,10 @@ def recipe_of(analysis: Analysis) -> Recipe:
     cells = _distinct(classes)
     codes = dataset.classes_named_by(cells)
     assert codes is not None
-    positive = dataset.classes.index(sample.positive)
     predictions: dict[Cell, bool] = {}
     for row, code in enumerate(codes.tolist()):
         if code >= 0:
-            predictions[_cell(cells.text(row), cells)] = code == positive
+            predictions[_cell(cells.text(row), cells)] = code == sample.positive_code
     certain = None if levels or column.numbers is None else confidence.certainty(*span(column.numbers))
     return replace(recipe, predicted=predicted, predictions=_with_booleans(predictions), certain=certain or 0)
 

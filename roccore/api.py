@@ -19,7 +19,7 @@ from roccore.stats.compare import Comparison, McNemar, holm
 from roccore.stats.curve import Counts, Curve, Point, Threshold
 from roccore.stats.cutoffs import choose
 from roccore.stats.hull import convex_hull, iso_cost_slope
-from roccore.stats.intervals import USUAL_METHODS, Interval, measure_interval
+from roccore.stats.intervals import USUAL_METHODS, Interval, fixed_interval
 from roccore.stats.measures import EQUAL_COSTS, MEASURES
 from roccore.stats.rates import tpr_at_fpr
 from roccore.stats.thresholds import calls
@@ -196,12 +196,13 @@ def multiclass(
 
 def interval(
     curve: Curve, measure: str, threshold: Threshold, *, methods: Methods = USUAL_METHODS, costs: Costs = EQUAL_COSTS
-) -> Interval | None:
-    """The confidence interval of one of `MEASURES` at a threshold; `None` where the measure is undefined."""
-    if measure not in MEASURES:
-        message = _("There is no measure “{measure}”. Choose one of: {measures}.")
-        raise InputError(message.format(measure=measure, measures=", ".join(MEASURES)))
-    return measure_interval(measure, curve, curve.at(threshold), methods, costs)
+) -> Interval:
+    """The confidence interval of one of `MEASURES` at a threshold that was fixed in advance.
+
+    Where there is none, the ends are NaN and `.undefined` says why. For a threshold that a rule chose from the same
+    rows, use `choose(curve, rule).interval(measure)`.
+    """
+    return fixed_interval(measure, curve, curve.at(threshold), methods, costs)
 
 
 def partial_auc(

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from roccore.errors import InputError
 from roccore.i18n import N_, _
-from roccore.settings import Costs
+from roccore.settings import Costs, Methods
 from roccore.stats import objectives, walk
 from roccore.stats.counts import Point
 from roccore.stats.guarantee import allowed_errors, rows_needed
+from roccore.stats.intervals import USUAL_METHODS, Interval
 from roccore.stats.measures import EQUAL_COSTS
 from roccore.stats.objectives import NOISE, Objective, Quotient, as_typed
 from roccore.stats.thresholds import Threshold, as_number
@@ -49,11 +50,42 @@ RULES = {
 }
 
 
+class _Best(NamedTuple):
+    point: Point
+    ties: tuple[Threshold, ...] = ()
+    tie_count: int = 0
+
+
 @dataclass(frozen=True)
 class Choice:
+    """The threshold that a rule chose on a curve."""
+
     point: Point
-    ties: tuple[Threshold, ...] = ()  # the first few of the other, equally good thresholds
-    tie_count: int = 0  # how many others there are
+    ties: tuple[Threshold, ...]  # the first few of the other, equally good thresholds
+    tie_count: int  # how many others there are
+    curve: Curve = field(repr=False, compare=False)
+    rule: str = field(repr=False, compare=False)
+    costs: Costs = field(repr=False, compare=False)
+    guarantee: float | None = field(repr=False, compare=False)
+
+    def interval(self, measure: str, *, methods: Methods = USUAL_METHODS) -> Interval:
+        """The confidence interval of a measure on new data, allowing for the choice of the threshold.
+
+        Parameters
+        ----------
+        measure : str
+            A key of `MEASURES`. It is taken at the costs and prevalence that were given to `choose`.
+        methods : Methods
+            The level, the interval for proportions and the seed. The first call with a seed resamples the curve.
+
+        Returns
+        -------
+        Interval
+            `.low`, `.high` and `.method`. Where there is no interval the ends are NaN, and `.undefined` says why.
+        """
+        from roccore.stats.optimism import chosen_interval  # it applies this module's rules
+
+        return chosen_interval(self, measure, methods)
 
 
 def parse_rule(text: str) -> tuple[str, float | None]:
@@ -110,18 +142,20 @@ def choose(curve: Curve, rule: str, *, costs: Costs = EQUAL_COSTS, guarantee: fl
             _("A guarantee needs a limit on the false positive rate or on the sensitivity."),
             option="--cutoff max-fpr=0.05",
         )
-    return curve.remember(
+    # The curve keeps no `Choice`: that would be a cycle, and its rows would wait for the collector.
+    best = curve.remember(
         ("cutoff", key, limit, costs, guarantee), lambda: _choose(curve, key, limit, costs, guarantee)
     )
+    return Choice(*best, curve, rule, costs, guarantee)
 
 
-def _choose(curve: Curve, key: str, limit: float | None, costs: Costs, guarantee: float | None) -> Choice:
+def _choose(curve: Curve, key: str, limit: float | None, costs: Costs, guarantee: float | None) -> _Best:
     quotient = RULES[key].quotient
     if quotient is None:
         if limit is None:
             return _equal_errors(curve)
         errors = error_budget(curve, key, limit, guarantee)
-        return Choice((_within_false_positives if key == "max-fpr" else _within_false_negatives)(curve, errors))
+        return _Best((_within_false_positives if key == "max-fpr" else _within_false_negatives)(curve, errors))
     objective = Objective(quotient, positive_share(curve, key, costs))
     if limit is not None:
         score = objectives.last_reaching(curve, objective, limit)
@@ -129,7 +163,7 @@ def _choose(curve: Curve, key: str, limit: float | None, costs: Costs, guarantee
             raise InputError(
                 _("No threshold reaches a precision of {limit}. Choose a lower limit.").format(limit=limit)
             )
-        return Choice(curve.at(score))
+        return _Best(curve.at(score))
     best, count = objectives.best_thresholds(curve, objective, LISTED_TIES + 1)
     if not best:
         raise InputError(
@@ -138,16 +172,16 @@ def _choose(curve: Curve, key: str, limit: float | None, costs: Costs, guarantee
             ),
             option="--cutoff youden",
         )
-    return Choice(curve.at(best[0]), tuple(as_number(score, curve.dtype) for score in best[1:]), count - 1)
+    return _Best(curve.at(best[0]), tuple(as_number(score, curve.dtype) for score in best[1:]), count - 1)
 
 
-def _equal_errors(curve: Curve) -> Choice:
+def _equal_errors(curve: Curve) -> _Best:
     before, after = curve.equal_error_points
     # FNR - FPR before the crossing, less FPR - FNR after it, times both totals.
     excess = (before.fn + after.fn) * curve.negatives - (before.fp + after.fp) * curve.positives
     if abs(excess) <= (NOISE * curve.positives * curve.negatives if curve.weighted else 0):
-        return Choice(before, (after.threshold,), 1)
-    return Choice(after if excess > 0 else before)
+        return _Best(before, (after.threshold,), 1)
+    return _Best(after if excess > 0 else before)
 
 
 def error_budget(curve: Curve, key: str, limit: float, guarantee: float | None) -> float:

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from roccore.i18n import N_
+from roccore.errors import InputError
+from roccore.i18n import N_, _
 from roccore.settings import Costs, Methods
 from roccore.stats.arrays import Array
 from roccore.stats.counts import Counts, Point
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from roccore.stats.curve import Curve
 
 USUAL_METHODS = Methods()
+_TOO_FEW = N_("There are too few rows or clusters for an interval.")
 
 METHOD_NAMES = {
     "wilson": N_("Wilson score"),
@@ -27,6 +29,7 @@ METHOD_NAMES = {
     "log": N_("Delta method, log scale"),
     "logit": N_("Delta method, logit scale"),
     "fisher-z": N_("Delta method, Fisher's z scale"),
+    "optimism-corrected": N_("Widened for the chosen threshold by the bootstrap's optimism"),
     "delong": N_("DeLong"),
     "delong-logit": N_("Logit DeLong"),
     "delong-logit-newcombe": N_("Logit DeLong, widened to Newcombe's score interval"),
@@ -87,24 +90,37 @@ def measure_interval(
     key: str, curve: Curve, point: Point, methods: Methods = USUAL_METHODS, costs: Costs = EQUAL_COSTS
 ) -> Interval | None:
     """The interval of one of `MEASURES` at a threshold fixed in advance; `None` where the measure is undefined."""
+    found = fixed_interval(key, curve, point, methods, costs)
+    return None if found.undefined else found
+
+
+def fixed_interval(key: str, curve: Curve, point: Point, methods: Methods, costs: Costs) -> Interval:
+    """As `measure_interval`, but with NaN and the reason where there is none."""
+    if key not in MEASURES:
+        message = _("There is no measure “{measure}”. Choose one of: {measures}.")
+        raise InputError(message.format(measure=key, measures=", ".join(MEASURES)))
+    return design_interval(key, _design_at(curve, point), methods, costs)
+
+
+def design_interval(key: str, design: Design, methods: Methods, costs: Costs) -> Interval:
     measure = MEASURES[key]
-    value = measure.value(point, costs)
+    value = measure.value(Cells(*design.cells), costs)
+    scale = _FISHER if key in ("mcc", "kappa") else _LOGIT if measure.bounded else _LOG
+    is_difference = key in ("youden", "balanced_accuracy")
+    method = methods.proportions if _is_proportion(key, costs) else "hybrid-score" if is_difference else scale.method
     if math.isnan(value):
-        return None
-    design = _design_at(curve, point)
+        return Interval(math.nan, math.nan, method, measure.undefined)
     if _is_proportion(key, costs):
         low, high = proportion_bounds(key, design, methods)
-        method: str = methods.proportions
-    elif key in ("youden", "balanced_accuracy"):
+    elif is_difference:
         low, high = _youden_bounds(design, methods)
         if key == "balanced_accuracy":
             low, high = (low + 1) / 2, (high + 1) / 2
-        method = "hybrid-score"
     else:
-        scale = _FISHER if key in ("mcc", "kappa") else _LOGIT if measure.bounded else _LOG
         low, high = _delta_bounds(measure, value, scale, design, methods.level, costs)
-        method = scale.method
-    return None if math.isnan(low) else Interval(float(min(low, value)), float(max(high, value)), method)
+    if math.isnan(low):
+        return Interval(math.nan, math.nan, method, _TOO_FEW)
+    return Interval(float(min(low, value)), float(max(high, value)), method)
 
 
 def _design_at(curve: Curve, point: Point) -> Design:

@@ -44,10 +44,18 @@ def auc_interval(curve: Curve, method: str, level: float, resamples: int, seed: 
     sizes = _effective_sizes(curve)
     if not (error > 0 and 0 < auc < 1):
         return Interval(*newcombe(auc, sizes[0], sizes[1], z), "newcombe")
-    degrees = curve.cluster_influence.clusters - 1 if curve.clustered else math.inf
-    reach = critical_value(level, degrees) * error / (auc * (1 - auc))
-    low, high = logistic(logit(auc) - reach), logistic(logit(auc) + reach)
-    if round(min(sizes)) >= SMALL_CLASS:
+    smaller = min(sizes)
+    if curve.clustered:
+        errors = critical_value(level, curve.cluster_influence.clusters - 1)
+    else:  # Student's t to first order (Fisher 1925), which spares every run the import of SciPy
+        errors = z + (z**3 + z) / (4 * max(1, smaller - 1))
+    reach = errors * error / (auc * (1 - auc))
+    # A sample that misses the few badly ranked rows has both too good an AUC and too small an error.
+    # So the end nearer 0.5 allows for one more row of the smaller class, ranked by chance.
+    unseen = (0.5 - auc) / (smaller + 1)
+    low = max(0.0, logistic(logit(auc) - reach) + min(unseen, 0))
+    high = min(1.0, logistic(logit(auc) + reach) + max(unseen, 0))
+    if round(smaller) >= SMALL_CLASS:
         return Interval(low, high, f"{name}-logit")
     score_low, score_high = newcombe(auc, sizes[0], sizes[1], z)
     return Interval(min(low, score_low), max(high, score_high), f"{name}-logit-newcombe")

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import special, stats
 from sklearn.metrics import roc_auc_score
 
 from roccore import compare
@@ -15,6 +16,7 @@ from roccore.stats.curve import Curve
 from roccore.stats.intervals import METHOD_NAMES
 from roccore.stats.multiclass import multiclass
 from roccore.stats.partial import partial_auc
+from tests.benchmarks import coverage
 from tests.stats.naive import CLINIC, CUTOFFS, EXPECTED, REFERENCE, Rows, clinic, large, rows
 
 EVERY_KIND = ("weights", "frequencies", "clusters")
@@ -64,10 +66,27 @@ def test_the_default_interval_has_width_at_perfect_separation():
     assert (1 - low) / math.sqrt(variance) == pytest.approx(1.959964)
 
 
-def test_the_default_interval_is_as_narrow_as_delongs_on_large_samples():
+def test_the_default_interval_is_hardly_wider_than_delongs_on_large_samples():
     curve = large("plain", size=2000).curve()
     default, classic = curve.auc_interval(), curve.auc_interval("delong")
-    assert default.high - default.low <= classic.high - classic.low
+    assert default.high - default.low == pytest.approx(classic.high - classic.low, rel=0.015)
+
+
+def test_the_default_interval_follows_its_formula_and_mirrors_with_the_direction():
+    random = np.random.default_rng(0)
+    truth = np.arange(900) < 200
+    curve = Curve.build(truth, random.normal(size=900) + 2 * truth)
+    auc, interval, mirrored = curve.auc, curve.auc_interval(), curve.flipped().auc_interval()
+    reach = stats.t.ppf(0.975, 199) * curve.auc_se / (auc * (1 - auc))
+    low, high = special.expit(special.logit(auc) + np.array([-reach, reach]))
+    assert (interval.low, interval.high) == pytest.approx((low - (auc - 0.5) / 201, high), abs=1e-5)
+    assert (1 - mirrored.high, 1 - mirrored.low) == close((interval.low, interval.high))
+
+
+def test_the_default_interval_covers_where_the_smaller_class_has_a_long_tail():
+    random = np.random.default_rng(0)
+    covered, _classic, _width = coverage.auc_cell(random, 1000, (200, 2000), 0.98, 2)
+    assert covered >= 0.93
 
 
 @pytest.mark.parametrize("options", [{"method": "exact"}, {"level": 95}, {"method": "bootstrap", "resamples": 0}])

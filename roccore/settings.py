@@ -1,7 +1,8 @@
 """Everything the user chose, as one frozen value. An undo step is a pair of these, and a project holds one.
 
 A column is given by its name or, as text, by its number from 1. `None` and empty mean "guess" or "not used".
-Thresholds are kept as the text that is shown, which gives the same counts whatever the score's type.
+Thresholds are kept as text, which gives the same counts whatever the score's type. A long one that was dragged to,
+not typed, starts with ~ and is shown rounded.
 Mappings are replaced, never changed in place.
 """
 

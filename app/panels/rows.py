@@ -125,7 +125,7 @@ class RowsPanel(Follower):
 
     def _decisions(self, analysis: Analysis) -> list[Operating]:
         others = [each for each in rivals(analysis) if each.key == self.subject]
-        return [analysis.operating, *(Operating(each, analysis.point_of(each)) for each in others)]
+        return [analysis.operating, *(analysis.operating_of(each) for each in others)]
 
     def _on_ranked(self, found: Ranking) -> None:
         self._ranking = found

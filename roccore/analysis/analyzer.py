@@ -120,7 +120,7 @@ class Analyzer:
 
     def _with_holdout(self, analysis: Analysis, holdout: Holdout) -> Analysis:
         origin = analysis.known[holdout.key or analysis.active.key]
-        threshold = holdout.threshold or origin.threshold_text(analysis.point_of(origin).threshold)
+        threshold = holdout.threshold or analysis.operating_of(origin).threshold_setting
         dataset = load_new_data(self.library, origin, holdout)
         sample = dataset.sample(dataset.source.scores[0])
         new_data = Result(origin.key, None, dataset.name, dataset, sample, self._curve(sample, origin.direction))

@@ -65,7 +65,7 @@ def call_tests(analysis: Analysis) -> list[CallTest]:
     """The active score at the marker against each rival at its own threshold."""
     tests = []
     for rival in rivals(analysis):
-        a, b = analysis.operating, Operating(rival, analysis.point_of(rival))
+        a, b = analysis.operating, analysis.operating_of(rival)
         sample, called_a, called_b = calls_on_shared_rows(a, b)
         tests.append(CallTest(a, b, compare.mcnemar(sample.is_positive, called_a, called_b, **sample_design(sample))))
     return tests

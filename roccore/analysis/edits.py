@@ -100,7 +100,7 @@ def without_source(settings: Settings, index: int) -> Settings:
 def pinned(settings: Settings, operating: Operating) -> Settings:
     taken = {pin.name for pin in settings.pins}
     name = next(name for number in count(1) if (name := _("Pin {number}").format(number=number)) not in taken)
-    return replace(settings, pins=(*settings.pins, Pin(name, operating.result.key, operating.threshold_text)))
+    return replace(settings, pins=(*settings.pins, Pin(name, operating.result.key, operating.threshold_setting)))
 
 
 def with_pin_named(settings: Settings, index: int, name: str) -> Settings:

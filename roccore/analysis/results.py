@@ -16,11 +16,13 @@ from roccore.settings import Direction, Pin, ScoreKey, Settings
 from roccore.stats.curve import Curve, Point, Threshold
 from roccore.stats.cutoffs import Choice
 from roccore.stats.intervals import Interval
+from roccore.stats.rounding import is_long, rounded
 from roccore.work import cached
 
 T = TypeVar("T")
 
 NO_THRESHOLD = "none"  # the end state of a curve that has an infinite score at its strict end
+PICKED = "~"  # in settings, ahead of a threshold that was not typed: it is applied exactly, and shown rounded
 _THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 
@@ -49,13 +51,17 @@ class Result:
         return self.curve.has_both_classes
 
     def threshold_text(self, threshold: Threshold) -> str:
-        """The text to show or export; `parse_threshold` turns it back into the same counts."""
+        """With every digit; `parse_threshold` turns it back. People read `Operating.threshold_text` instead."""
         if math.isnan(threshold):
             return NO_THRESHOLD
         levels = self.sample.levels
         if levels and threshold in range(len(levels)):
             return levels[int(threshold)]
         return repr(threshold).removesuffix(".0")
+
+    def threshold_setting(self, threshold: Threshold, *, typed: bool) -> str:
+        """The text that settings keep."""
+        return (PICKED if not typed and is_long(threshold) else "") + self.threshold_text(threshold)
 
     def parse_threshold(self, text: str) -> Threshold:
         typed = text.strip()
@@ -71,7 +77,7 @@ class Result:
                     text=typed, whole=typed.replace(",", ""), fraction=typed.replace(",", ".")
                 )
             )
-        digits = re.sub(r"\s*%$", "e-2", typed.replace("−", "-").replace(",", "."))
+        digits = re.sub(r"\s*%$", "e-2", typed.removeprefix(PICKED).replace("−", "-").replace(",", "."))
         try:
             number = int(digits) if re.fullmatch(r"[+-]?\d{1,20}", digits) else float(digits)
         except ValueError:
@@ -93,10 +99,20 @@ class Operating:
 
     result: Result
     point: Point
+    rounded_on: tuple[Curve, ...] = field(default=(), compare=False)  # all that it cuts; none if it was typed
+
+    @cached
+    def shown_threshold(self) -> Threshold:
+        """As typed, or else with the fewest digits that give the same counts."""
+        return rounded([self.point.threshold], self.rounded_on)[0] if self.rounded_on else self.point.threshold
 
     @property
     def threshold_text(self) -> str:
-        return self.result.threshold_text(self.point.threshold)
+        return self.result.threshold_text(self.shown_threshold)
+
+    @property
+    def threshold_setting(self) -> str:
+        return self.result.threshold_setting(self.point.threshold, typed=not self.rounded_on)
 
     @property
     def condition(self) -> str:
@@ -128,14 +144,14 @@ class Analysis:
     def active(self) -> Result:
         return self.known[self.settings.active] if self.settings.active else self.results[0]
 
-    @cached
+    @property
     def point(self) -> Point:
         """Where the marker is."""
-        return self.point_of(self.active)
+        return self.operating.point
 
-    @property
+    @cached
     def operating(self) -> Operating:
-        return Operating(self.active, self.point)
+        return self.operating_of(self.active)
 
     @property
     def curves(self) -> tuple[Result, ...]:
@@ -164,6 +180,19 @@ class Analysis:
         """A score on show at its own threshold, or one of its groups at that same threshold."""
         typed = self.typed_threshold(result.key)
         return result.curve.at(self.choices[result.key].point.threshold) if typed is None else result.at(typed)
+
+    def operating_of(self, result: Result) -> Operating:
+        """`point_of`, with its threshold as people read it."""
+        text = self.typed_threshold(result.key)
+        return self._operating(result, text) if text else self.operating_at(result, self.point_of(result).threshold)
+
+    def operating_at(self, result: Result, threshold: Threshold) -> Operating:
+        """At a threshold that nobody typed. Groups need no check: their rows are among their score's."""
+        curves = [self.known[result.key].curve]
+        holdout, new = self.settings.holdout, self.new_data
+        if holdout and holdout.threshold and new and new.key == result.key:
+            curves += [new.curve] if new.parse_threshold(holdout.threshold) == threshold else []
+        return Operating(result, result.curve.at(threshold), tuple(curves))
 
     @property
     def pins(self) -> tuple[tuple[Pin, Operating], ...]:
@@ -207,9 +236,10 @@ class Analysis:
         )
         return adjusted if ready else None
 
-    @staticmethod
-    def _operating(result: Result, threshold: str) -> Operating:
-        return Operating(result, result.at(threshold))
+    def _operating(self, result: Result, text: str) -> Operating:
+        if text.startswith(PICKED):
+            return self.operating_at(result, result.parse_threshold(text))
+        return Operating(result, result.at(text))
 
 
 def _needing_data(settings: Settings) -> tuple[object, ...]:

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Collection, Iterator
 
-from roccore.analysis import Analysis, Operating, Result
+from roccore.analysis import Analysis, Result
 from roccore.cli.terminal import printable
 from roccore.data.columns import argument
 from roccore.i18n import _
@@ -46,7 +46,7 @@ def summary(analysis: Analysis, *, validated: bool) -> str:
 
 
 def _score(analysis: Analysis, result: Result) -> Iterator[str]:
-    dataset, operating = result.dataset, Operating(result, analysis.point_of(result))
+    dataset, operating = result.dataset, analysis.operating_of(result)
     heading = _("{file}: {score} against {truth}, positive class {positive}").format(
         file=dataset.name, score=result.key.score, truth=dataset.truth_name, positive=result.sample.positive
     )

@@ -78,7 +78,7 @@ def write_report(analysis: Analysis, stream: BinaryIO, options: ExportOptions) -
             }
             for key, cell in CELLS.items()
         ],
-        rule=joining.sentences((origin, rule.same_counts(analysis))),
+        rule=joining.sentences((origin, rule.same_counts(analysis.operating))),
         headline=_headline(analysis),
         sections=[{"key": each.key, "title": each.title, "note": each.note, "parts": _parts(each)} for each in sheets],
         methods=methods(analysis),

@@ -107,7 +107,7 @@ def _write(table: Sheet | LongTable, stream: BinaryIO, ending: str) -> None:
 def _write_everything(analysis: Analysis, stream: BinaryIO, options: ExportOptions) -> tuple[str, ...]:
     from roccore.export import workbook
 
-    thresholds: Sheet | LongTable = threshold_table(analysis, options, exact_text=True)
+    thresholds: Sheet | LongTable = threshold_table(analysis, options, for_workbook=True)
     count, warnings = threshold_count(analysis, options), []
     if count > workbook.SHEET_ROWS:
         message = _(

@@ -13,13 +13,14 @@ from roccore.export.options import ExportOptions
 from roccore.stats.counts import Counts
 from roccore.stats.intervals import interval_columns
 from roccore.stats.measures import table_columns
-from roccore.stats.thresholds import EXACT_INTEGERS
+from roccore.stats.rounding import rounded
+from roccore.stats.thresholds import EXACT_INTEGERS, as_number
 
 _CELLS = ("tp", "fp", "tn", "fn")
 
 
-def threshold_table(analysis: Analysis, options: ExportOptions, *, exact_text: bool = False) -> LongTable:
-    """`exact_text` adds the threshold as text, for programs that round numbers to 15 digits."""
+def threshold_table(analysis: Analysis, options: ExportOptions, *, for_workbook: bool = False) -> LongTable:
+    """A workbook keeps 15 digits, so it has the thresholds rounded, and a last column with all their digits as text."""
     curves = analysis.with_groups
     chosen = {result: _chosen(result, options.thresholds) for result in curves if options.thresholds}
     kind = _threshold_type(curves, typed=list(chosen.values()))
@@ -37,8 +38,10 @@ def threshold_table(analysis: Analysis, options: ExportOptions, *, exact_text: b
             numbers = numbers.astype(np.int64 if name in _CELLS and not weighted else np.float64, copy=False)
             columns[name] = arrow.from_numpy(numbers, numbers == numbers)
         columns |= {name: pa.repeat(pa.scalar(text, pa.string()), len(counts)) for name, text in names[result].items()}
-        if exact_text and kind == pa.float64():
+        if for_workbook and not all(each.sample.levels for each in curves):
             columns["threshold_exact"] = columns["threshold"].cast(pa.string())
+            if not (chosen or result.sample.levels):
+                columns["threshold"] = _rounded(result, counts.thresholds, kind)
         return pa.table(columns)
 
     def blocks() -> Iterator[Block]:
@@ -79,6 +82,13 @@ def _threshold_type(curves: Sequence[Result], typed: Sequence[Counts]) -> Any:
     if any(value != value for counts in typed for value in counts.thresholds):
         return pa.string()
     return pa.float32() if not typed and all(result.curve.dtype == np.float32 for result in curves) else pa.float64()
+
+
+def _rounded(result: Result, thresholds: Any, kind: Any) -> Any:
+    found = rounded([as_number(each, result.curve.dtype) for each in thresholds], [result.curve])
+    if kind == pa.string():
+        return pa.array(map(result.threshold_text, found), kind)
+    return arrow.from_numpy(np.array(found, np.float64))
 
 
 def _thresholds(result: Result, thresholds: Any, kind: Any) -> Any:

@@ -24,6 +24,7 @@ SHEET_ROWS = 1_048_575  # below the header
 _SHEET_COLUMNS = 16_384
 _CELL_LENGTH = 32_767
 _DIGITS = 15  # all that a spreadsheet shows of a number
+_GENERAL_WIDTH = 10  # without a format of its own, a longer number may be shown rounded
 _TEXT: dict[str, Any] = {"align": "left", "indent": 1}
 _NUMBER: dict[str, Any] = {"align": "right"}
 
@@ -82,7 +83,9 @@ class _Book:
         page = self._page(table.key, first.column_names, is_text)
         for index, (name, column) in enumerate(zip(first.column_names, first.columns, strict=True)):
             widest = max((cell_width(str(value)) for value in column[:200].to_pylist()), default=0)
-            width = max(min(widest, 12 if pa.types.is_floating(column.type) else 50), cell_width(name) + 3) + 3
+            width = (
+                max(min(widest, 12 if index and pa.types.is_floating(column.type) else 50), cell_width(name) + 3) + 3
+            )
             page.set_column(index, index, width, self._format(**_TEXT) if is_text[index] else None)
         rounded = self._format(num_format="0.0000") if table.key == "thresholds" else None
         number = 0
@@ -91,7 +94,10 @@ class _Book:
             for row in zip(*map(_values, batch.columns), strict=True):
                 number += 1
                 for index, value in enumerate(row):
-                    is_measure = index and isinstance(value, float) and not 0 < abs(value) < 0.001
+                    if rounded and not index and isinstance(value, float):
+                        self._put_threshold(page, number, index, repr(value).removesuffix(".0"))
+                        continue
+                    is_measure = isinstance(value, float) and not 0 < abs(value) < 0.001
                     self._put(page, number, index, value, rounded if is_measure else None)
         page.autofilter(0, 0, number, len(is_text) - 1)
 
@@ -112,11 +118,12 @@ class _Book:
     def _put_shown(self, page: Any, row: int, column: int, field: Field, value: Value) -> None:
         """With the digits on show that the window shows, and all the others behind them."""
         if field.kind == "threshold" and value is not None:
-            value = _threshold(field.text(value))
+            self._put_threshold(page, row, column, field.text(value))
+            return
         if value != value:
             value = _("undefined")
         look = self._format(text_wrap=True, **_TEXT) if field.kind == "text" else self._format(**_NUMBER)
-        if isinstance(value, int | float) and field.kind not in ("text", "threshold"):
+        if isinstance(value, int | float) and field.kind != "text":
             shown = field.text(value)
             decimals = len(shown.partition(".")[2])
             pattern = (
@@ -124,6 +131,14 @@ class _Book:
             )
             look = self._format(num_format=pattern, **_NUMBER)
         self._put(page, row, column, value, look)
+
+    def _put_threshold(self, page: Any, row: int, column: int, text: str) -> None:
+        value, look = _threshold(text), _NUMBER
+        if isinstance(value, float) and len(text) > _GENERAL_WIDTH:
+            mantissa, _e, exponent = text.partition("e")
+            decimals = "0" * len(mantissa.partition(".")[2])
+            look = {**look, "num_format": f"0.{decimals}".rstrip(".") + ("E+00" if exponent else "")}
+        self._put(page, row, column, value, self._format(**look))
 
     def _put(self, page: Any, row: int, column: int, value: Any, look: Any = None) -> None:
         if isinstance(value, float) and math.isfinite(value):
@@ -160,6 +175,8 @@ def _threshold(text: str) -> str | float:
     try:
         number = float(text)
     except ValueError:
+        return text
+    if text.lstrip("-").isdigit() and number != int(text):  # a whole number that no float holds
         return text
     return number if math.isfinite(number) and Decimal(f"{number:.{_DIGITS}g}") == Decimal(text) else text
 

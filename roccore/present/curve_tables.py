@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from roccore.analysis import Analysis, Operating, Result
+from roccore.analysis import Analysis, Result
 from roccore.i18n import _
 from roccore.present import joining, numbers, wording
 from roccore.present.fields import (
@@ -37,7 +37,7 @@ def summary(analysis: Analysis) -> Sheet:
                 *(curve.auc, *ends(interval), curve.auc_se, *ends(analysis.auc_interval(result, "delong"))),
                 *(curve.average_precision, curve.eer),
                 *((part.raw, part.standardised) if part else ()),
-                *point_values(analysis, Operating(result, analysis.point_of(result))),
+                *point_values(analysis, analysis.operating_of(result)),
             ]
         )
     fields = [
@@ -125,8 +125,8 @@ def validation(analysis: Analysis) -> Sheet | None:
     sheet, found = rule_validation(analysis), validated(analysis, result)
     level = numbers.level(analysis.settings.methods.level)
     spread = (found.threshold_median, found.threshold_low, found.threshold_high)
-    cells = [threshold_value(result, found.threshold)]
-    cells += [threshold_value(result, each) if found.resamples else None for each in spread]
+    cells = [threshold_value(analysis.operating)]
+    cells += [threshold_value(analysis.operating_at(result, each)) if found.resamples else None for each in spread]
     fields = [
         Field("threshold", _("Threshold"), "threshold"),
         Field("threshold_median", _("Median on resamples"), "threshold"),
@@ -146,9 +146,9 @@ def rule_validation(analysis: Analysis) -> Sheet:
     ).format(
         count=numbers.count(found.resamples),
         level=numbers.level(settings.methods.level),
-        low=result.threshold_text(found.threshold_low),
-        high=result.threshold_text(found.threshold_high),
-        median=result.threshold_text(found.threshold_median),
+        low=analysis.operating_at(result, found.threshold_low).threshold_text,
+        high=analysis.operating_at(result, found.threshold_high).threshold_text,
+        median=analysis.operating_at(result, found.threshold_median).threshold_text,
         method=method_term(found.method),
         seed=settings.methods.seed,
     )

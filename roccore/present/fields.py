@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from roccore.analysis import Analysis, Operating, Result
+from roccore.analysis import Analysis, Operating
 from roccore.i18n import _
 from roccore.present import joining, numbers
 from roccore.present.cells import CELLS
 from roccore.present.sheet import Field, Kind, Term, Value
 from roccore.stats.intervals import METHOD_NAMES, Interval, measure_interval
 from roccore.stats.measures import MEASURES
-from roccore.stats.thresholds import Threshold
+from roccore.stats.thresholds import EXACT_INTEGERS
 
 RATES = ("sensitivity", "specificity", "ppv", "npv")
 
@@ -35,10 +35,13 @@ def measure_term(key: str) -> Term:
     return Term(key, _(MEASURES[key].name))
 
 
-def threshold_value(result: Result, threshold: Threshold) -> Value:
-    """A number where a spreadsheet can hold it exactly, and otherwise its text."""
-    exact = not result.sample.levels and abs(threshold) < 2**53
-    return threshold if exact else result.threshold_text(threshold)
+def threshold_value(operating: Operating) -> Value:
+    """For programs it is exact: a number where a float can hold it, and otherwise its text."""
+    result, threshold = operating.result, operating.point.threshold
+    is_number = not result.sample.levels and abs(threshold) < EXACT_INTEGERS
+    text = result.threshold_text(threshold)
+    exact = threshold if is_number else text
+    return exact if operating.threshold_text == text else Term(exact, operating.threshold_text)
 
 
 def interval_at(analysis: Analysis, operating: Operating, key: str) -> Interval | None:
@@ -60,7 +63,7 @@ def point_values(
     analysis: Analysis, operating: Operating, measures: Sequence[str] = RATES, *, intervals: bool = False
 ) -> list[Value]:
     point = operating.point
-    values = [threshold_value(operating.result, point.threshold), *(cell.count(point) for cell in CELLS.values())]
+    values = [threshold_value(operating), *(cell.count(point) for cell in CELLS.values())]
     for key in measures:
         values.append(float(MEASURES[key].value(point, analysis.settings.costs)))
         values += ends(interval_at(analysis, operating, key)) if intervals else []

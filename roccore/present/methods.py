@@ -87,7 +87,7 @@ def _thresholds(analysis: Analysis) -> Iterator[str]:
     chosen: list[str] = []
     typed: list[str] = []
     for result in analysis.results:
-        condition = f"{result.name} {result.operator} {result.threshold_text(analysis.point_of(result).threshold)}"
+        condition = f"{result.name} {result.operator} {analysis.operating_of(result).threshold_text}"
         (chosen if analysis.choice_of(result.key) else typed).append(condition)
     if typed:
         yield _(

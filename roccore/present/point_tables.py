@@ -96,7 +96,7 @@ def groups(analysis: Analysis, *, active_only: bool = False) -> Sheet | None:
             [
                 analysis.known[result.key].name,
                 result.group,
-                *point_values(analysis, Operating(result, analysis.point_of(result)), shown, intervals=not active_only),
+                *point_values(analysis, analysis.operating_of(result), shown, intervals=not active_only),
             ]
             for result in results
         ],
@@ -149,7 +149,7 @@ def fixed_rates(analysis: Analysis) -> Sheet:
         [
             [
                 row.fpr,
-                threshold_value(result, row.threshold),
+                threshold_value(analysis.operating_at(result, row.threshold)),
                 row.point.fp,
                 row.tpr,
                 *ends(row.interval),

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from roccore.analysis import Analysis
+from roccore.analysis import Analysis, Operating
 from roccore.i18n import N_, _
 from roccore.present import joining
 from roccore.present.recipe import Cell, Recipe, recipe_of
 from roccore.stats.curve import Threshold
+from roccore.stats.rounding import roundings
 
 
 @dataclass(frozen=True)
@@ -21,12 +22,12 @@ class RuleForm:
 
 
 def sentence(analysis: Analysis) -> str:
-    return joining.sentences(_sentences(analysis))
+    return joining.sentences(_sentences(analysis, analysis.operating))
 
 
-def _sentences(analysis: Analysis) -> list[str]:
+def _sentences(analysis: Analysis, at: Operating) -> list[str]:
     result, recipe = analysis.active, recipe_of(analysis)
-    names = {"score": result.key.score, "positive": result.sample.positive, "condition": analysis.operating.condition}
+    names = {"score": result.key.score, "positive": result.sample.positive, "condition": at.condition}
     if _bound(analysis) is None:
         parts = [_("Call no row positive (“{positive}”), whatever its {score}.").format(**names)]
     elif levels := result.sample.levels:
@@ -35,7 +36,7 @@ def _sentences(analysis: Analysis) -> list[str]:
         text = _("Call a row positive (“{positive}”) when {condition}, that is, when it is one of: {words}.")
         parts = [text.format(words=joining.items(called), **names)]
     else:
-        parts = [_("Call a row positive (“{positive}”) when {condition}.").format(**names), same_counts(analysis)]
+        parts = [_("Call a row positive (“{positive}”) when {condition}.").format(**names), same_counts(at)]
     for end, text in (
         (-math.inf, _("{texts} ranks below every number.")),
         (math.inf, _("{texts} ranks above every number.")),
@@ -54,16 +55,26 @@ def _sentences(analysis: Analysis) -> list[str]:
     return [part for part in parts if part]
 
 
-def same_counts(analysis: Analysis) -> str:
+def same_counts(at: Operating) -> str:
     """The thresholds that split this data as the present one does."""
-    result = analysis.active
-    low, high = result.curve.same_counts(analysis.point.threshold)
+    result, shown = at.result, at.shown_threshold
+    low, high = result.curve.same_counts(at.point.threshold)
+    if at.rounded_on:  # inwards, so that the range stays true and holds the threshold on show
+        higher = result.direction == "higher"
+        low, high = _towards(low, shown, reach=not higher), _towards(high, shown, reach=higher)
     below, above = ("<", "≤") if result.direction == "higher" else ("≤", "<")
     if result.sample.levels or (low is None and high is None):
         return ""
     start = "" if low is None else f"{result.threshold_text(low)} {below} "
     end = "" if high is None else f" {above} {result.threshold_text(high)}"
     return _("On this data, every threshold t with {range} gives the same counts.").format(range=f"{start}t{end}")
+
+
+def _towards(end: Threshold | None, shown: Threshold, *, reach: bool) -> Threshold | None:
+    if end is None:
+        return None
+    low, high = sorted((end, shown))
+    return next((each for each in roundings(end) if low <= each <= high and (reach or each != shown)), end)
 
 
 def python(analysis: Analysis) -> str:
@@ -123,8 +134,9 @@ def _bound(analysis: Analysis) -> Threshold | None:
 
 
 def _comment(analysis: Analysis) -> list[str]:
-    """A line break in a name must not end the comment."""
-    return ["".join(letter if letter.isprintable() else " " for letter in line) for line in _sentences(analysis)]
+    """With the exact threshold, as in the code. A line break in a name must not end the comment."""
+    lines = _sentences(analysis, Operating(analysis.active, analysis.point))
+    return ["".join(letter if letter.isprintable() else " " for letter in line) for line in lines]
 
 
 def _python(value: Cell | None) -> str:

@@ -27,12 +27,12 @@ def cell_width(text: str) -> int:
 
 
 class Term(str):
-    """Our own words in a cell. People read the text, in their language; files for programs hold the English `key`."""
+    """People read the text, and files for programs hold the `key`: an English word, or a threshold's exact value."""
 
     __slots__ = ("key",)
-    key: str
+    key: str | float
 
-    def __new__(cls, key: str, text: str) -> "Term":
+    def __new__(cls, key: str | float, text: str) -> "Term":
         term = super().__new__(cls, text)
         term.key = key
         return term

@@ -54,7 +54,7 @@ def ties(analysis: Analysis, result: Result) -> str:
     choice = analysis.choice_of(result.key)
     if choice is None or not choice.tie_count:
         return ""
-    named = [result.threshold_text(threshold) for threshold in choice.ties[:_TIES_NAMED]]
+    named = [analysis.operating_at(result, threshold).threshold_text for threshold in choice.ties[:_TIES_NAMED]]
     others = choice.tie_count - len(named)
     template = (
         ngettext(

@@ -219,14 +219,18 @@ class SheetView(QTableWidget):
 class SheetBlock(QWidget):
     """A sheet with its title and the note that names its method. It can wait for a slow one."""
 
-    def __init__(self, jobs: Jobs, view: SheetView, *, titled: bool = True) -> None:
+    def __init__(self, jobs: Jobs, view: SheetView, *, titled: bool = True, beside: QWidget | None = None) -> None:
         super().__init__()
         self.view = view
         self._jobs, self._job = jobs, f"sheet {id(self)}"
         self._title = widgets.label(role="strong", wrap=True)
         self._titled = titled
         self.note = widgets.label(role="small", wrap=True)
-        self.setLayout(widgets.column(self._title, view, self.note, spacing=4))
+        foot = widgets.row(self.note, spacing=4)
+        foot.setStretch(0, 1)
+        if beside:
+            foot.addWidget(beside, alignment=Qt.AlignmentFlag.AlignTop)
+        self.setLayout(widgets.column(self._title, view, foot, spacing=4))
         self.show_sheet(None)
 
     def show_sheet(self, sheet: Sheet | None, message: str = "") -> None:
@@ -238,14 +242,19 @@ class SheetBlock(QWidget):
         self.view.setVisible(sheet is not None)
         self.note.setVisible(bool(self.note.text()))
 
-    def request(self, work: Callable[[], Sheet | None]) -> None:
+    def request(self, work: Callable[[], Sheet | None], meanwhile: Sheet | None = None) -> None:
         self.suspend()
-        if self.view.isHidden():
+        if meanwhile:
+            self.show_sheet(meanwhile)
+        elif self.view.isHidden():
             self.show_sheet(None, _("Working…"))
         self._jobs.submit(self._job, work, self.show_sheet, self._refuse)
 
-    def suspend(self) -> None:
+    def cancel(self) -> None:
         self._jobs.cancel(self._job)
+
+    def suspend(self) -> None:
+        self.cancel()
         self.view.blank()
 
     def _refuse(self, error: InputError) -> None:

@@ -164,6 +164,7 @@ class Settings:
     guarantee: float | None = None
     costs: Costs = Costs()
     methods: Methods = Methods()
+    classic_intervals: bool = False  # treat a threshold that the rule chose as if it were fixed in advance
     partial: PartialRange | None = None
     holdout: Holdout | None = None
     pins: tuple[Pin, ...] = ()

@@ -27,7 +27,7 @@ class HoldingPanel(Follower):
         self.heading = widgets.label(role="strong", wrap=True)
         self.names = [widgets.ElidedLabel(role="small") for _side in range(2)]
         self.matrices = [Matrix(compact=True) for _side in range(2)]
-        self.rates = SheetView(("file", "sensitivity", "specificity", "ppv"))
+        self.rates = SheetBlock(session.jobs, SheetView(("file", "sensitivity", "specificity", "ppv")), titled=False)
         self.refreeze = widgets.button(_("Use the present threshold"), self._refreeze, "link")
         self.remove = widgets.button(_("Remove"), partial(self._apply, None), "link")
         sides = widgets.row(
@@ -44,11 +44,11 @@ class HoldingPanel(Follower):
 
     def show_analysis(self, analysis: Analysis) -> None:
         self.resampled.request(partial(curve_tables.rule_validation, analysis))
-        frozen, sheet = analysis.frozen, point_tables.holdout(analysis)
+        frozen, sheet = analysis.frozen, point_tables.holdout(analysis, intervals=False)
         self._frozen.setVisible(frozen is not None)
         if frozen and sheet:
             self.heading.setText(sheet.title)
-            self.rates.show_sheet(sheet)
+            self.rates.request(partial(point_tables.holdout, analysis), sheet)  # a copy has the intervals too
             for name, matrix, side in zip(self.names, self.matrices, frozen, strict=True):
                 name.setText(side.result.dataset.name)
                 matrix.start_afresh()
@@ -67,6 +67,7 @@ class HoldingPanel(Follower):
 
     def forget(self) -> None:
         self.resampled.suspend()
+        self.rates.cancel()
 
     def try_on(self, paths: list[str]) -> None:
         """A source of two files needs two new ones, in the same order."""

@@ -84,13 +84,21 @@ class WorkingPanel(Follower):
         self.formulas = [widgets.label(wrap=True) for _measure in working.WORKED]
         for formula in self.formulas:
             formula.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.own_prevalence = widgets.label(
+            _("These formulas are at the data's own prevalence, not the one you set."), "small", wrap=True
+        )
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._advance)
         self._share = 0.0
         self._stepping = False
-        self.setLayout(widgets.column(widgets.row(self.play, None), self.ladder, *self.formulas, spacing=6))
+        self.setLayout(
+            widgets.column(widgets.row(self.play, None), self.ladder, *self.formulas, self.own_prevalence, spacing=6)
+        )
         session.settled.connect(self._stop)
         self._name_button()
+
+    def show_analysis(self, analysis: Analysis) -> None:
+        self.own_prevalence.setVisible(analysis.settings.costs.prevalence is not None)
 
     def show_point(self, analysis: Analysis) -> None:
         if not self._stepping:

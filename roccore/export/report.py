@@ -39,6 +39,7 @@ class _Part:
     headings: list[str]
     numeric: list[bool]
     rows: list[list[str]]
+    note: str = ""
 
 
 def write_report(analysis: Analysis, stream: BinaryIO, options: ExportOptions) -> tuple[str, ...]:
@@ -134,7 +135,7 @@ def _headline(analysis: Analysis) -> _Part:
     area = curve_tables.area(analysis)
     measures = point_tables.measures(analysis, ("sensitivity", "specificity", "ppv", "npv"))
     rows = [area.shown_rows()[0], *(row[:3] for row in measures.shown_rows())]
-    return _Part([field.heading for field in area.shown_fields], [False, True, True], rows)
+    return _Part([field.heading for field in area.shown_fields], [False, True, True], rows, measures.note)
 
 
 def _parts(sheet: Sheet) -> list[_Part]:

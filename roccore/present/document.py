@@ -4,12 +4,13 @@ import math
 from dataclasses import asdict
 from typing import Any
 
-from roccore.analysis import Analysis, Operating, Result, comparing
+from roccore.analysis import Analysis, Operating, Result, comparing, point_intervals
 from roccore.i18n import _
 from roccore.present import curve_tables
-from roccore.present.fields import interval_at
+from roccore.present.fields import interval_kind
 from roccore.stats.calibration import calibration
-from roccore.stats.measures import MEASURES
+from roccore.stats.cutoffs import Choice
+from roccore.stats.measures import MEASURES, TARGET_PREVALENCE
 from roccore.stats.partial import partial_auc
 from roccore.stats.rates import tpr_at_fpr
 from roccore.stats.thresholds import Threshold
@@ -48,8 +49,15 @@ def document(analysis: Analysis, *, validated: bool = False) -> Any:
             "multiclass_by_file": [
                 {"file": analysis.datasets[index].name, **asdict(each)} for index, each in classes.items()
             ],
-            "applied": frozen and {**_rows(frozen[1].result), "point": _point(analysis, frozen[1])},
-            "pins": [{"name": pin.name, "score": pin.key.score, **_point(analysis, at)} for pin, at in analysis.pins],
+            "applied": frozen and {**_rows(frozen[1].result), "point": _point(analysis, frozen[1], None)},
+            "pins": [
+                {
+                    "name": pin.name,
+                    "score": pin.key.score,
+                    **_point(analysis, at, point_intervals.kept_choice(analysis, at)),
+                }
+                for pin, at in analysis.pins
+            ],
             "notices": [{"text": notice.text} for notice in analysis.notices],
         }
     )
@@ -90,7 +98,7 @@ def _curve(analysis: Analysis, result: Result, validated: bool) -> Json:
         "eer": curve.eer,
         "cutoff": choice and settings.cutoff,
         "equally_good": [_threshold(result, each) for each in (choice.ties if choice else ())],
-        "point": _point(analysis, Operating(result, analysis.point_of(result))),
+        "point": _point(analysis, Operating(result, analysis.point_of(result)), choice),
     }
     if chosen.undefined:
         found["undefined"] = _(chosen.undefined)
@@ -120,16 +128,21 @@ def _curve(analysis: Analysis, result: Result, validated: bool) -> Json:
     return found
 
 
-def _point(analysis: Analysis, at: Operating) -> Json:
+def _point(analysis: Analysis, at: Operating, choice: Choice | None) -> Json:
     point = at.point
     values = {key: float(measure.value(point, analysis.settings.costs)) for key, measure in MEASURES.items()}
-    intervals = {key: interval_at(analysis, at, key) for key in MEASURES}
+    intervals = {key: point_intervals.interval(analysis, at, key, choice) for key in MEASURES}
+    classic = {key: point_intervals.classic(analysis, at, key) for key in MEASURES}
     return {
         **asdict(point),
         "threshold": _threshold(at.result, point.threshold),
         "tpr": point.tpr,
         **values,
-        "ci": {key: [each.low, each.high] for key, each in intervals.items() if each},
+        TARGET_PREVALENCE: analysis.settings.costs.prevalence,
+        "ci": {key: [each.low, each.high] for key, each in intervals.items() if not each.undefined},
+        "ci_kind": interval_kind(analysis, choice).key,
+        "ci_undefined": {key: _(each.undefined) for key, each in intervals.items() if each.undefined},
+        "ci_fixed": {key: [each.low, each.high] for key, each in classic.items() if not each.undefined},
         "undefined": {key: _(MEASURES[key].undefined) for key, value in values.items() if math.isnan(value)},
     }
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
-from roccore.analysis import Analysis, Operating
+from roccore.analysis import Analysis, Operating, point_intervals
 from roccore.i18n import _
-from roccore.present import joining, numbers
+from roccore.present import joining, numbers, prevalence
 from roccore.present.cells import CELLS
 from roccore.present.sheet import Field, Kind, Term, Value
-from roccore.stats.intervals import METHOD_NAMES, Interval, measure_interval
+from roccore.stats.cutoffs import Choice
+from roccore.stats.intervals import METHOD_NAMES, Interval
 from roccore.stats.measures import MEASURES
 from roccore.stats.thresholds import EXACT_INTEGERS
 
@@ -44,27 +45,60 @@ def threshold_value(operating: Operating) -> Value:
     return exact if operating.threshold_text == text else Term(exact, operating.threshold_text)
 
 
-def interval_at(analysis: Analysis, operating: Operating, key: str) -> Interval | None:
-    settings = analysis.settings
-    return measure_interval(key, operating.result.curve, operating.point, settings.methods, settings.costs)
+def defined(interval: Interval) -> Interval | None:
+    return None if interval.undefined else interval
+
+
+def interval_kind(analysis: Analysis, choice: Choice | None) -> Term:
+    if point_intervals.allows_for(analysis, choice):
+        return Term("chosen", _("Allow for the choice"))
+    return Term("fixed", _("Classic"))
+
+
+def interval_note(analysis: Analysis, choice: Choice | None) -> str:
+    if point_intervals.allows_for(analysis, choice):
+        return _("Intervals allow for the chosen threshold.")
+    if choice:
+        return _("Classic intervals: too narrow for a chosen threshold.")
+    return _("Classic intervals, for a fixed threshold.")
+
+
+def missing_intervals(analysis: Analysis, at: Operating, keys: Iterable[str], choice: Choice | None) -> list[str]:
+    """Why measures that have a value have no interval."""
+    by_reason: dict[str, list[str]] = {}
+    for key in keys:
+        reason = point_intervals.interval(analysis, at, key, choice).undefined
+        if reason and reason != MEASURES[key].undefined:
+            by_reason.setdefault(reason, []).append(_(MEASURES[key].name))
+    text = _("No interval for {measures}. {reason}")
+    return [text.format(measures=joining.items(names), reason=_(reason)) for reason, names in by_reason.items()]
 
 
 def point_fields(analysis: Analysis, measures: Sequence[str] = RATES, *, intervals: bool = False) -> list[Field]:
+    costs = analysis.settings.costs
     short = {"sensitivity": _("Sens."), "specificity": _("Spec."), "ppv": _("PPV"), "npv": _("NPV")}
     fields = [Field("threshold", _("Threshold"), "threshold")]
     fields += [Field(key, cell.letters, "count") for key, cell in CELLS.items()]
     for key in measures:
-        fields.append(Field(key, short[key], "rate"))
+        fields.append(Field(key, prevalence.measure_name(key, costs, short[key]), "rate"))
         fields += interval_fields(analysis, f"{key}_") if intervals else []
-    return fields
+    fields += [Field("intervals", _("Intervals"))] if intervals else []
+    return fields + prevalence.fields(measures, costs)
 
 
 def point_values(
-    analysis: Analysis, operating: Operating, measures: Sequence[str] = RATES, *, intervals: bool = False
+    analysis: Analysis,
+    operating: Operating,
+    measures: Sequence[str] = RATES,
+    *,
+    intervals: bool = False,
+    choice: Choice | None = None,
 ) -> list[Value]:
-    point = operating.point
+    """`choice` is what gave the point its threshold, if a rule did."""
+    point, costs = operating.point, analysis.settings.costs
     values = [threshold_value(operating), *(cell.count(point) for cell in CELLS.values())]
     for key in measures:
-        values.append(float(MEASURES[key].value(point, analysis.settings.costs)))
-        values += ends(interval_at(analysis, operating, key)) if intervals else []
-    return values
+        values.append(float(MEASURES[key].value(point, costs)))
+        values += ends(defined(point_intervals.interval(analysis, operating, key, choice))) if intervals else []
+    values += [interval_kind(analysis, choice)] if intervals else []
+    return values + [costs.prevalence for _field in prevalence.fields(measures, costs)]

@@ -6,11 +6,11 @@ and what became of indeterminate and missing results.
 
 from collections.abc import Iterator
 
-from roccore.analysis import Analysis, Result, comparing
+from roccore.analysis import Analysis, Result, comparing, point_intervals
 from roccore.data.dataset import Dataset
 from roccore.i18n import _
 from roccore.present import joining, numbers, wording
-from roccore.present.fields import interval_at, method_names, method_term
+from roccore.present.fields import defined, method_names, method_term, missing_intervals
 from roccore.stats.measures import MEASURES
 from roccore.stats.resampling import bootstrap_method
 from roccore.version import VERSION
@@ -137,11 +137,11 @@ def _estimates(analysis: Analysis) -> Iterator[str]:
     yield _("AUC interval: {method}.").format(method=method_names(map(analysis.auc_interval, analysis.with_groups)))
     by_method: dict[str, list[str]] = {}
     for key, measure in MEASURES.items():
-        if name := method_names([interval_at(analysis, analysis.operating, key)]):
+        if name := method_names([defined(point_intervals.classic(analysis, analysis.operating, key))]):
             by_method.setdefault(name, []).append(_(measure.name))
     for name, measures in by_method.items():
         yield _("{measures}: {method}.").format(measures=joining.items(measures), method=name)
-    yield _("Intervals at the threshold treat it as fixed.")
+    yield from _allowance(analysis)
     if settings.display.band:
         text = _("The band around the ROC curve is pointwise, and never narrower than Wilson's interval: {method}.")
         yield text.format(method=method_term(bootstrap_method(analysis.active.curve)))
@@ -152,6 +152,34 @@ def _estimates(analysis: Analysis) -> Iterator[str]:
             else _("The partial AUC covers sensitivity {low} to {high}, raw and with McClish's standardisation.")
         )
         yield text.format(low=numbers.level(partial.low), high=numbers.level(partial.high))
+
+
+def _allowance(analysis: Analysis) -> Iterator[str]:
+    """What the intervals at each threshold make of how it came about."""
+    points = [(analysis.operating_of(result), analysis.choice_of(result.key)) for result in analysis.results]
+    points += [(at, point_intervals.kept_choice(analysis, at)) for at in analysis.frozen or ()]
+    chosen = [(at, choice) for at, choice in points if point_intervals.allows_for(analysis, choice)]
+    if not chosen:
+        yield _("Intervals at the threshold treat it as fixed.")
+        return
+    changed = [
+        defined(found)
+        for at, choice in chosen
+        for key in MEASURES
+        if (found := point_intervals.interval(analysis, at, key, choice)) != point_intervals.classic(analysis, at, key)
+    ]
+    if name := method_names(changed):
+        text = _("Where the rule chose the threshold, these intervals were changed to allow for that choice: {method}.")
+        yield text.format(method=name)
+        if analysis.groups:
+            yield _("Each group's intervals were widened by as much as those of all rows.")
+    elif not changed:
+        yield _("The effect of choosing the threshold was negligible here, so these intervals were left as they are.")
+    yield from dict.fromkeys(
+        text for at, choice in chosen for text in missing_intervals(analysis, at, MEASURES, choice)
+    )
+    if len(chosen) < len(points):
+        yield _("The other intervals treat their threshold as fixed.")
 
 
 def _comparisons(analysis: Analysis) -> Iterator[str]:

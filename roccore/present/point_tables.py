@@ -1,18 +1,20 @@
-"""Tables about operating points. They are quick enough to follow a drag."""
+"""Tables about operating points. They follow a drag; only intervals that allow for a chosen threshold are slow."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from roccore.analysis import Analysis, Operating
+from roccore.analysis import Analysis, Operating, point_intervals
 from roccore.i18n import _
-from roccore.present import joining, numbers
+from roccore.present import prevalence
 from roccore.present.fields import (
+    RATES,
+    defined,
     ends,
-    interval_at,
     interval_fields,
-    measure_term,
+    interval_note,
     method_names,
     method_term,
+    missing_intervals,
     point_fields,
     point_values,
     threshold_value,
@@ -36,16 +38,26 @@ def matrix(operating: Operating) -> Sheet:
     )
 
 
-def measures(analysis: Analysis, keys: Sequence[str] = tuple(MEASURES), at: Operating | None = None) -> Sheet:
-    """At the marker, unless `at` is another point."""
+def measures(
+    analysis: Analysis, keys: Sequence[str] = tuple(MEASURES), at: Operating | None = None, *, waiting: bool = False
+) -> Sheet:
+    """At the marker, unless `at` is another score's threshold. `waiting` leaves the intervals for later."""
     operating, costs = at or analysis.operating, analysis.settings.costs
-    intervals = [interval_at(analysis, operating, key) for key in keys]
+    choice, target = analysis.choice_of(operating.result.key), prevalence.fields(keys, costs)
     rows: list[list[Value]] = []
-    hints = []
-    for key, interval in zip(keys, intervals, strict=True):
-        measure, method = MEASURES[key], method_term(interval.method) if interval else ""
-        rows.append([measure_term(key), float(measure.value(operating.point, costs)), *ends(interval), method])
+    hints, undefined = [], []
+    for key in keys:
+        measure = MEASURES[key]
+        value = float(measure.value(operating.point, costs))
+        interval = None if waiting else defined(point_intervals.interval(analysis, operating, key, choice))
+        method = method_term(interval.method) if interval else ""
+        name, span = Term(key, prevalence.measure_name(key, costs)), ["…", None] if waiting else ends(interval)
+        rows.append([name, value, *span, method, *(prevalence.of(key, costs) for _field in target)])
         hints.append(_(measure.explanation) + ("\n" + _("Interval: {method}.").format(method=method) if method else ""))
+        if math.isnan(value):
+            text = _("{measure} is undefined. {reason}")
+            undefined.append(text.format(measure=_(measure.name), reason=_(measure.undefined)))
+    missing = [] if waiting else missing_intervals(analysis, operating, keys, choice)
     return Sheet(
         "measures",
         _("Measures at {condition}").format(condition=operating.condition),
@@ -54,55 +66,40 @@ def measures(analysis: Analysis, keys: Sequence[str] = tuple(MEASURES), at: Oper
             Field("value", _("Value"), "number"),
             *interval_fields(analysis, kind="number"),
             Field("method", _("Interval method")),
+            *target,
         ],
         rows,
-        caveats(analysis, keys, operating),
+        _lines([interval_note(analysis, choice), prevalence.note(keys, costs), *undefined, *missing]),
         hints,
     )
 
 
-def caveats(analysis: Analysis, keys: Sequence[str], at: Operating | None = None) -> str:
-    """Why a measure is undefined, and which are not at the data's own prevalence."""
-    costs, point = analysis.settings.costs, (at or analysis.operating).point
-    chosen = [MEASURES[key] for key in keys]
-    lines = []
-    if costs.prevalence is not None and (moved := [_(each.name) for each in chosen if each.uses_prevalence]):
-        text = _("At a prevalence of {prevalence}: {measures}.")
-        lines.append(text.format(prevalence=numbers.level(costs.prevalence), measures=joining.items(moved)))
-    for measure in chosen:
-        if math.isnan(measure.value(point, costs)):
-            lines.append(
-                _("{measure} is undefined. {reason}").format(measure=_(measure.name), reason=_(measure.undefined))
-            )
-    return "\n".join(lines)
+def _lines(notes: Iterable[str]) -> str:
+    return "\n".join(dict.fromkeys(filter(None, notes)))
 
 
-def groups(analysis: Analysis, *, active_only: bool = False) -> Sheet | None:
+def groups(analysis: Analysis, *, active_only: bool = False, intervals: bool = True) -> Sheet | None:
     """Each group at its score's one threshold. `active_only` is the lean form that follows a drag."""
     keys = [analysis.active.key] if active_only else list(analysis.groups)
     results = [result for key in keys for result in analysis.groups.get(key, ())]
     if not results:
         return None
-    shown = ("sensitivity", "specificity", "ppv", "npv")[: 2 if active_only else 4]
+    shown, intervals = RATES[: 2 if active_only else 4], intervals and not active_only
+    rows: list[list[Value]] = []
+    notes = [prevalence.note(shown, analysis.settings.costs)]
+    for result in results:
+        at, choice = analysis.operating_of(result), analysis.choice_of(result.key)
+        values = point_values(analysis, at, shown, intervals=intervals, choice=choice)
+        rows.append([analysis.known[result.key].name, result.group, *values])
+        notes += missing_intervals(analysis, at, shown, choice) if intervals else []
+    if not all(each.has_both_classes for each in results):
+        notes.append(_("A rate is undefined where a group lacks its class."))
     return Sheet(
         "groups",
         _("Groups at the shared threshold"),
-        [
-            Field("score", _("Score")),
-            Field("group", _("Group")),
-            *point_fields(analysis, shown, intervals=not active_only),
-        ],
-        [
-            [
-                analysis.known[result.key].name,
-                result.group,
-                *point_values(analysis, analysis.operating_of(result), shown, intervals=not active_only),
-            ]
-            for result in results
-        ],
-        ""
-        if all(each.has_both_classes for each in results)
-        else _("A rate is undefined where a group lacks its class."),
+        [Field("score", _("Score")), Field("group", _("Group")), *point_fields(analysis, shown, intervals=intervals)],
+        rows,
+        _lines(notes),
     )
 
 
@@ -115,20 +112,30 @@ def pins(analysis: Analysis) -> Sheet | None:
         _("Pinned thresholds"),
         [Field("pin", _("Pin")), Field("score", _("Score")), *point_fields(analysis)],
         [[pin.name, at.result.name, *point_values(analysis, at)] for pin, at in pinned],
+        prevalence.note(RATES, analysis.settings.costs),
         hints=[f"{pin.name}\n{at.condition}" for pin, at in pinned],
     )
 
 
-def holdout(analysis: Analysis) -> Sheet | None:
+def holdout(analysis: Analysis, *, intervals: bool = True) -> Sheet | None:
     frozen = analysis.frozen
     if frozen is None:
         return None
+    rows: list[list[Value]] = []
+    notes = [
+        _("The threshold comes from the first file and is applied unchanged to the second."),
+        prevalence.note(RATES, analysis.settings.costs),
+    ]
+    for at in frozen:
+        choice = point_intervals.kept_choice(analysis, at) if intervals else None
+        rows.append([at.result.dataset.name, *point_values(analysis, at, intervals=intervals, choice=choice)])
+        notes += missing_intervals(analysis, at, RATES, choice) if intervals else []
     return Sheet(
         "holdout",
         _("Frozen at {condition}").format(condition=frozen[0].condition),
-        [Field("file", _("File")), *point_fields(analysis, intervals=True)],
-        [[at.result.dataset.name, *point_values(analysis, at, intervals=True)] for at in frozen],
-        _("The threshold comes from the first file and is applied unchanged to the second."),
+        [Field("file", _("File")), *point_fields(analysis, intervals=intervals)],
+        rows,
+        _lines(notes),
     )
 
 

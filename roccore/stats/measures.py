@@ -240,6 +240,7 @@ _ROWS = (
 
 MEASURES = {measure.key: measure for measure in _ROWS}
 
+TARGET_PREVALENCE = "target_prevalence"  # a column of every table whose measures it moves
 _COUNT_COLUMNS = ("threshold", "tp", "fp", "tn", "fn")
 TABLE_MEASURES = {"tpr": "sensitivity", "fpr": "fpr"} | {key: key for key in MEASURES}  # column: measure
 
@@ -249,4 +250,8 @@ def table_columns(counts: Any, costs: Costs = EQUAL_COSTS) -> dict[str, Any]:
     thresholds = counts.thresholds if hasattr(counts, "thresholds") else counts.threshold
     cells = map(np.atleast_1d, (thresholds, counts.tp, counts.fp, counts.tn, counts.fn))
     values = {key: np.atleast_1d(measure.value(counts, costs)) for key, measure in MEASURES.items()}
-    return dict(zip(_COUNT_COLUMNS, cells, strict=True)) | {name: values[key] for name, key in TABLE_MEASURES.items()}
+    columns = dict(zip(_COUNT_COLUMNS, cells, strict=True))
+    columns |= {name: values[key] for name, key in TABLE_MEASURES.items()}
+    if costs.prevalence is not None:
+        columns[TARGET_PREVALENCE] = np.full(len(columns["tp"]), costs.prevalence)
+    return columns

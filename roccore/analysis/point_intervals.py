@@ -1,0 +1,65 @@
+"""The intervals at an operating point: which kind applies, and their values."""
+
+from collections.abc import Hashable
+
+from roccore.analysis.results import Analysis, Operating
+from roccore.errors import InputError
+from roccore.stats.cutoffs import Choice, choose
+from roccore.stats.group_intervals import group_interval
+from roccore.stats.intervals import Interval, fixed_interval
+from roccore.stats.measures import MEASURES
+
+
+def kept_choice(analysis: Analysis, at: Operating) -> Choice | None:
+    """The rule's choice, if a pin or a frozen threshold has its counts and the user has not typed it in. Slow."""
+    settings, result = analysis.settings, at.result
+    counts = (at.point.tp, at.point.fp)
+    if result is analysis.new_data:
+        return None
+    if (typed := analysis.typed_threshold(result.key)) is not None:
+        by_hand = result.at(typed)
+        if (by_hand.tp, by_hand.fp) == counts:
+            return None
+    try:
+        choice = choose(result.curve, settings.cutoff, costs=settings.costs, guarantee=settings.guarantee)
+    except InputError:  # the rule has no threshold on this curve
+        return None
+    return choice if (choice.point.tp, choice.point.fp) == counts else None
+
+
+def allows_for(analysis: Analysis, choice: Choice | None) -> bool:
+    """Whether the intervals at this choice allow for it; otherwise they are the classic ones."""
+    return choice is not None and not analysis.settings.classic_intervals
+
+
+def classic(analysis: Analysis, at: Operating, key: str) -> Interval:
+    return fixed_interval(key, at.result.curve, at.point, analysis.settings.methods, analysis.settings.costs)
+
+
+def interval(analysis: Analysis, at: Operating, key: str, choice: Choice | None) -> Interval:
+    """`choice` is what gave the point its threshold, if a rule did. Slow the first time where it is allowed for."""
+    if choice is None or not allows_for(analysis, choice):
+        return classic(analysis, at, key)
+    methods = analysis.settings.methods
+
+    def every_measure() -> dict[str, tuple[Interval, Interval]]:
+        return {
+            each: (
+                fixed_interval(each, choice.curve, choice.point, methods, choice.costs),
+                choice.interval(each, methods=methods),
+            )
+            for each in MEASURES
+        }
+
+    fixed, chosen = analysis.remember(_memo_key(analysis, at), every_measure)[key]
+    return chosen if at.result.group is None else group_interval(key, classic(analysis, at, key), fixed, chosen)
+
+
+def ready(analysis: Analysis) -> bool:
+    """Whether the intervals at the marker can be had at once."""
+    choice = analysis.choice_of(analysis.active.key)
+    return not allows_for(analysis, choice) or _memo_key(analysis, analysis.operating) in analysis.memo
+
+
+def _memo_key(analysis: Analysis, at: Operating) -> Hashable:
+    return "chosen intervals", at.result.key, analysis.settings.methods

@@ -59,7 +59,7 @@ def interval_note(analysis: Analysis, choice: Choice | None) -> str:
     if point_intervals.allows_for(analysis, choice):
         return _("Intervals allow for the chosen threshold.")
     if choice:
-        return _("Classic intervals: too narrow for a chosen threshold.")
+        return _("Classic intervals, which ignore the choice.")
     return _("Classic intervals, for a fixed threshold.")
 
 

@@ -107,7 +107,7 @@ def test_a_missing_interval_comes_with_its_reason(monkeypatch):
     monkeypatch.setattr(Choice, "interval", lambda *_, **__: Interval(math.nan, math.nan, "wilson", "Too close."))
     analysis = analysed(group="site")
     sheet = point_tables.measures(analysis, ("ppv", "npv"))
-    assert sheet.shown_rows()[0][2] == "" and "No interval for PPV (precision) and NPV. Too close." in sheet.note
+    assert sheet.shown_rows()[0][2] == "" and "No interval for PPV (precision), NPV. Too close." in sheet.note
     assert "Too close." in point_tables.groups(analysis).note and "Too close." in " ".join(methods(analysis))
     point = document(analysis)["curves"][0]["point"]
     assert point["ci"] == {} and point["ci_undefined"]["ppv"] == "Too close." and "ppv" in point["ci_fixed"]

@@ -1,15 +1,25 @@
 """What the app remembers between runs about itself, as opposed to an analysis."""
 
+import os
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QLocale, QSettings
+from PySide6.QtCore import QByteArray, QLocale, QSettings, QStandardPaths
 
 from roccore.i18n import LANGUAGES
 
 _RECENT_FILES = 8
+_HOME = "ROC_EXPLORER_HOME"  # a folder to use instead of the user's own, on every system
+
+
+def data_folder() -> Path:
+    if home := os.environ.get(_HOME):
+        return Path(home)
+    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation), "roc-explorer")
 
 
 def _store() -> QSettings:
+    if home := os.environ.get(_HOME):
+        return QSettings(str(Path(home, "roc-explorer.ini")), QSettings.Format.IniFormat)
     return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "roc-explorer", "roc-explorer")
 
 

@@ -1,52 +1,59 @@
-"""The open project, and the copy of the last analysis that outlives a crash."""
+"""The open project: loading it, checking its data, and saving it."""
 
-import json
-import threading
+import hashlib
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QStandardPaths, Qt, QTimer, Signal
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QProgressDialog, QWidget
 
 from app import preferences, widgets
 from app.dialogs.export_files import save_dialog, suggested_path, with_ending
+from app.last_analysis import LastAnalysis
 from app.session import Session
-from roccore.analysis import Analysis
+from roccore.analysis import rereading
 from roccore.errors import InputError
 from roccore.export import export
-from roccore.export.atomic import replacing
-from roccore.export.fingerprint import fingerprints
+from roccore.export.fingerprint import Fingerprint, are_taken, fingerprints
 from roccore.i18n import _
 from roccore.settings import PROJECT_ENDING, Settings
 
 if TYPE_CHECKING:
     from roccore.export.project import Project
 
-KEEP_AFTER_MS = 1500
 _Button = QMessageBox.StandardButton
-_keeping = threading.Lock()  # so that an older copy never lands after a newer one
+_FINGERPRINT_JOB = "fingerprints"
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    project: "Project"
+    path: Path | None  # None for the last analysis, which has no name
+    digest: bytes | None
+    moved: bool
 
 
 class Projects(QObject):
     changed = Signal()  # the path, or whether there are unsaved changes
     noticed = Signal(str)
     told = Signal(str)
+    _fingerprinted = Signal()
 
     def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__(window)
         self._session, self._window = session, window
         self.path: Path | None = None
         self._saved: Settings | None = None
-        self._arriving: tuple[Path | None, tuple[str, ...], bool] | None = None
+        self._digest: bytes | None = None  # of the project's file, as this window last read or wrote it
+        self._arriving: _Loaded | None = None
+        self._unchecked: Project | None = None
+        self._unsaid: tuple[str, ...] = ()
+        self._fingerprinting: list[object] = []
         self._shown: tuple[Path | None, bool] = (None, False)
-        self._unkept: Analysis | None = None
-        self._kept_title: str | None = None
-        self._last = last_analysis_path()
-        self._keeper = QTimer(self, singleShot=True, interval=KEEP_AFTER_MS)
-        self._keeper.timeout.connect(self._keep_soon)
+        self.last = LastAnalysis(session, self)
         session.changed.connect(self._take_fingerprints)
         session.opened.connect(self._on_opened)
         session.settled.connect(self._on_settled)
@@ -56,22 +63,16 @@ class Projects(QObject):
         """Whether a named project has unsaved changes."""
         return self.path is not None and self._session.settings != self._saved
 
-    @property
-    def last_title(self) -> str | None:
-        if self._kept_title is None:
-            with suppress(OSError, ValueError, LookupError, TypeError):
-                self._kept_title = str(json.loads(self._last.read_bytes())["title"])
-        return self._kept_title
-
     def open(self, path: str | Path) -> None:
         self._load(Path(path).absolute(), {}, named=True)
 
-    def restore_last(self) -> None:
-        self._keep_now()
-        self._load(self._last, {}, named=False)
+    def restore(self, path: Path) -> None:
+        """Go on with one of `last.on_offer()`."""
+        self.last.take_over(path)
+        self._load(path, {}, named=False)
 
     def save(self) -> bool:
-        return self._write(self.path) if self.path else self.save_as()
+        return self._write(self.path, guarded=True) if self.path else self.save_as()
 
     def save_as(self) -> bool:
         analysis = self._session.analysis
@@ -93,14 +94,17 @@ class Projects(QObject):
         return self.save() if answer == _Button.Save else answer == _Button.Discard
 
     def close(self) -> None:
-        self._keep_now()
+        self.last.close()
 
     def _load(self, path: Path, moved: Mapping[str, str], *, named: bool) -> None:
         from roccore.export.project import DataMoved, load_project
 
-        def show(project: "Project") -> None:
-            arriving = (path if named else None, project.notices, bool(moved))
-            self._session.open(project.settings, lambda: setattr(self, "_arriving", arriving))
+        def load() -> _Loaded:
+            digest = _digest_of(path)  # first, so that a save in between counts as another window's
+            return _Loaded(load_project(path, moved, whole=False), path if named else None, digest, bool(moved))
+
+        def show(loaded: _Loaded) -> None:
+            self._session.open(loaded.project.settings, lambda: setattr(self, "_arriving", loaded))
 
         def refuse(error: InputError) -> None:
             if isinstance(error, DataMoved):
@@ -110,7 +114,7 @@ class Projects(QObject):
             else:
                 self._session.jobs.refused.emit(error)
 
-        self._session.jobs.submit("project", partial(load_project, path, moved), show, refuse, foreground=True)
+        self._session.jobs.submit("project", load, show, refuse, foreground=True)
 
     def _ask_for(self, missing: str, found: Callable[[str], None]) -> None:
         name = Path(missing).name
@@ -137,8 +141,12 @@ class Projects(QObject):
         box.finished.connect(box.deleteLater)
         return box
 
-    def _write(self, chosen: Path) -> bool:
-        """At once, so that quitting can wait for the outcome. A project is small, and its fingerprints are known."""
+    def _write(self, chosen: Path, *, guarded: bool = False) -> bool:
+        """It returns only when the outcome is known, so that quitting can wait for it."""
+        if not self._await_fingerprints():
+            return False
+        if guarded and _digest_of(chosen) not in (None, self._digest):
+            return self._ask_to_replace(chosen)
         analysis = self._session.analysis
         if analysis is None:
             return False
@@ -148,26 +156,48 @@ class Projects(QObject):
         except InputError as error:
             self._session.jobs.refused.emit(error)
             return False
-        self.path, self._saved = path, analysis.settings
+        self.path, self._saved, self._digest = path, analysis.settings, _digest_of(path)
         preferences.add_recent_file(str(path))
         self._announce()
         self.told.emit(_("Saved {name}.").format(name=path.name))
         return True
 
+    def _ask_to_replace(self, path: Path) -> bool:
+        text = _("{name} has been changed in another window or program. Replacing it would lose those changes.")
+        box = self._box(text.format(name=path.name), _Button.Cancel)
+        copy = box.addButton(_("Save under another name…"), QMessageBox.ButtonRole.AcceptRole)
+        overwrite = box.addButton(_("Replace"), QMessageBox.ButtonRole.DestructiveRole)
+        box.setDefaultButton(copy)
+        box.exec()
+        answer = box.clickedButton()
+        return self.save_as() if answer is copy else answer is overwrite and self._write(path)
+
+    def _await_fingerprints(self) -> bool:
+        """Only a large file that was opened a moment ago keeps the user waiting. False if they cancel."""
+        while (analysis := self._session.analysis) and not are_taken(analysis):
+            text = _("Reading the data once more, so that the project can tell if it changes…")
+            dialog = QProgressDialog(text, _("Cancel"), 0, 0, self._window)
+            dialog.setWindowTitle(_("Save project"))
+            dialog.canceled.connect(dialog.reject)
+            self._fingerprinted.connect(dialog.accept)
+            self._take_fingerprints()
+            done = dialog.exec()
+            dialog.deleteLater()
+            if not done:
+                return False
+        return True
+
     def _on_opened(self) -> None:
-        self.path, notices, moved = self._arriving or (None, (), False)
-        self._arriving = None
-        self._saved = None if notices or moved else self._session.settings  # saving records the data as it is now
-        if notices:
-            self.noticed.emit(" ".join(notices))
+        loaded, self._arriving = self._arriving, None
+        self.path, self._digest = (loaded.path, loaded.digest) if loaded else (None, None)
+        self._unchecked, self._unsaid = (loaded.project, loaded.project.notices) if loaded else (None, ())
+        differs = self._unsaid or (loaded and loaded.moved)
+        self._saved = None if differs else self._session.settings  # saving records the data as it is now
 
     def _on_settled(self) -> None:
-        if analysis := self._session.analysis:
-            self._unkept = analysis
-            self._kept_title = ", ".join(dataset.name for dataset in analysis.datasets)
-            self._keeper.start()
-        else:
-            self._keep_now()
+        notices, self._unsaid = self._unsaid, ()
+        if notices:  # not on `opened`, which is when the window drops the last file's notices
+            self.noticed.emit(" ".join(notices))
         self._announce()
 
     def _announce(self) -> None:
@@ -176,36 +206,31 @@ class Projects(QObject):
             self.changed.emit()
 
     def _take_fingerprints(self) -> None:
-        """Straight after reading, before anybody edits the files."""
-        if analysis := self._session.analysis:
-            self._session.jobs.submit("fingerprints", partial(fingerprints, analysis), lambda _found: None)
+        """Straight after reading, before anybody edits the files. An edit of the settings does not start it anew."""
+        analysis = self._session.analysis
+        tables: list[object] = [*rereading.tables_read(analysis)] if analysis else []
+        if tables != self._fingerprinting:
+            self._fingerprinting = tables
+            self._session.jobs.cancel(_FINGERPRINT_JOB)
+            if analysis:
+                self._session.jobs.submit(_FINGERPRINT_JOB, partial(fingerprints, analysis), self._on_fingerprints)
 
-    def _keep_soon(self) -> None:
-        if self._unkept:
-            self._session.jobs.submit("keep", partial(_keep, self._unkept, self._last), self._on_kept)
+    def _on_fingerprints(self, present: Mapping[str, Fingerprint | None]) -> None:
+        project, self._unchecked = self._unchecked, None
+        if project and (notices := project.later_notices(present)):
+            self._unsaid, self._saved = tuple(notices), None
+            self._on_settled()
+        self.last.keep_soon()
+        self._fingerprinted.emit()
 
-    def _on_kept(self, settings: Settings) -> None:
-        if self._unkept and self._unkept.settings is settings:
-            self._unkept = None
-
-    def _keep_now(self) -> None:
-        self._keeper.stop()
-        self._session.jobs.cancel("keep")
-        if self._unkept:
-            self._on_kept(_keep(self._unkept, self._last))
-
-
-def last_analysis_path() -> Path:
-    folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
-    return Path(folder, "roc-explorer", f"last{PROJECT_ENDING}")
+    def resume(self) -> None:
+        """After background work was cancelled."""
+        self._fingerprinting = []
+        self._take_fingerprints()
 
 
-def _keep(analysis: Analysis, path: Path) -> Settings:
-    """A safety net that nobody asked for must not get in the way when the disk refuses it."""
-    from roccore.export.project import project_bytes
-
-    with _keeping, suppress(OSError, InputError):
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with replacing(path, analysis.paths, private=True) as stream:
-            stream.write(project_bytes(analysis, path))
-    return analysis.settings
+def _digest_of(path: Path) -> bytes | None:
+    try:
+        return hashlib.sha256(path.read_bytes()).digest() if path.is_file() and path.stat().st_size < 1 << 30 else None
+    except OSError:
+        return None

@@ -26,6 +26,7 @@ class Request:
     record: Callable[[Settings], None]  # called on success with the settings that were replaced
     opening: bool = False  # it brings other data
     revisiting: bool = False  # its settings were made for an earlier reading of the files
+    unasked: bool = False  # it reads every file again, because an edit met one that had changed
 
 
 class Session(QObject):
@@ -184,6 +185,10 @@ class Session(QObject):
         )
 
     def _land(self, analysis: Analysis, request: Request, *, put_back: bool = False) -> None:
+        edited = [self.analysis] if self.analysis and not (request.opening or request.revisiting) else []
+        if request.analyzer is self.analyzer and rereading.mixes_versions(*edited, analysis):
+            self._run(replace(request, analyzer=Analyzer(interactive=True), revisiting=True, unasked=True))
+            return
         stamps = rereading.stamps(analysis)
         changed = {path for path, stamp in stamps.items() if self._stamps.get(path, stamp) != stamp}
         whole = rereading.with_rows_put_back(request.settings, changed)
@@ -195,6 +200,8 @@ class Session(QObject):
         self._show(analysis, request)
         for history in (self._undo, self._redo) if changed else ():
             history[:] = [rereading.with_rows_put_back(settings, changed) for settings in history]
+        if request.unasked:
+            self.noticed.emit(_("The data had changed since it was opened, so all of it was read again."))
         if put_back:
             self.noticed.emit(_("The file has changed, so the rows that you had left out were put back."))
         if moved and not request.opening and moved[0] == analysis.active.key:

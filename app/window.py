@@ -13,6 +13,7 @@ from app.actions import Actions
 from app.copying import Copier
 from app.opening import Opener, local_paths
 from app.panels.messages import Messages
+from app.panels.outdated import OutdatedBar
 from app.panels.status import StatusBar
 from app.panels.welcome import Welcome
 from app.session import Session
@@ -56,12 +57,14 @@ class MainWindow(QMainWindow):
     def _build(self) -> None:
         """Everything that has words on it."""
         self.messages = Messages(self.session)
+        self.outdated = OutdatedBar(self.session)
+        self.outdated.changed.connect(self._show_title)
         self.welcome = Welcome(self.opener)
         self.workspace = Workspace(self.session)
         self.status = StatusBar(self.session)
         centre = QFrame()
         centre.setProperty("role", "paper")
-        layout = widgets.column(self.messages, spacing=0)
+        layout = widgets.column(self.outdated, self.messages, spacing=0)
         for page in (self.welcome, self.workspace):
             layout.addWidget(page, 1)
         centre.setLayout(layout)
@@ -164,6 +167,7 @@ class MainWindow(QMainWindow):
         self.workspace.remember_layout()
         for dialog in self.findChildren(QDialog):
             dialog.close()
+        self.outdated.stop()
         self.opener.projects.close()
         self.session.jobs.shut_down()
 
@@ -175,6 +179,7 @@ class MainWindow(QMainWindow):
 
     def _rebuild(self) -> None:
         self.session.jobs.cancel_background()
+        self.opener.projects.resume()
         self.workspace.remember_layout()
         self.toolbar.clear()
         self.commands.copies.deleteLater()
@@ -193,6 +198,8 @@ class MainWindow(QMainWindow):
         analysis, projects = self.session.analysis, self.opener.projects
         names = ", ".join(dataset.name for dataset in analysis.datasets) if analysis else ""
         name = (projects.path.name if projects.path else names).replace("[*]", "[*][*]")
+        if self.outdated.names:
+            name = _("{name} (old results)").format(name=name)
         self.setWindowTitle(f"{name}[*] – {PRODUCT}" if analysis else f"{PRODUCT}[*]")
         self.setWindowModified(bool(projects.path and projects.modified))
 

@@ -1,5 +1,7 @@
+import atexit
 import os
 import sys
+import tempfile
 from pathlib import Path
 
 from hypothesis import settings
@@ -8,6 +10,11 @@ from hypothesis import settings
 sys.path.append(str(Path(__file__).parents[1] / "packaging"))
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+# No test, nor any program that one starts, may touch the user's own preferences or last analysis.
+_home = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+atexit.register(_home.cleanup)
+os.environ["ROC_EXPLORER_HOME"] = _home.name
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QAbstractButton, QFrame, QGridLayout, QWidget
+from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtWidgets import QAbstractButton, QFrame, QGridLayout, QLineEdit, QScrollBar, QWidget
 
 from app import widgets
 from app.session import Session
@@ -17,6 +17,9 @@ from roccore.present.views import score_colour
 from roccore.settings import ScoreKey
 
 _LISTED_AT_FIRST = 12
+_LISTED_WHOLE = 24  # a longer list scrolls by itself, and has widgets only for the rows in sight
+_IN_SIGHT = 8
+_WHEEL_STEP = 40  # three rows a notch
 
 
 class Swatch(QAbstractButton):
@@ -47,13 +50,11 @@ class ScoreRow(QFrame):
         self._session, self.key = session, key
         self.setProperty("role", "score")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setAccessibleName(key.score)
         self.setAccessibleDescription(_("Press Space to make this the active score."))
         self.swatch = Swatch()
-        self.swatch.setAccessibleName(_("Draw {score}").format(score=key.score))
         self.swatch.setToolTip(widgets.tooltip(_("Show or hide this curve")))
         self.swatch.clicked.connect(self._on_swatch)
-        self.name = widgets.ElidedLabel(key.score)
+        self.name = widgets.ElidedLabel()
         self.auc = widgets.label()
         self.direction = widgets.button("", self._flip, "link")
         self.direction.setProperty("quiet", True)
@@ -69,7 +70,11 @@ class ScoreRow(QFrame):
         grid.addLayout(widgets.row(self.direction, self.missing, None, spacing=2), 1, 1, 1, 2)
         grid.setColumnStretch(1, 1)
 
-    def show_analysis(self, analysis: Analysis) -> None:
+    def show_score(self, analysis: Analysis, key: ScoreKey) -> None:
+        self.key = key
+        self.name.setText(key.score)
+        self.setAccessibleName(key.score)
+        self.swatch.setAccessibleName(_("Draw {score}").format(score=key.score))
         result = next((each for each in analysis.results if each.key == self.key), None)
         higher = analysis.settings.sources[self.key.source].direction_of(self.key.score) == "higher"
         self.direction.setText((_("higher is positive") if higher else _("lower is positive")) + " ⇅")
@@ -111,31 +116,69 @@ class ScoreList(QWidget):
         self._session, self._source = session, source
         self._job = f"other scores {source}"
         self._list_all = False
-        self.rows: dict[str, ScoreRow] = {}
+        self._names: list[str] = []
+        self._wheel = 0
+        self.rows: dict[str, ScoreRow] = {}  # those in sight
         self._rows_layout = widgets.column(spacing=2)
-        self._more = widgets.button("", self._show_all, "link")
+        self.search = QLineEdit(placeholderText=_("Find a score"), clearButtonEnabled=True)
+        self.search.setAccessibleName(_("Find a score"))
+        self.search.textChanged.connect(self._list_from_top)
+        self.bar = QScrollBar(pageStep=_IN_SIGHT)
+        self.bar.setAccessibleName(_("Scores"))
+        self.bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.bar.valueChanged.connect(self._show_rows)
+        self.more = widgets.button("", self._show_all, "link")
         heading = widgets.row(widgets.label(_("Scores"), "strong"), None, widgets.label(_("AUC"), "muted"))
         heading.setContentsMargins(8, 0, 8, 0)
-        self.setLayout(widgets.column(heading, self._rows_layout, self._more, spacing=6))
+        rows = widgets.row(self._rows_layout, self.bar, spacing=0)
+        self.setLayout(widgets.column(heading, self.search, rows, self.more, spacing=6))
+        session.opened.connect(self._start_afresh)
 
     def show_analysis(self, analysis: Analysis) -> None:
         dataset = analysis.datasets[self._source]
+        drawn = set(dataset.source.scores)
         names = [
             name
             for index, name in enumerate(dataset.score_candidates)
-            if self._list_all or index < _LISTED_AT_FIRST or name in dataset.source.scores
+            if self._list_all or index < _LISTED_AT_FIRST or name in drawn
         ]
-        if set(names) != set(self.rows):
-            widgets.clear(self._rows_layout)
-            self.rows = {name: ScoreRow(self._session, ScoreKey(self._source, name)) for name in names}
-            for row in self.rows.values():
-                self._rows_layout.addWidget(row)
-        for row in self.rows.values():
-            row.show_analysis(analysis)
-        unlisted = len(dataset.score_candidates) - len(names)
-        self._more.setText(_("Show {count} more").format(count=unlisted))
-        self._more.setVisible(unlisted > 0)
-        self._measure([name for name in names if name not in dataset.source.scores])
+        unlisted, scrolls = len(dataset.score_candidates) - len(names), len(names) > _LISTED_WHOLE
+        self.more.setText(_("Show {count} more").format(count=numbers.count(unlisted)))
+        self.more.setVisible(unlisted > 0)
+        self.search.setVisible(scrolls)
+        wanted = self.search.text().strip().casefold() if scrolls else ""
+        self._names = [name for name in names if wanted in name.casefold()] if wanted else names
+        with QSignalBlocker(self.bar):
+            self.bar.setMaximum(max(0, len(self._names) - _IN_SIGHT) if scrolls else 0)
+        self.bar.setVisible(self.bar.maximum() > 0)
+        self._show_rows()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        turn, before = event.angleDelta().y(), self.bar.value()
+        if before == (self.bar.maximum() if turn < 0 else 0):
+            event.ignore()  # the panel scrolls on
+            return
+        rows, self._wheel = divmod(self._wheel - turn, _WHEEL_STEP)
+        self.bar.setValue(before + rows)
+
+    def _show_rows(self) -> None:
+        analysis = self._session.analysis
+        if analysis is None:
+            return
+        first = self.bar.value()
+        names = self._names[first : first + _IN_SIGHT] if self.bar.maximum() else self._names
+        rows = list(self.rows.values())
+        for name in names[len(rows) :]:
+            rows.append(ScoreRow(self._session, ScoreKey(self._source, name)))
+            self._rows_layout.addWidget(rows[-1])
+        for row in rows[len(names) :]:
+            row.hide()
+            row.deleteLater()
+        self.rows = dict(zip(names, rows, strict=False))
+        for name, row in self.rows.items():
+            row.show_score(analysis, ScoreKey(self._source, name))
+        drawn = analysis.datasets[self._source].source.scores
+        self._measure([name for name in names if name not in drawn])
 
     def forget(self) -> None:
         self._session.jobs.cancel(self._job)
@@ -159,5 +202,18 @@ class ScoreList(QWidget):
 
     def _show_all(self) -> None:
         self._list_all = True
-        if self._session.analysis:
-            self.show_analysis(self._session.analysis)
+        self._list_from_top()
+
+    def _start_afresh(self) -> None:
+        if self._list_all or self.search.text() or self.bar.value():
+            self._list_all = False
+            with QSignalBlocker(self.search):
+                self.search.clear()
+            self._list_from_top()
+
+    def _list_from_top(self) -> None:
+        with QSignalBlocker(self.bar):
+            self.bar.setValue(0)
+        analysis = self._session.analysis
+        if analysis and self._source < len(analysis.datasets):
+            self.show_analysis(analysis)

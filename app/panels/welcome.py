@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QDateTime, QLocale, Qt
 from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
@@ -15,6 +15,7 @@ from roccore.resources import resource
 
 _WIDTH = 720
 _RECENT_SHOWN = 5
+_KEPT_SHOWN = 5
 _LONGEST_NAME = 300
 
 
@@ -67,8 +68,12 @@ class Welcome(QFrame):
         super().showEvent(event)
         widgets.clear(self._earlier)
         links = []
-        if title := self._opener.projects.last_title:
-            links.append((_("Continue with {name}").format(name=title), "", self._opener.projects.restore_last))
+        projects = self._opener.projects
+        offers = projects.last.on_offer()[:_KEPT_SHOWN]
+        for kept in offers:
+            time = QLocale().toString(QDateTime.fromSecsSinceEpoch(int(kept.time)), QLocale.FormatType.ShortFormat)
+            name = f"{kept.title} ({time})" if sum(each.title == kept.title for each in offers) > 1 else kept.title
+            links.append((_("Continue with {name}").format(name=name), time, partial(projects.restore, kept.path)))
         for path in preferences.recent_files()[:_RECENT_SHOWN]:
             links.append((Path(path).name, path, partial(self._opener.open_paths, [path])))
         self.earlier = []

@@ -48,6 +48,8 @@ class Plot(Canvas):
         if self.stage is None or self._dragging:
             return
         if event.button() == Qt.MouseButton.LeftButton:
+            if self.legend.rect.contains(event.position()) and not self._on_marker(event.position()):
+                return
             self._dragging, self._panned_from = True, None
             self._hover("")
             self._drag_to(event.position())
@@ -107,11 +109,15 @@ class Plot(Canvas):
         elif self.stage:
             self.zoom(ZOOM_STEP ** (turn / 240), self.stage.position(event.position()))
 
+    def _on_marker(self, pixel: QPointF) -> bool:
+        assert self.session.analysis
+        return (pixel - QPointF(self.position_of(self.session.analysis.point))).manhattanLength() < MARKER_SIZE
+
     def _cell_at(self, pixel: QPointF) -> str:
         stage, analysis = self.stage, self.session.analysis
         if not (stage and analysis and stage.rect.contains(pixel)):
             return ""
-        if (pixel - QPointF(self.position_of(analysis.point))).manhattanLength() < MARKER_SIZE:
+        if self._on_marker(pixel):
             return ""  # all four cells meet there
         near = [(stage.distance(layer, pixel), cell) for layer in self.moving if (cell := getattr(layer, "cell", ""))]
         distance, cell = min(near, default=(0, ""))

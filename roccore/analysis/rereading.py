@@ -1,16 +1,62 @@
-"""Rows are left out by number, so that choice lapses when a file is read again and is no longer the same."""
+"""Files that change while they are open. Rows are left out by number, so that choice lapses with the old file."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from roccore.analysis.results import Analysis
 from roccore.data.layouts import files_of
+from roccore.data.readers import access
+from roccore.data.table import Table
 from roccore.settings import Settings
+
+_first_listings: WeakKeyDictionary[Table, list[Path]] = WeakKeyDictionary()
+
+
+def tables_read(analysis: Analysis) -> list[Table]:
+    """Each file's own table, without pasted cells."""
+    datasets = analysis.datasets + ((analysis.new_data.dataset,) if analysis.new_data else ())
+    return [table for dataset in datasets for table in dataset.files if table.file.pasted is None]
 
 
 def stamps(analysis: Analysis) -> dict[str, object]:
     """By path, the size and date that each file had when it was read."""
-    return {table.file.path: table.stamp for dataset in analysis.datasets for table in dataset.files}
+    return {table.file.path: table.stamp for table in tables_read(analysis)}
+
+
+def mixes_versions(*analyses: Analysis) -> bool:
+    """Whether any file was read both before and after a change to it."""
+    seen: dict[str, object] = {}
+    tables = (table for analysis in analyses for table in tables_read(analysis))
+    return any(seen.setdefault(table.file.path, table.stamp) != table.stamp for table in tables)
+
+
+def is_outdated(table: Table) -> bool:
+    """Whether other data now stands at the table's path. A file that is merely gone leaves its results true."""
+    path = Path(table.file.path)
+    with suppress(OSError):
+        if not path.is_dir():
+            return access.fingerprint(table.paths) != table.stamp
+        endings = {part.suffix for part in table.paths}
+        listing = [part for part in data_files(path) if part.suffix in endings]
+        return (
+            _first_listings.setdefault(table, listing) != listing
+            or not all(part.exists() for part in table.paths)
+            or access.fingerprint(table.paths) != table.stamp
+        )
+    return False
+
+
+def data_files(path: Path) -> Iterator[Path]:
+    """A file, or a folder's parts. Its hidden files and markers, such as _SUCCESS, are no part of its data."""
+    if path.is_file():
+        yield path
+    elif path.is_dir():
+        for child in sorted(path.iterdir()):
+            if not child.name.startswith((".", "_")) and not (child.is_symlink() and child.is_dir()):
+                yield from data_files(child)
 
 
 def with_rows_put_back(settings: Settings, changed: Collection[str]) -> Settings:

@@ -1,23 +1,23 @@
-"""Telling whether a data file is still what it was: in a moment at any size, unless rows are left out by number."""
+"""Telling whether a data file is still what it was: by samples in a moment, and then by every byte."""
 
 import hashlib
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields, is_dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar
 from weakref import WeakKeyDictionary
 
-from roccore.settings import File, Source
+from roccore.analysis import Analysis, rereading
+from roccore.data.table import Table
+from roccore.settings import File
 from roccore.work import checkpoint
-
-if TYPE_CHECKING:
-    from roccore.analysis import Analysis
 
 T = TypeVar("T")
 
 WHOLE_UP_TO = 16 << 20  # bytes; of larger data, this many are read, in pieces spread over it
 _PIECE = 1 << 16
+_BLOCK = 1 << 20
 
 Likeness = Literal["same", "likely", "changed"]
 
@@ -27,7 +27,11 @@ class Fingerprint:
     size: int
     sha256: str
     modified_ns: int | None = None  # only where the digest does not cover every byte
-    whole_sha256: str | None = None  # of every byte of such data, where rows are left out of it
+    whole_sha256: str | None = None  # of every byte of such data; projects of release 0.1 mostly lack it
+
+    @property
+    def is_whole(self) -> bool:
+        return self.modified_ns is None or self.whole_sha256 is not None
 
     def likeness(self, other: "Fingerprint") -> Likeness:
         if (self.size, self.sha256) != (other.size, other.sha256):
@@ -38,39 +42,41 @@ class Fingerprint:
 
 
 # By table, so that a file edited after it was read is not passed off as the one behind the numbers.
-_as_read: WeakKeyDictionary[object, dict[str, Fingerprint | None]] = WeakKeyDictionary()
+_as_read: WeakKeyDictionary[Table, Fingerprint | None] = WeakKeyDictionary()
 
 
-def fingerprints(analysis: "Analysis") -> dict[str, Fingerprint | None]:
-    """Of each file in the settings, as it was when this was first asked about the data that was read from it."""
-    readers: list[tuple[object, object]] = [(dataset.table, dataset.source) for dataset in analysis.datasets]
-    if analysis.new_data:
-        readers.append((analysis.new_data.dataset.table, analysis.settings.holdout))
-    found: dict[str, Fingerprint | None] = {}
-    for table, choices in readers:
+def fingerprints(analysis: Analysis, *, whole: bool = True) -> dict[str, Fingerprint | None]:
+    """Of each file as it was read; `None` if it changed too soon. Unless `whole`, samples do where no more is known."""
+    tables = rereading.tables_read(analysis)
+    for table in tables:
         if table not in _as_read:
-            _as_read[table] = {path: fingerprint(Path(path)) for path in paths_in(choices)}
-        if isinstance(choices, Source) and choices.left_out:
-            _as_read[table] = {path: _completed(Path(path), first) for path, first in _as_read[table].items()}
-        found.update({path: each for path, each in _as_read[table].items() if not _is_whole(found.get(path))})
-    return found
+            _as_read.setdefault(table, _of_table(table, whole=False))
+    for table in tables if whole else ():
+        if not _is_final(table):
+            _as_read[table] = _of_table(table, whole=True)
+    return {table.file.path: _as_read[table] for table in tables}
 
 
-def _is_whole(found: Fingerprint | None) -> bool:
-    return found is not None and (found.modified_ns is None or found.whole_sha256 is not None)
+def are_taken(analysis: Analysis) -> bool:
+    """Whether `fingerprints` has nothing left to read."""
+    return all(map(_is_final, rereading.tables_read(analysis)))
 
 
-def _completed(path: Path, first: Fingerprint | None) -> Fingerprint | None:
-    """With a digest of every byte, unless the file has been touched since `first` was taken."""
-    if _is_whole(first) or fingerprint(path) != first:
-        return first
-    return fingerprint(path, whole=True)
+def _is_final(table: Table) -> bool:
+    return table in _as_read and ((found := _as_read[table]) is None or found.is_whole)
+
+
+def _of_table(table: Table, *, whole: bool) -> Fingerprint | None:
+    if rereading.is_outdated(table):
+        return None
+    found = fingerprint(Path(table.file.path), whole=whole)
+    return None if rereading.is_outdated(table) else found
 
 
 def fingerprint(path: Path, *, whole: bool = False) -> Fingerprint | None:
     """Of a file, or of a folder's parts. `None` if it cannot be read."""
     try:
-        parts = [(part, part.stat()) for part in _parts(path)]
+        parts = [(part, part.stat()) for part in rereading.data_files(path)]
         size = sum(status.st_size for _part, status in parts)
         if not parts:
             return None
@@ -85,29 +91,21 @@ def fingerprint(path: Path, *, whole: bool = False) -> Fingerprint | None:
 def _digest(path: Path, parts: list[tuple[Path, os.stat_result]], sampled_from: int) -> str:
     """Of pieces spread over `sampled_from` bytes; with 0, of every byte."""
     digest = hashlib.sha256()
+    done, size = 0, sum(status.st_size for _part, status in parts)
     for part, status in parts:
         digest.update(b"%b %d " % (part.relative_to(path).as_posix().encode(errors="replace"), status.st_size))
         with part.open("rb") as stream:
             for start in _starts(status.st_size, sampled_from):
-                checkpoint()
+                checkpoint((done + start) / size if not sampled_from else None)
                 stream.seek(start)
-                digest.update(stream.read(_PIECE))
+                digest.update(stream.read(_PIECE if sampled_from else _BLOCK))
+        done += status.st_size
     return digest.hexdigest()
-
-
-def _parts(path: Path) -> Iterator[Path]:
-    """A folder's hidden files and markers, such as _SUCCESS, are no part of its data."""
-    if path.is_file():
-        yield path
-    elif path.is_dir():
-        for child in sorted(path.iterdir()):
-            if not child.name.startswith((".", "_")) and not (child.is_symlink() and child.is_dir()):
-                yield from _parts(child)
 
 
 def _starts(length: int, total: int) -> Iterator[int]:
     if not total:
-        yield from range(0, length, _PIECE)
+        yield from range(0, length, _BLOCK)
         return
     last = max(0, length - _PIECE)
     steps = max(1, WHOLE_UP_TO // _PIECE * length // total)

@@ -41,6 +41,15 @@ class _Document(_Header):
 class Project:
     settings: Settings  # with absolute paths
     notices: tuple[str, ...]
+    unchecked: Mapping[str, Fingerprint] = field(default_factory=dict)  # files of which only samples were compared
+
+    def later_notices(self, present: Mapping[str, Fingerprint | None]) -> list[str]:
+        """For the `unchecked` files, once their whole fingerprints are known."""
+        return [
+            _notice(Path(path).name, "changed")
+            for path, saved in self.unchecked.items()
+            if path in present and not ((found := present[path]) and saved.likeness(found) == "same")
+        ]
 
 
 class DataMoved(InputError):
@@ -52,7 +61,8 @@ class DataMoved(InputError):
         self.missing = missing
 
 
-def project_bytes(analysis: "Analysis", path: Path) -> bytes:
+def project_bytes(analysis: "Analysis", path: Path, *, whole: bool = True) -> bytes:
+    """Unless `whole`, it does not wait for every byte of large data to be read."""
     folder = _folder(path)
     document = _Document(
         _FORMAT,
@@ -60,7 +70,7 @@ def project_bytes(analysis: "Analysis", path: Path) -> bytes:
         written_by=VERSION,
         title=", ".join(dataset.name for dataset in analysis.datasets),
         settings=with_paths(analysis.settings, lambda each: _relative(each, folder)),
-        data={_relative(each, folder): found for each, found in fingerprints(analysis).items()},
+        data={_relative(each, folder): found for each, found in fingerprints(analysis, whole=whole).items()},
     )
     try:
         return msgspec.json.format(msgspec.json.encode(document)) + b"\n"
@@ -68,16 +78,23 @@ def project_bytes(analysis: "Analysis", path: Path) -> bytes:
         raise InputError(_("A data file's name is not valid Unicode. Rename the file and open it again.")) from error
 
 
-def load_project(path: AnyPath, moved: Mapping[str, str] | None = None) -> Project:
-    """`moved` gives the new places of files that `DataMoved` has named. Their neighbours are looked for there too."""
+def load_project(path: AnyPath, moved: Mapping[str, str] | None = None, *, whole: bool = True) -> Project:
+    """`moved` gives the new places of files that `DataMoved` has named. Their neighbours are looked for there too.
+
+    Unless `whole`, comparing every byte of large data is left to the caller, except where rows are left out of it.
+    """
     document, folder, moved = _read(Path(path)), _folder(path), moved or {}
     places: dict[str, str] = {}
     likeness: dict[str, Likeness] = {}
+    unchecked: dict[str, Fingerprint] = {}
+    numbered = paths_in(tuple(source for source in document.settings.sources if source.left_out))
     for stored in paths_in(document.settings):
         saved = document.data.get(stored)
         place = _find(os.path.normpath(folder / stored), saved, folder, moved)
-        present = fingerprint(Path(place), whole=bool(saved and saved.whole_sha256))
-        places[stored], likeness[place] = place, saved.likeness(present) if saved and present else "changed"
+        sampled = not whole and stored not in numbered
+        places[stored], likeness[place] = place, _compared(Path(place), saved, whole=not sampled)
+        if sampled and saved and saved.whole_sha256 and likeness[place] != "changed":
+            unchecked[place], likeness[place] = saved, "same"
     settings = with_paths(document.settings, places.__getitem__)
 
     notices = [_notice(Path(place).name, alike) for place, alike in likeness.items() if alike != "same"]
@@ -87,7 +104,12 @@ def load_project(path: AnyPath, moved: Mapping[str, str] | None = None) -> Proje
         if changed and source.left_out:
             notices.append(_rows_put_back(source))
         sources.append(replace(source, left_out=()) if changed else source)
-    return Project(replace(settings, sources=tuple(sources)), tuple(notices))
+    return Project(replace(settings, sources=tuple(sources)), tuple(notices), unchecked)
+
+
+def _compared(path: Path, saved: Fingerprint | None, *, whole: bool = True) -> Likeness:
+    present = saved and fingerprint(path, whole=whole and saved.whole_sha256 is not None)
+    return saved.likeness(present) if saved and present else "changed"
 
 
 def _read(path: Path) -> _Document:
@@ -148,7 +170,7 @@ def _find(expected: str, saved: Fingerprint | None, folder: Path, moved: Mapping
         return place
     for near in (folder, *(Path(each).absolute().parent for each in moved.values())):
         candidate = near / Path(expected).name
-        if saved and (present := fingerprint(candidate)) and saved.likeness(present) != "changed":
+        if _compared(candidate, saved) != "changed":
             return str(candidate)
     raise DataMoved(expected)
 

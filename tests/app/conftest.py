@@ -4,7 +4,7 @@ import gc
 import threading
 
 import pytest
-from PySide6.QtCore import QEvent, QSettings
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from app import language
@@ -15,8 +15,7 @@ from roccore.settings import File, Settings, Source
 
 @pytest.fixture(autouse=True)
 def isolated(qapp, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "config"))
+    monkeypatch.setenv("ROC_EXPLORER_HOME", str(tmp_path / "home"))
     theme.choose("light")
     threads = set(threading.enumerate())
     gc.disable()  # as in the app: a collection on a worker thread would destroy Qt objects there

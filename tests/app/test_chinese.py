@@ -148,7 +148,7 @@ preferences.remember("language", {chosen!r})
 print(application.Application().translate("QPlatformTheme", "Cancel"), _("&File"))
 """
     plain = {name: value for name, value in os.environ.items() if not name.startswith(("LANG", "LC_"))}
-    environment = {**plain, **system, "XDG_CONFIG_HOME": str(tmp_path), "PYTHONUTF8": "1"}
+    environment = {**plain, **system, "ROC_EXPLORER_HOME": str(tmp_path), "PYTHONUTF8": "1"}
     done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, check=True)
     assert done.stdout.decode().split()[::-1] == expected.split()
 

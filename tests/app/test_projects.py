@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox, QWidget
 
-from app import projects as module
+from app import last_analysis, preferences
 from app.projects import Projects
 from app.session import Session
 from roccore.export.project import load_project
@@ -17,8 +17,7 @@ Button = QMessageBox.StandardButton
 
 
 @pytest.fixture
-def parent(qtbot, tmp_path, monkeypatch):
-    monkeypatch.setattr(module, "last_analysis_path", lambda: tmp_path / "own" / "last.rocproj")
+def parent(qtbot):
     widget = QWidget()
     qtbot.addWidget(widget)
     return widget
@@ -124,22 +123,24 @@ def test_changed_data_is_noticed(named, qtbot, tmp_path):
 
 @pytest.mark.parametrize("crash", [False, True])
 def test_the_last_analysis_is_offered_back(session, parent, load, settle, qtbot, monkeypatch, crash):
-    monkeypatch.setattr(module, "KEEP_AFTER_MS", 0 if crash else 10**6)
+    monkeypatch.setattr(last_analysis, "KEEP_AFTER_MS", 0 if crash else 10**6)
     first = Projects(session, parent)
-    assert first.last_title is None
+    assert first.last.on_offer() == []
     load(session, CLINIC, label="disease", scores=("risk",))
     session.move_to(0.25)
     if crash:
-        qtbot.waitUntil(lambda: first._unkept is None)
+        qtbot.waitUntil(lambda: first.last._unkept is None)
+        first.last._lock.unlock()  # as the system does when a program dies
     else:
         first.close()
     if os.name == "posix":
-        assert stat.S_IMODE(module.last_analysis_path().stat().st_mode) == 0o600
+        assert stat.S_IMODE(first.last.path.stat().st_mode) == 0o600
 
     again = Session(parent)
     second = Projects(again, parent)
-    assert second.last_title == "clinic.csv"
-    second.restore_last()
+    [kept] = second.last.on_offer()
+    assert (kept.title, kept.path.name) == ("clinic.csv", "last.rocproj")
+    second.restore(kept.path)
     settle(again)
     assert (again.settings, second.path) == (session.settings, None)
     second.close()
@@ -147,6 +148,6 @@ def test_the_last_analysis_is_offered_back(session, parent, load, settle, qtbot,
 
 
 def test_a_damaged_last_analysis_is_not_offered(session, parent):
-    module.last_analysis_path().parent.mkdir()
-    module.last_analysis_path().write_text("[1")
-    assert Projects(session, parent).last_title is None
+    preferences.data_folder().mkdir()
+    (preferences.data_folder() / "last.rocproj").write_text("[1")
+    assert Projects(session, parent).last.on_offer() == []

@@ -39,7 +39,7 @@ def main():
     for package in ("app", "roccore"):
         compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ |= {"XDG_CONFIG_HOME": scratch, "XDG_DATA_HOME": scratch}
+        os.environ["ROC_EXPLORER_HOME"] = scratch
         inputs = Inputs(arguments.folder or Path(scratch), arguments.rows, arguments.seed)
         for name in arguments.sections or SECTIONS:
             # A process each, so that one section's memory and imports are not the next one's.

@@ -32,7 +32,7 @@ def virtual_screen():
                 path = Path(folder, "Xvfb_screen0")
                 header = struct.unpack(">25I", path.read_bytes()[:100])  # XWD: its size, and the number of colours
                 pixels = np.memmap(path, "<u4", "r", header[0] + 12 * header[19], (HEIGHT, WIDTH))
-                own = {"DISPLAY": display, "QT_QPA_PLATFORM": "xcb", "XDG_CONFIG_HOME": folder, "XDG_DATA_HOME": folder}
+                own = {"DISPLAY": display, "QT_QPA_PLATFORM": "xcb", "ROC_EXPLORER_HOME": folder}
                 yield Screen({**os.environ, **own, "LANGUAGE": "en"}, pixels)
             finally:
                 server.terminate()

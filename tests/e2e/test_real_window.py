@@ -38,7 +38,7 @@ def export(screen, shortcut, path):
 def test_open_drag_copy_export_and_quit(tmp_path):
     (tmp_path / "app.py").write_text("raise SystemExit('a user’s own app.py was imported')", encoding="utf-8")
     command = [shutil.which("roc-explorer", path=Path(sys.executable).parent), CLINIC, "--score", "marker"]
-    own = {"QT_QPA_PLATFORM": "xcb", "XDG_CONFIG_HOME": str(tmp_path), "XDG_DATA_HOME": str(tmp_path), "LANGUAGE": "en"}
+    own = {"QT_QPA_PLATFORM": "xcb", "ROC_EXPLORER_HOME": str(tmp_path), "LANGUAGE": "en"}
     with (
         virtual_screen() as screen,
         running(subprocess.Popen(command, env=screen.variables | own, cwd=tmp_path, stderr=subprocess.PIPE)) as process,

@@ -102,11 +102,35 @@ def test_changed_data_is_noticed_and_rows_left_out_go_back(clinic, clinic_path, 
     assert "2 rows" in project.notices[1]
 
 
-def test_large_data_is_sampled_and_an_edit_between_samples_is_not_silent(clinic, clinic_path, tmp_path, monkeypatch):
+@pytest.fixture
+def large(monkeypatch):
+    """Makes the clinic's file count as large."""
     monkeypatch.setattr(fingerprint, "WHOLE_UP_TO", 256)
     monkeypatch.setattr(fingerprint, "_PIECE", 64)
+
+
+def test_an_edit_between_samples_is_found_and_a_copy_is_not_blamed(clinic, clinic_path, tmp_path, large):
     path = saved(clinic(), tmp_path / "a.rocproj")
+    data, date = clinic_path.read_bytes(), clinic_path.stat().st_mtime_ns
+    os.utime(clinic_path, (1, 1))
     assert load_project(path).notices == ()
+    clinic_path.write_bytes(data[:500] + b"#" + data[501:])
+    os.utime(clinic_path, ns=(date, date))
+    assert "has changed" in load_project(path).notices[0]
+    quick = load_project(path, whole=False)
+    assert quick.notices == ()
+    assert "has changed" in quick.later_notices({str(clinic_path): fingerprint.fingerprint(clinic_path, whole=True)})[0]
+
+
+def test_a_project_with_only_samples_of_its_data_opens_whole(clinic, clinic_path, tmp_path, large):
+    analysis = clinic(left_out=(19,))
+    path = saved(analysis, tmp_path / "a.rocproj")
+    document = json.loads(path.read_text())
+    for each in document["data"].values():
+        each["whole_sha256"] = None
+    path.write_text(json.dumps(document))
+    project = load_project(path)
+    assert (project.settings, project.notices) == (analysis.settings, ())
     data = clinic_path.read_bytes()
     clinic_path.write_bytes(data[:500] + b"#" + data[501:])
     os.utime(clinic_path, (1, 1))
@@ -115,9 +139,13 @@ def test_large_data_is_sampled_and_an_edit_between_samples_is_not_silent(clinic,
     assert "has changed" in load_project(path).notices[0]
 
 
-def test_rows_left_out_of_large_data_never_hit_other_rows(clinic, clinic_path, tmp_path, monkeypatch):
-    monkeypatch.setattr(fingerprint, "WHOLE_UP_TO", 256)
-    monkeypatch.setattr(fingerprint, "_PIECE", 64)
+def test_data_edited_before_the_first_save_is_not_passed_off_as_the_one_read(clinic, clinic_path, tmp_path):
+    analysis = clinic()
+    clinic_path.write_text("disease,risk\n0,1\n1,2\n")
+    assert "has changed" in load_project(saved(analysis, tmp_path / "a.rocproj")).notices[0]
+
+
+def test_rows_left_out_of_large_data_never_hit_other_rows(clinic, clinic_path, tmp_path, large):
     path = saved(clinic(left_out=(19,)), tmp_path / "a.rocproj")
     date = clinic_path.stat().st_mtime_ns
     os.utime(clinic_path, (1, 1))  # a copy
@@ -129,9 +157,9 @@ def test_rows_left_out_of_large_data_never_hit_other_rows(clinic, clinic_path, t
     clinic_path.write_bytes(b"".join(lines))
     os.utime(clinic_path, ns=(date, date))
     assert fingerprint.fingerprint(clinic_path).sha256 == before.sha256  # the samples miss it
-    project = load_project(path)
-    assert project.settings.sources[0].left_out == ()
-    assert "has changed" in project.notices[0]
+    for project in (load_project(path), load_project(path, whole=False)):
+        assert project.settings.sources[0].left_out == ()
+        assert "has changed" in project.notices[0]
 
 
 def test_a_folder_of_parts_has_one_fingerprint(tmp_path):

@@ -91,7 +91,7 @@ def installed(request, repository, tmp_path_factory):
 def run(installed, tmp_path):
     (tmp_path / "app.py").write_text("raise SystemExit('the wrong app was imported')")
     shutil.copy(installed.packages / "roc_explorer_resources/samples/worked-example.csv", tmp_path)
-    home = dict.fromkeys(("XDG_CONFIG_HOME", "XDG_DATA_HOME"), str(tmp_path))
+    home = {"ROC_EXPLORER_HOME": str(tmp_path)}
 
     def run(command, *words, **variables):
         variables = {**os.environ, **home, "PYTHONPATH": "", "QT_QPA_PLATFORM": "offscreen", **variables}

@@ -57,11 +57,14 @@ class Reliability(ProbabilityScene):
             if fit and result is self.active:
                 for name, value in ((_("slope"), fit.slope), (_("intercept"), fit.intercept)):
                     entries.append(self.remark(name, numbers.rate(value)))
-        return entries
+        return [*entries, *self.not_drawn()]
 
     def position(self, result: Result, point: Point) -> tuple[float, float]:
         x, fit = self.line_position(result, point.threshold), self._fits.get(result)
         return x, float(np.interp(x, fit.predicted, fit.observed)) if fit else x
+
+    def pin_height(self, result: Result, point: Point) -> None:
+        """The curve is made of bins, and says nothing of a single threshold."""
 
     def moving(self, analysis: Analysis, viewport: Viewport) -> list[Layer]:
         x = self.line_position(self.active, analysis.point.threshold)

@@ -50,7 +50,7 @@ class NetBenefit(ProbabilityScene):
 
     def legend(self) -> list[Entry]:
         curves = [Entry(self.name(result), self.strokes[result]) for result in self.curves]
-        return [*curves, Entry(_("Treat all"), self.faint), Entry(_("Treat none"), self._none)]
+        return [*curves, Entry(_("Treat all"), self.faint), Entry(_("Treat none"), self._none), *self.not_drawn()]
 
     def _benefit(self, result: Result, point: Point) -> float:
         return float(net_benefit(result.curve, point.threshold, self._prevalence).model[0])
@@ -58,6 +58,10 @@ class NetBenefit(ProbabilityScene):
     def position(self, result: Result, point: Point) -> tuple[float, float]:
         benefit = self._benefit(result, point)
         return self.line_position(result, point.threshold), 0 if math.isnan(benefit) else max(benefit, self.y.limits[0])
+
+    def pin_height(self, result: Result, point: Point) -> float | None:
+        benefit = self._benefit(result, point)
+        return benefit if benefit >= self.y.limits[0] else None
 
     def moving(self, analysis: Analysis, viewport: Viewport) -> list[Layer]:
         x, y = self.line_position(self.active, analysis.point.threshold), self._benefit(self.active, analysis.point)

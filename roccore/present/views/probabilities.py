@@ -4,6 +4,7 @@ from abc import abstractmethod
 
 from roccore.analysis import Result
 from roccore.i18n import _
+from roccore.present.figure import Entry
 from roccore.present.lettering import shortened
 from roccore.present.views.scores import ScoreScene
 
@@ -15,7 +16,7 @@ class ProbabilityScene(ScoreScene):
     def set_up_probabilities(self) -> None: ...
 
     def set_up(self) -> None:
-        if self.active.curve.is_probability and not self.active.sample.levels:
+        if holds_probabilities(self.active):
             self.set_up_probabilities()
             return
         self.message = _(
@@ -25,4 +26,13 @@ class ProbabilityScene(ScoreScene):
 
     @property
     def curves(self) -> tuple[Result, ...]:
-        return tuple(each for each in self.analysis.curves if each.curve.is_probability and not each.sample.levels)
+        return tuple(filter(holds_probabilities, self.analysis.curves))
+
+    def not_drawn(self) -> list[Entry]:
+        """Rows for the legend, so that no score goes missing without a word."""
+        others = (result for result in self.analysis.curves if not holds_probabilities(result))
+        return [self.remark(self.name(result), _("not drawn: not probabilities")) for result in others]
+
+
+def holds_probabilities(result: Result) -> bool:
+    return result.curve.is_probability and not result.sample.levels

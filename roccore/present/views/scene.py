@@ -24,6 +24,7 @@ T = TypeVar("T")
 Work = dict[Hashable, Callable[[], object]]
 
 MARKER_SIZE = 18.0
+NAMED_PINS = 30  # no plot has room for more names, and each has to keep clear of all the others
 _PIN_SIDES = ((1, -1), (1, 1), (-1, -1))  # the upper left of an ROC curve is needed for the counts
 
 
@@ -74,6 +75,10 @@ class Scene(ABC):
     @abstractmethod
     def nearest(self, x: float, y: float, viewport: Viewport) -> Threshold:
         """The real point of the active curve that a press here chooses."""
+
+    def pin_height(self, result: Result, point: Point) -> float | None:
+        """None where the view has no value for this threshold. The pin then stands at the foot of an upright line."""
+        return self.position(result, point)[1]
 
     def legend(self) -> list[Entry]:
         return []
@@ -144,18 +149,23 @@ class Scene(ABC):
         return Lettering(viewport, self.palette.paper, self._taken, self._ink)
 
     def _pins(self, viewport: Viewport, lettering: Lettering) -> Iterator[Layer]:
-        pins = [
-            (pin.name, at.result, *self.position(at.result, at.point))
-            for pin, at in self.analysis.pins
-            if at.result in self.curves
-        ]
-        pins = [pin for pin in pins if viewport.holds(*pin[2:])]
-        lettering.taken += [around(viewport.across(x), viewport.up(y), 6) for _name, _result, x, y in pins]
-        for name, result, x, y in pins:
-            colour = self.strokes[result].colour
-            across, up = viewport.across(x), viewport.up(y)
+        drawn, foot = set(self.curves), viewport.at(0, 7)[1]
+        pins: list[tuple[str, str, float, float]] = []
+        for pin, at in self.analysis.pins:
+            if at.result in drawn:
+                x, y = self.position(at.result, at.point)[0], self.pin_height(at.result, at.point)
+                colour = self.strokes[at.result].colour
+                if viewport.holds(x, foot if y is None else y):
+                    pins.append((pin.name, colour, x, foot if y is None else y))
+                    if y is None:
+                        yield Line(np.array([x, x]), np.array(viewport.y), Stroke(colour, 1, "dotted"))
+        for colour in dict.fromkeys(pin[1] for pin in pins):
+            places = np.array([pin[2:] for pin in pins if pin[1] == colour])
+            yield Dots(places[:, 0], places[:, 1], colour, Stroke(self.palette.paper, 1.2), 12, "diamond")
+        named = [(name, colour, viewport.across(x), viewport.up(y)) for name, colour, x, y in pins[-NAMED_PINS:]]
+        lettering.taken += [around(across, up, 6) for _name, _colour, across, up in named]
+        for name, colour, across, up in named:
             spots = [(across + 3 * side, up + 3 * level, side, level) for side, level in _PIN_SIDES]
-            yield Dots(np.array([x]), np.array([y]), colour, Stroke(self.palette.paper, 1.2), 12, "diamond")
             yield lettering.label(shortened(name, 130), colour, spots)
 
     # Slow results

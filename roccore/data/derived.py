@@ -52,6 +52,10 @@ class Stacked(Table):
         first, second = (part.read(names, as_text) for part in self.parts)
         return [Column.concatenate(pair) for pair in zip(first, second, strict=True)]
 
+    def heading(self, name: str) -> str:
+        first = self.parts[0]
+        return first.table.heading(name) if first.columns[name] == name else name
+
     def in_second(self, rows: NDArray[Any]) -> NDArray[np.bool_]:
         return np.asarray(rows) >= len(self.parts[0])
 
@@ -88,6 +92,10 @@ class Joined(Table):
 
     def lines(self, rows: NDArray[Any]) -> NDArray[np.int64]:
         return self.scores.lines(rows)
+
+    def heading(self, name: str) -> str:
+        own = self.label_columns.get(name)
+        return self.scores.heading(name) if own is None else self.labels.heading(own)
 
     def _read(self, names: Sequence[str], as_text: bool) -> list[Column]:
         theirs = {name: self.label_columns[name] for name in names if name in self.label_columns}

@@ -72,6 +72,7 @@ class Table:
         self.skipped: Mapping[SkipKind, NDArray[np.int64]] = {}  # the numbers of the lines that are not rows
         self.line_map = LineMap.counting_from(1)
         self.integers: frozenset[str] = frozenset()  # columns stored as whole numbers, which have no spelling
+        self.written: Sequence[str] = self.names  # the headings as the file has them, before `unique_names`
         self._kept: dict[tuple[str, bool], Column] = {}
         self._lock = threading.RLock()
 
@@ -101,6 +102,11 @@ class Table:
         line_map = self.line_map
         offsets: NDArray[np.int64] = line_map.offsets[np.searchsorted(line_map.starts, rows, "right") - 1]
         return np.asarray(rows + offsets, np.int64)
+
+    def heading(self, name: str) -> str:
+        """What other programs call the column: line breaks and all, unless it is blank or repeated."""
+        written = self.written[self.names.index(name)]
+        return written if written.strip() and self.written.count(written) == 1 else name
 
     def note(self, text: str) -> None:
         if text not in self.notes:

@@ -83,9 +83,8 @@ class _Book:
         page = self._page(table.key, first.column_names, is_text)
         for index, (name, column) in enumerate(zip(first.column_names, first.columns, strict=True)):
             widest = max((cell_width(str(value)) for value in column[:200].to_pylist()), default=0)
-            width = (
-                max(min(widest, 12 if index and pa.types.is_floating(column.type) else 50), cell_width(name) + 3) + 3
-            )
+            most = 12 if index and pa.types.is_floating(column.type) else 50
+            width = max(min(widest, most), cell_width(name) + 3) + 3
             page.set_column(index, index, width, self._format(**_TEXT) if is_text[index] else None)
         rounded = self._format(num_format="0.0000") if table.key == "thresholds" else None
         number = 0

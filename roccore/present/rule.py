@@ -4,13 +4,15 @@ import json
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from roccore.analysis import Analysis, Operating
 from roccore.i18n import N_, _
 from roccore.present import joining
-from roccore.present.recipe import Cell, Recipe, recipe_of
+from roccore.present.recipe import Cell, recipe_of
+from roccore.present.sql import DIALECTS, STANDARD, Dialect
 from roccore.stats.curve import Threshold
 from roccore.stats.rounding import roundings
 
@@ -96,21 +98,35 @@ def python(analysis: Analysis) -> str:
     return "\n    ".join((head, *lines)) + "\n"
 
 
-def sql(analysis: Analysis) -> str:
+def sql(analysis: Analysis, dialect: Dialect = STANDARD) -> str:
     """True, false, or NULL for a row that gets no decision."""
-    recipe, bound = recipe_of(analysis), _bound(analysis)
-    value = _sql_value(analysis.active.key.score, recipe)
+    result, recipe, bound = analysis.active, recipe_of(analysis), _bound(analysis)
+    table = result.dataset.table
+    column = dialect.column(table.heading(result.sample.score))
+    value = dialect.number(column) if recipe.words or recipe.may_be_nan else column
+    if recipe.words or not recipe.numeric:
+        results = {cell: dialect.literal(number) for cell, number in recipe.words.items()}
+        value = dialect.lookup(column, results, value if recipe.numeric else "")
     if recipe.predicted:
         signs = {cell: value if side else f"{recipe.certain} - {value}" for cell, side in recipe.predictions.items()}
-        value = _sql_case(recipe.predicted, signs, "")
-    condition = f"{value} <> {value}" if bound is None else f"{value} {_operator(analysis)} {_sql(bound)}"
+        value = dialect.lookup(dialect.column(table.heading(recipe.predicted)), signs)
+    if bound is None:
+        condition = f"{value} <> {value}"
+    elif bound == (-math.inf if result.direction == "higher" else math.inf):
+        condition = f"{value} = {value}"
+    else:
+        condition = f"{value} {_operator(analysis)} {dialect.literal(bound)}"
     return "".join(f"-- {line}\n" for line in _comment(analysis)) + condition + "\n"
 
 
+SQL_FORMS = {
+    "sql": RuleForm(N_("Standard SQL"), sql),
+    **{key: RuleForm(dialect.name, partial(sql, dialect=dialect)) for key, dialect in DIALECTS.items()},
+}
 RULE_FORMS = {
     "sentence": RuleForm(N_("As a sentence"), sentence),
     "python": RuleForm(N_("As Python"), python),
-    "sql": RuleForm(N_("As SQL"), sql),
+    **SQL_FORMS,
 }
 
 
@@ -143,41 +159,3 @@ def _python(value: Cell | None) -> str:
     if isinstance(value, str):
         return json.dumps(value, ensure_ascii=False) if value.isprintable() else repr(value)
     return f'float("{value}")' if isinstance(value, float) and math.isinf(value) else repr(value)
-
-
-def _sql(value: Cell | None) -> str:
-    if value is None:
-        return "NULL"
-    if isinstance(value, str):
-        return "'" + value.replace("'", "''") + "'"
-    if isinstance(value, int):
-        return str(value)
-    if math.isinf(value):
-        return "9e999" if value > 0 else "-9e999"
-    # Without an exponent the literal is a decimal, and a long one does not always become the nearest double.
-    text = repr(value)
-    return text if "e" in text or len(text) <= 8 else text + "e0"
-
-
-def _sql_name(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
-
-
-def _sql_value(score: str, recipe: Recipe) -> str:
-    name = _sql_name(score)
-    number = f"CAST({name} AS DOUBLE PRECISION)" if recipe.words else name
-    if recipe.may_be_nan:  # which most databases rank above every number
-        number = f"CASE WHEN LOWER(CAST({name} AS CHAR(3))) <> 'nan' THEN {number} END"
-    if recipe.words or not recipe.numeric:
-        results = {cell: _sql(value) for cell, value in recipe.words.items()}
-        return _sql_case(score, results, number if recipe.numeric else "")
-    return number
-
-
-def _sql_case(column: str, results: dict[Cell, str], otherwise: str) -> str:
-    name = _sql_name(column)
-    if any(isinstance(cell, str) for cell in results):
-        name = f"TRIM(CAST({name} AS VARCHAR(1000)))"
-        results = {str(cell): result for cell, result in results.items()}
-    branches = [f"  WHEN {_sql(cell)} THEN {result}" for cell, result in results.items()]
-    return "\n".join((f"CASE {name}", *branches, *([f"  ELSE {otherwise}"] if otherwise else []), "END"))

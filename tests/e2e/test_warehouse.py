@@ -1,21 +1,23 @@
 """The documented GROUP BY, run on real engines, gives what the raw rows give."""
 
-import os
 import re
-import shutil
 
 import duckdb
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
+from pyarrow import parquet
 
 from roccore.analysis import Analyzer
 from roccore.present.document import document
 from roccore.resources import manual_folder
 from roccore.settings import File, Settings, Source
+from tests import databases
 
+database = databases.database
 ROUNDED, BOUND = re.findall(r"```sql\n(.*?)```", (manual_folder() / "warehouse.md").read_text("utf-8"), re.DOTALL)
-EXACT = ROUNDED.replace("ROUND(score, 4)", "score")
+EXACT = ROUNDED.replace("ROUND(scores.score * 10000)", "scores.score")
 SAME = ("positives", "negatives", "excluded", "auc", "auc_se", "auc_ci", "average_precision", "eer")
 
 
@@ -34,33 +36,19 @@ def analysis_of(path, **source):
     return Analyzer().run(Settings((Source(File(str(path)), **source),)))
 
 
-def run_on_duckdb(query, raw, folder):
-    with duckdb.connect() as connection:
-        connection.read_parquet(str(raw)).create_view("scores")
-        connection.sql(f"COPY ({query}) TO '{folder}' (FORMAT parquet, PER_THREAD_OUTPUT)")
-        connection.read_parquet(f"{folder}/*.parquet").create_view("counts")
-        return connection.sql(BOUND).fetchall()[0][0]
+def run(database, query, raw, folder):
+    """Saves the counts as a folder of parts, and gives the bound."""
+    database.load("scores", parquet.read_table(raw))
+    counts = pa.table(list(zip(*database.run(query), strict=True)), names=["score", "positives", "negatives"])
+    folder.mkdir()
+    for part, rows in enumerate((counts[: len(counts) // 2], counts[len(counts) // 2 :])):
+        parquet.write_table(rows, folder / f"part-{part}.parquet")
+    database.load("counts", counts)
+    return float(database.run(BOUND)[0][0])
 
 
-def run_on_spark(query, raw, folder):
-    os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
-    sql = pytest.importorskip("pyspark.sql", reason="install pyspark and Java to run the query on Spark")
-    if not shutil.which("java"):
-        pytest.skip("Spark needs Java")
-    local = {"spark.ui.enabled": False, "spark.driver.host": "127.0.0.1", "spark.driver.bindAddress": "127.0.0.1"}
-    with sql.SparkSession.builder.master("local[2]").config(map=local).getOrCreate() as spark:
-        spark.read.parquet(str(raw)).createOrReplaceTempView("scores")
-        spark.sql(query).repartition(3).write.parquet(str(folder))
-        spark.read.parquet(str(folder)).createOrReplaceTempView("counts")
-        return spark.sql(BOUND).first()[0]
-
-
-ENGINES = pytest.mark.parametrize("run", [run_on_duckdb, run_on_spark])
-
-
-@ENGINES
-def test_counts_give_the_results_of_the_raw_rows(run, raw, tmp_path):
-    run(EXACT, raw, tmp_path / "counts")
+def test_counts_give_the_results_of_the_raw_rows(database, raw, tmp_path):
+    run(database, EXACT, raw, tmp_path / "counts")
     wanted = document(analysis_of(raw))["curves"][0]
     for source in ({"counts": ("positives", "negatives")}, {}):
         found = document(analysis_of(tmp_path / "counts", **source))["curves"][0]
@@ -69,9 +57,8 @@ def test_counts_give_the_results_of_the_raw_rows(run, raw, tmp_path):
             assert found[key] == pytest.approx(wanted[key], rel=1e-12), key
 
 
-@ENGINES
-def test_rounding_keeps_real_points_and_stays_within_the_bound(run, raw, tmp_path):
-    bound = run(ROUNDED, raw, tmp_path / "counts")
+def test_rounding_keeps_real_points_and_stays_within_the_bound(database, raw, tmp_path):
+    bound = run(database, ROUNDED, raw, tmp_path / "counts")
     exact = analysis_of(raw).active.curve
     rounded = analysis_of(tmp_path / "counts", counts=("positives", "negatives")).active.curve
     points = rounded.points()
@@ -84,9 +71,16 @@ def test_rounding_keeps_real_points_and_stays_within_the_bound(run, raw, tmp_pat
         assert 0 <= loss <= np.diff(points.tp).max()
 
 
-def test_the_bound_is_reached(tmp_path):
+def test_the_folder_that_duckdb_saves_opens(raw, tmp_path):
+    with duckdb.connect() as connection:
+        connection.read_parquet(str(raw)).create_view("scores")
+        connection.sql(f"COPY ({EXACT}) TO '{tmp_path / 'counts'}' (FORMAT parquet, PER_THREAD_OUTPUT)")
+    assert analysis_of(tmp_path / "counts").point == analysis_of(raw).point
+
+
+def test_the_bound_is_reached(database, tmp_path):
     raw = tmp_path / "scores.parquet"
     pd.DataFrame({"label": [0, 1, 0, 1], "score": [0.10001, 0.10002, 0.20001, 0.20002]}).to_parquet(raw)
-    bound = run_on_duckdb(ROUNDED, raw, tmp_path / "counts")
+    bound = run(database, ROUNDED, raw, tmp_path / "counts")
     rounded = analysis_of(tmp_path / "counts", counts=("positives", "negatives")).active.curve
     assert analysis_of(raw).active.curve.auc - rounded.auc == bound == 0.25

@@ -1,8 +1,9 @@
 """Which of two classes is the positive one. Never settled by alphabetical order or by the scores."""
 
+import csv
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 _NUMBERING = re.compile(r"^\d+ ?[:.=)-] ?(?=[^\W\d_])")  # "2:yes" from Weka, "1. Yes" from Stata
@@ -69,6 +70,31 @@ def positive_class(values: Sequence[str]) -> str | None:
             if rule(positive, negative):
                 return positive
     return None
+
+
+def class_name(members: Sequence[str], taken: Collection[str] = ()) -> str:
+    """A merged class is named by all its values, as in "3, 4". Quotes keep that apart from the names in `taken`."""
+    if len(members) == 1:
+        return members[0]
+    clash = any(same_label(", ".join(members), name) for name in taken)
+    return ", ".join(
+        '"' + member.replace('"', '""') + '"' if clash or "," in member or '"' in member else member
+        for member in members
+    )
+
+
+def class_members(name: str) -> list[str]:
+    """The reverse of `class_name`, for a name that is not itself a value."""
+    return next(csv.reader([" ".join(name.split())[:100_000]], skipinitialspace=True), [])
+
+
+def without_member(name: str | None, value: str) -> str | None:
+    """A class's name once this value has left it; `None` if nothing remains."""
+    if name is None or same_label(name, value):
+        return None
+    members = class_members(name)
+    others = [member for member in members if not same_label(member, value)]
+    return name if others == members else class_name(others) or None
 
 
 def _compact(text: str) -> str:

@@ -15,6 +15,7 @@ from roccore.data.scores import ANY, rule_for
 from roccore.data.truth import extra_values
 from roccore.errors import ChoiceNeeded
 from roccore.i18n import N_, _
+from roccore.labels import label_key, same_label, without_member
 from roccore.settings import File, Settings, Source
 
 LAYOUTS = {
@@ -72,7 +73,8 @@ def _translated(table: dict[str, str], current: str | None = None) -> list[tuple
 def _without_rule(source: Source, value: str) -> str:
     if source.positive is None or value in source.label_rules:
         return _("A class of its own")
-    return _("The positive class") if value == source.positive else _("Among the negatives")
+    is_positive = without_member(source.positive, value) != source.positive
+    return _("The positive class") if is_positive else _("Among the negatives")
 
 
 def with_label(source: Source, label: str) -> Source:
@@ -185,7 +187,9 @@ class Form(QWidget):
         each: list[tuple[str, object]] = [(_("each class in turn"), None)] if in_turn else []
         self.positive.offer(each + as_options(classes if layout != "negatives" else ()), source.positive)
         extra = extra_values(review.label_values) if not (review.dataset and review.dataset.is_multiclass) else ()
-        rules = [(value, value, source.label_rules.get(value)) for value in extra[: Rules.MOST]]
+        ruled = {label_key(value): rule for value, rule in source.label_rules.items()}
+        shown = [value for value in review.label_values if value in extra or label_key(value) in ruled]
+        rules = [(value, value, ruled.get(label_key(value))) for value in shown[: Rules.MOST]]
         self.label_rules.offer(rules, partial(_without_rule, source))
 
         self.scores.offer(review.score_columns[:_MOST_COLUMNS], source.scores)
@@ -251,9 +255,11 @@ class Form(QWidget):
     def _on_rule(self, field: str, key: str, rule: object) -> None:
         def change(source: Source) -> Source:
             rules = {**getattr(source, field), key: rule}
+            if field == "label_rules":  # a rule from the command line may spell the value differently
+                rules = {value: each for value, each in rules.items() if value == key or not same_label(value, key)}
             changes: dict[str, Any] = {field: {key: rule for key, rule in rules.items() if rule is not None}}
-            if field == "label_rules" and key == source.positive:
-                changes["positive"] = None
+            if field == "label_rules" and rule != "positive":
+                changes["positive"] = without_member(source.positive, key)
             return replace(source, **changes)
 
         self.edited.emit(change)

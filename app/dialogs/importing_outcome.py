@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 from app import widgets
 from app.dialogs.importing_form import LABEL_RULES, LAYOUTS, TEXT_RULES, with_label
 from app.theme import theme
-from roccore.data.columns import listed
+from roccore.data.columns import listed, shortened
 from roccore.data.dataset import Dataset
 from roccore.data.preview import Review
 from roccore.data.scores import ANY, MAX_LEVELS
@@ -100,10 +100,10 @@ class Outcome(QWidget):
         field, candidates = question.field, question.candidates
         few = candidates if len(candidates) <= _MOST_ANSWERS else ()
         if field == "label":
-            yield from ((_short(name), partial(self.edited.emit, partial(with_label, label=name))) for name in few)
+            yield from ((shortened(name), partial(self.edited.emit, partial(with_label, label=name))) for name in few)
         elif field in ("positive", "scores"):
             yield from (
-                (_short(name), self._setting(**{field: (name,) if field == "scores" else name})) for name in few
+                (shortened(name), self._setting(**{field: (name,) if field == "scores" else name})) for name in few
             )
         elif field in ("label_rules", "text_rules"):
             values = [*candidates, ANY] if len(candidates) >= MAX_LEVELS else candidates
@@ -138,7 +138,3 @@ class Outcome(QWidget):
             return replace(source, **changes)
 
         return partial(self.edited.emit, change)
-
-
-def _short(text: str) -> str:
-    return text if len(text) <= 18 else f"{text[:9]}…{text[-8:]}"

@@ -1,6 +1,6 @@
 """Problems and notices, in place, each with its fix beside it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from app import widgets
 from app.session import Session
-from roccore.analysis import edits
+from roccore.analysis import Notice, edits
+from roccore.data.columns import shortened
 from roccore.i18n import _
 
 Fix = tuple[str, Callable[[], object]]
@@ -18,16 +19,16 @@ _ALL_NOTICES = 8  # even on request, they leave room for the plot
 
 
 class Message(QFrame):
-    def __init__(self, role: str, text: str, fix: Fix | None, dismiss: Callable[[], object]) -> None:
+    def __init__(self, role: str, text: str, fixes: Sequence[Fix], dismiss: Callable[[], object]) -> None:
         super().__init__()
         self.setProperty("role", role)
         self.setAccessibleName(text)
         self.label = widgets.label(text, wrap=True)
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.fix = widgets.button(*fix) if fix else None
+        self.fixes = [widgets.button(*fix) for fix in fixes]
         self.dismiss = widgets.button("✕", dismiss, "link")
         self.dismiss.setAccessibleName(_("Dismiss"))
-        layout = widgets.row(*filter(None, (self.label, self.fix, self.dismiss)))
+        layout = widgets.row(self.label, *self.fixes, self.dismiss)
         layout.setContentsMargins(10, 5, 6, 5)
         layout.setStretch(0, 1)
         self.setLayout(layout)
@@ -39,7 +40,7 @@ class Messages(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._problem: tuple[str, Fix | None] | None = None
+        self._problem: tuple[str, list[Fix]] | None = None
         self._remarks: list[str] = []
         self._dismissed: set[str] = set()
         self._read: set[str] = set()
@@ -61,7 +62,7 @@ class Messages(QWidget):
         return [message.label.text() for message in self.messages]
 
     def show_problem(self, text: str, fix: Fix | None = None) -> None:
-        self._problem, self._shown = (text, fix), []
+        self._problem, self._shown = (text, [fix] if fix else []), []
         self._refresh()
 
     def show_notice(self, text: str) -> None:
@@ -89,12 +90,20 @@ class Messages(QWidget):
         self._dismissed.add(text)
         self._refresh()
 
+    def _fixes(self, notice: Notice) -> list[Fix]:
+        if notice.flip is None:
+            return []
+        changes = {_("Flip direction"): partial(edits.flipped, key=notice.flip)}
+        if (other := notice.other_class) is not None:
+            text = _("Make “{value}” positive").format(value=shortened(other))
+            changes[text] = partial(edits.with_source, index=notice.flip.source, positive=other)
+        return [(text, partial(self._session.edit, change)) for text, change in changes.items()]
+
     def _refresh(self) -> None:
         analysis = self._session.analysis
-        notices: list[tuple[str, Fix | None]] = [(text, None) for text in self._remarks]
+        notices: list[tuple[str, list[Fix]]] = [(text, []) for text in self._remarks]
         for notice in sorted(analysis.notices if analysis else (), key=lambda each: each.flip is None):
-            flip = notice.flip and partial(self._session.edit, partial(edits.flipped, key=notice.flip))
-            notices.append((notice.text, (_("Flip direction"), flip) if flip else None))
+            notices.append((notice.text, self._fixes(notice)))
         unread = [("notice", *each) for each in notices if each[0] not in self._dismissed]
         wanted = unread[: self._most]
         self.more.setText(_("Show {count} more").format(count=len(unread) - len(wanted)))
@@ -106,8 +115,8 @@ class Messages(QWidget):
             self._shown = [each[:2] for each in wanted]
             widgets.clear(self._layout)
             self.messages = [
-                Message(role, text, fix, self._dismiss_problem if role == "problem" else partial(self._dismiss, text))
-                for role, text, fix in wanted
+                Message(role, text, fixes, self._dismiss_problem if role == "problem" else partial(self._dismiss, text))
+                for role, text, fixes in wanted
             ]
             for message in self.messages:
                 self._layout.addWidget(message)

@@ -1,12 +1,13 @@
 """Turns settings into an `Analysis`, reading and sorting only what earlier runs have not."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from dataclasses import replace
 
 from roccore.analysis.checks import check
-from roccore.analysis.holdout import load_new_data, new_data_notices
-from roccore.analysis.results import Analysis, Notice, Result
-from roccore.data.columns import listed
+from roccore.analysis.holdout import load_new_data
+from roccore.analysis.notices import notices
+from roccore.analysis.results import Analysis, Result
+from roccore.analysis.score_keys import with_named_keys
 from roccore.data.dataset import Dataset, Library
 from roccore.data.sample import Sample
 from roccore.errors import InputError
@@ -32,6 +33,7 @@ class Analyzer:
     def run(self, settings: Settings) -> Analysis:
         check(settings)
         datasets = tuple(self._load(index, source) for index, source in enumerate(settings.sources))
+        settings = with_named_keys(settings, datasets)
         shown = [ScoreKey(index, score) for index, data in enumerate(datasets) for score in data.source.scores]
         active = settings.active if settings.active in shown else shown[0]
         pins = tuple(pin for pin in settings.pins if _is_open(pin.key, datasets))
@@ -63,7 +65,7 @@ class Analyzer:
             known[pin.key].parse_threshold(pin.threshold)
         if holdout:
             analysis = self._with_holdout(analysis, holdout)
-        return replace(analysis, notices=tuple(_notices(analysis)))
+        return replace(analysis, notices=tuple(notices(analysis)))
 
     def glance(self, dataset: Dataset, score: str) -> tuple[float | None, int]:
         """The AUC and the rows left out of a score that is not on show. It reads no file and keeps no sorted copy."""
@@ -163,21 +165,3 @@ def _prepare_for_dragging(curve: Curve) -> None:
 
 def _is_open(key: ScoreKey | None, datasets: tuple[Dataset, ...]) -> bool:
     return key is not None and key.source < len(datasets) and key.score in datasets[key.source].score_candidates
-
-
-def _notices(analysis: Analysis) -> Iterator[Notice]:
-    for dataset in analysis.datasets:
-        yield from map(Notice, dataset.notices)
-    for result in analysis.results:
-        if result.curve.auc < 0.5:
-            text = (
-                _("“{score}” runs backwards (AUC {auc:.3f}): its lower values go with the positive class.")
-                if result.direction == "higher"
-                else _("“{score}” runs backwards (AUC {auc:.3f}): its higher values go with the positive class.")
-            )
-            yield Notice(text.format(score=result.name, auc=result.curve.auc), flip=result.key)
-        if lonely := [str(each.group) for each in analysis.groups.get(result.key, ()) if not each.has_both_classes]:
-            text = _("For “{score}”, these groups have one class only, so they have counts but no curve: {groups}.")
-            yield Notice(text.format(score=result.name, groups=listed(lonely)))
-    if frozen := analysis.frozen:
-        yield from map(Notice, new_data_notices(frozen[0].result, frozen[1].result))

@@ -124,6 +124,7 @@ class Operating:
 class Notice:
     text: str
     flip: ScoreKey | None = None  # the score whose direction a click would turn round
+    other_class: str | None = None  # the class that could be made positive instead
 
 
 @dataclass(frozen=True, eq=False)
@@ -224,6 +225,8 @@ class Analysis:
         """This analysis under other settings, or None where those need the data and so `Analyzer.run`."""
         if _needing_data(settings) != _needing_data(self.settings):
             return None
+        if settings.methods != self.settings.methods and any(result.curve.auc < 0.5 for result in self.results):
+            return None  # its notice depends on the AUC's interval
         try:
             check(settings)
         except InputError:

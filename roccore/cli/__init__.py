@@ -1,14 +1,12 @@
 """The `roccore` command."""
 
 import atexit
-import contextlib
 import gc
-import io
 import os
 import sys
 from collections.abc import Sequence
 
-from roccore.cli.terminal import printable
+from roccore.cli.terminal import print_message, print_output, set_encodings
 from roccore.errors import InputError
 from roccore.version import PRODUCT, VERSION
 
@@ -27,20 +25,18 @@ def main(words: Sequence[str] | None = None) -> int:
         tune_process()
         words = sys.argv[1:]
     words = list(words)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a console that lacks a character still gets the rest
-    if words[:1] in (["--help"], ["-h"], ["--version"]):
-        print(f"{PRODUCT} {VERSION}" if words[0] == "--version" else _USAGE)
-        return 0
-    if words[:1] != ["analyze"]:
-        print(_USAGE, file=sys.stderr)
-        return 2
+    set_encodings()
     try:
-        from roccore.cli.analyze import analyze
+        if words[:1] in (["--help"], ["-h"], ["--version"]):
+            print_output(f"{PRODUCT} {VERSION}" if words[0] == "--version" else _USAGE)
+        elif words[:1] == ["analyze"]:
+            from roccore.cli.analyze import analyze
 
-        analyze(words[1:])
-        sys.stdout.flush()
+            analyze(words[1:])
+        else:
+            for line in _USAGE.splitlines():
+                print_message(line)
+            return 2
     except InputError as error:
         return refuse("roccore", error)
     except MemoryError:
@@ -48,12 +44,10 @@ def main(words: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
-        with contextlib.suppress(OSError):  # or Python would complain again when it flushes at exit
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     return 0
 
 
 def refuse(command: str, error: InputError) -> int:
-    print(printable(f"{command}: {error}" + (f" Try: {error.option}" if error.option else "")), file=sys.stderr)
+    print_message(f"{command}: {error}" + (f" Try: {error.option}" if error.option else ""))
     return 2

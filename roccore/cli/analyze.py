@@ -1,18 +1,20 @@
 """`roccore analyze`."""
 
 import json
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 
 from roccore.analysis import Analysis, Analyzer, Notice, edits
 from roccore.cli import idle
 from roccore.cli.arguments import Arguments, Parser
+from roccore.cli.notices import note, ways_out
+from roccore.cli.terminal import print_message, print_output
+from roccore.data.columns import match_column
 from roccore.errors import InputError
 from roccore.export import FORMATS, PRESETS, ExportOptions, check_destination, export
 from roccore.i18n import LANGUAGES, set_language
 from roccore.present.option_kinds import split
-from roccore.settings import Settings
+from roccore.settings import Settings, Source
 from roccore.stats.cutoffs import RULES
 
 _RULES = ", ".join(rule.key if rule.limit is None else f"{rule.key}={rule.limit}" for rule in RULES.values())
@@ -45,7 +47,8 @@ def analyze(words: Sequence[str]) -> None:
     set_language(arguments.get("language", "en"))
     if not arguments.files:
         raise InputError("Name a file of labels and scores.", option="roccore analyze FILE")
-    base, notices = _base(arguments)
+    analyzer = Analyzer()
+    base, notices = _base(arguments, analyzer)
     settings = arguments.settings(base)
     destinations: list[str] = arguments.get("export", [])
     inputs = [path for path in arguments.files if path != arguments.project]
@@ -53,7 +56,6 @@ def analyze(words: Sequence[str]) -> None:
         check_destination(path, inputs)
     idle.check_outputs(arguments, destinations)
 
-    analyzer = Analyzer()
     if lines := split(arguments.get("leave_out", "")):
         if len(settings.sources) > 1 or not all(line.strip().isdecimal() for line in lines):
             raise InputError("--leave-out takes line numbers of a single FILE.", option="--leave-out 12,40")
@@ -61,6 +63,8 @@ def analyze(words: Sequence[str]) -> None:
         settings = edits.with_rows_left_out(settings, 0, rows)
     analysis = analyzer.run(settings)
     idle.check_scores(arguments, base, settings, analysis)
+    idle.check_labels(arguments, analysis)
+    idle.check_repeats(arguments, analysis)
     analysis = replace(idle.with_curve_names(base, analysis), notices=(*notices, *analysis.notices))
     options = ExportOptions(
         table=arguments.get("table", ExportOptions.table),
@@ -73,11 +77,16 @@ def analyze(words: Sequence[str]) -> None:
     text = _printed(analysis, arguments)
     for path in destinations:
         for warning in export(analysis, path, options):
-            print(f"roccore: {warning}", file=sys.stderr)
-    print(text)
+            print_message(f"roccore: {warning}")
+    if arguments.has("rule"):
+        for notice in analysis.notices:
+            print_message(f"roccore: {note(notice)}")
+            for line in ways_out(analysis, notice):
+                print_message(f"  {line}")
+    print_output(text)
 
 
-def _base(arguments: Arguments) -> tuple[Settings, list[Notice]]:
+def _base(arguments: Arguments, analyzer: Analyzer) -> tuple[Settings, list[Notice]]:
     """What the options go on top of."""
     base, notices = Settings(), []
     if arguments.project:
@@ -85,9 +94,17 @@ def _base(arguments: Arguments) -> tuple[Settings, list[Notice]]:
 
         project = load_project(arguments.project)
         base, notices = project.settings, [Notice(text) for text in project.notices]
+        for index, source in enumerate(base.sources):
+            for label in arguments.given(index, "--label")[:1]:  # the saved truth, by its number, keeps its classes
+                if label.isdecimal() and _truth_column(analyzer, source, label) == source.label:
+                    base = edits.with_source(base, index, label=label)
     if preset := arguments.get("preset", ""):
         base = replace(base, figure=PRESETS[preset].applied(base.figure))
     return base, notices
+
+
+def _truth_column(analyzer: Analyzer, source: Source, wanted: str) -> str | None:
+    return match_column(analyzer.library.table(source.labels or source.file).names, wanted)
 
 
 def _printed(analysis: Analysis, arguments: Arguments) -> str:

@@ -6,9 +6,10 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any, NoReturn, TypeVar
 
+from roccore.cli.terminal import print_output
 from roccore.errors import InputError
 from roccore.present.command import NEXT_FILE
-from roccore.present.option_kinds import Option
+from roccore.present.option_kinds import Option, only
 from roccore.present.options import (
     ANALYSIS_OPTIONS,
     APPLIED_FILE_OPTIONS,
@@ -26,6 +27,21 @@ T = TypeVar("T")
 _NUMBERING_ROWS = ("file", "negatives", "counts", "class_columns")  # the fields of a source that decide its rows
 
 
+class _Once(argparse.Action):
+    """Stores a value, where argparse would let a second one replace it."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, namespace: argparse.Namespace, values: Any, flag: str | None = None
+    ) -> None:
+        setattr(namespace, self.dest, _only(flag or self.dest, [getattr(namespace, self.dest, values), values]))
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_given: Any, **_named: Any) -> None:
+        print_output(f"{PRODUCT} {VERSION}")
+        parser.exit()
+
+
 class Parser(argparse.ArgumentParser):
     def __init__(self, prog: str, description: str, epilog: str = "") -> None:
         super().__init__(
@@ -38,7 +54,8 @@ class Parser(argparse.ArgumentParser):
             allow_abbrev=False,
         )
         self.add_argument("files", nargs="*", metavar="FILE", help="labels and scores, or a project; several overlay")
-        self.add_argument("--version", action="version", version=f"{PRODUCT} {VERSION}")
+        self.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+        self.register("action", None, _Once)
         unlisted = (*SECOND_FILE_OPTIONS, *APPLIED_FILE_OPTIONS)
         groups = {"data": DATA_OPTIONS, "": unlisted, "analysis": ANALYSIS_OPTIONS, "figure": FIGURE_OPTIONS}
         for title, options in groups.items():
@@ -51,6 +68,9 @@ class Parser(argparse.ArgumentParser):
                     option.flag, dest=option.flag, help=option.help if title else argparse.SUPPRESS, **kind
                 )
         self.add_argument(NEXT_FILE, metavar="FILE", help="a further file, with the data options that follow it")
+
+    def print_help(self, file: object = None) -> None:
+        print_output(self.format_help().rstrip())
 
     def error(self, message: str) -> NoReturn:
         raise InputError(message[0].upper() + message[1:] + ".", option="--help")
@@ -66,6 +86,8 @@ class Parser(argparse.ArgumentParser):
         for word in words:
             if joined and joined[-1] in valued - {NEXT_FILE}:
                 joined[-1] += f"={word}"
+            elif word.startswith(f"{NEXT_FILE}="):
+                joined += word.split("=", 1)
             else:
                 joined.append(word)
         return joined
@@ -83,7 +105,10 @@ class Arguments:
         self._shared: dict[str, Any] = {}
         for part in parts:
             for name, value in part.items():
-                self._shared[name] = self._shared.get(name, []) + value if isinstance(value, list) else value
+                if isinstance(value, list):
+                    self._shared[name] = self._shared.get(name, []) + value
+                else:
+                    self._shared[name] = _only("--" + name.replace("_", "-"), [self._shared.get(name, value), value])
 
     @property
     def has_options(self) -> bool:
@@ -95,6 +120,11 @@ class Arguments:
     def get(self, name: str, default: T) -> T:
         value: T = self._shared.get(name, default)
         return value
+
+    def given(self, source: int, flag: str) -> list[str]:
+        """The values of a data option for the source of this index."""
+        parts = [part for part in self._parts for _path in part.get("files", ())]
+        return list((self._shared if self.project else parts[source]).get(flag, ()))
 
     def settings(self, base: Settings | None = None) -> Settings:
         """The options on top of `base`, which has a project's sources or none."""
@@ -121,6 +151,17 @@ class Arguments:
         return source
 
 
+def _only(flag: str, values: list[T]) -> T:
+    try:
+        return only(values)
+    except ValueError as error:
+        raise _refusal(flag, values, error) from None
+
+
+def _refusal(flag: str, values: Sequence[object], error: ValueError) -> InputError:
+    return InputError(" ".join(f"{flag} {value}" for value in values) + f": {error}.")
+
+
 def _has_every_threshold(source: Source) -> bool:
     return all(source.threshold_of(score) is not None for score in source.scores or [""])
 
@@ -131,5 +172,5 @@ def _applied(owner: T, options: Sequence[Option], given: dict[str, Any]) -> T:
             try:
                 owner = option.read(owner, given[option.flag])
             except ValueError as error:
-                raise InputError(f"{option.flag} {' '.join(given[option.flag])}: {error}.") from None
+                raise _refusal(option.flag, given[option.flag], error) from None
     return owner

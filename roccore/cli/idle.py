@@ -5,10 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from roccore.analysis import Analysis
+from roccore.analysis.notices import has_label
+from roccore.analysis.score_keys import with_named_keys
 from roccore.cli.arguments import Arguments
-from roccore.data.columns import listed
+from roccore.data.columns import listed, match_column
+from roccore.data.dataset import Dataset
 from roccore.errors import InputError
 from roccore.export import FORMATS
+from roccore.labels import class_members
+from roccore.present.option_kinds import check_keys, named
 from roccore.settings import Settings
 
 _NEEDED_EXPORT = {
@@ -34,6 +39,7 @@ def check_outputs(arguments: Arguments, destinations: Collection[str]) -> None:
 
 def check_scores(arguments: Arguments, base: Settings, asked: Settings, analysis: Analysis) -> None:
     """`base` is the project's settings, whose own choices may rest."""
+    asked = with_named_keys(asked, analysis.datasets)
     keys = [pin.key for pin in asked.pins[len(base.pins) :]]
     keys += [asked.holdout.key] if asked.holdout and asked.holdout.key and arguments.has("--apply-score") else []
     missing = [key.score for key in keys if key not in analysis.known]
@@ -44,6 +50,34 @@ def check_scores(arguments: Arguments, base: Settings, asked: Settings, analysis
     if missing:
         scores = listed([result.key.score for result in analysis.results])
         raise InputError(f"“{missing[0]}” is not a score of this analysis. Its scores are: {scores}.")
+
+
+def check_labels(arguments: Arguments, analysis: Analysis) -> None:
+    """A value must occur in one of the files that the option goes to."""
+    new_data = [analysis.new_data.dataset] if analysis.new_data else []
+    asked: dict[tuple[str, str], list[Dataset]] = {}
+    for index, dataset in enumerate(analysis.datasets):
+        values = [("--label-as", text.rpartition("=")[0]) for text in arguments.given(index, "--label-as")]
+        for name in arguments.given(index, "--positive"):
+            values += [("--positive", value) for value in class_members(name) if not has_label(dataset, name)]
+        for each in values:
+            asked.setdefault(each, []).append(dataset)
+    for (flag, value), datasets in asked.items():
+        if not any(has_label(dataset, value) for dataset in (*datasets, *new_data)):
+            name, known = datasets[0].truth_name, listed(datasets[0].label_values)
+            raise InputError(f"{flag}: “{name}” has no value “{value}”. Its values are: {known}.")
+
+
+def check_repeats(arguments: Arguments, analysis: Analysis) -> None:
+    """Only the file can tell that a name and a number mean one column."""
+    for index, dataset in enumerate(analysis.datasets):
+        columns = dataset.table.names
+        for flag in ("--direction", "--threshold", "--levels"):
+            divided = (named(text, columns) for text in arguments.given(index, flag))
+            try:
+                check_keys((match_column(columns, key) or key, value.casefold()) for key, value in divided if key)
+            except ValueError as error:
+                raise InputError(f"{flag}: {error}.") from None
 
 
 def _scores_set(settings: Settings) -> list[str]:

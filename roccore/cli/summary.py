@@ -4,8 +4,8 @@ import textwrap
 from collections.abc import Collection, Iterator
 
 from roccore.analysis import Analysis, Result
+from roccore.cli.notices import note, ways_out
 from roccore.cli.terminal import printable
-from roccore.data.columns import argument
 from roccore.i18n import _
 from roccore.present import comparison_tables, curve_tables, point_tables, wording
 from roccore.present.sheet import Sheet, cell_width
@@ -35,13 +35,8 @@ def summary(analysis: Analysis, *, validated: bool) -> str:
         (curve_tables.calibration(analysis) if view == "calibration" else None, ()),
     ]
     blocks += [printable(sheet.title) + "\n" + _table(sheet, only) for sheet, only in tables if sheet]
-    for notice in analysis.notices:
-        way_out = ""
-        if notice.flip:
-            other = "lower" if analysis.known[notice.flip].direction == "higher" else "higher"
-            alone = len(analysis.datasets[notice.flip.source].source.scores) == 1
-            way_out = f" Try: --direction {other if alone else argument(f'{notice.flip.score}={other}')}"
-        blocks.append(_wrapped(_("Note: {text}").format(text=notice.text) + way_out, ""))
+    for notice in analysis.notices:  # the options stay on one line, to be copied
+        blocks.append("\n  ".join([_wrapped(note(notice), ""), *map(printable, ways_out(analysis, notice))]))
     return "\n\n".join(blocks)
 
 

@@ -15,6 +15,11 @@ def listed(items: Sequence[str], most: int = 12) -> str:
     return shown if len(items) <= most else _("{items} and {count} more").format(items=shown, count=len(items) - most)
 
 
+def shortened(text: str) -> str:
+    """A name that has to fit on a button."""
+    return text if len(text) <= 18 else f"{text[:9]}…{text[-8:]}"
+
+
 def argument(text: str) -> str:
     """Text as it is typed in a shell, for the way out that a message shows."""
     import shlex

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from roccore.analysis import Analysis
+from roccore.analysis.notices import has_label
 from roccore.present.option_kinds import Option
 from roccore.present.options import SETTINGS_OPTIONS, SOURCE_OPTIONS
 from roccore.settings import File, ScoreKey, Settings
@@ -58,8 +59,18 @@ def _in_effect(analysis: Analysis) -> Settings:
     def of_known(index: int, by_score: Mapping[str, T]) -> dict[str, T]:
         return {score: value for score, value in by_score.items() if ScoreKey(index, score) in analysis.known}
 
+    def used_rules(index: int, rules: Mapping[str, T]) -> dict[str, T]:
+        new_data = [analysis.new_data.dataset] if analysis.new_data else []
+        datasets = [analysis.datasets[index], *new_data]
+        return {value: rule for value, rule in rules.items() if any(has_label(each, value) for each in datasets)}
+
     sources = tuple(
-        replace(source, directions=of_known(index, source.directions), thresholds=of_known(index, source.thresholds))
+        replace(
+            source,
+            directions=of_known(index, source.directions),
+            thresholds=of_known(index, source.thresholds),
+            label_rules=used_rules(index, source.label_rules),
+        )
         for index, source in enumerate(settings.sources)
     )
     curves = {result.name for result in analysis.with_groups}

@@ -3,11 +3,13 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from roccore.settings import File, Settings, Source
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,21 @@ def _set(value: Any, path: str, new: Any) -> Any:
     if rest and getattr(value, name) is None:
         raise ValueError("it needs the option that names that file")
     return replace(value, **{name: _set(getattr(value, name), rest, new) if rest else new})
+
+
+def only(values: Sequence[T]) -> T:
+    """The value of an option that takes one. Saying the same twice does no harm."""
+    if any(value is not values[0] and value != values[0] for value in values):
+        raise ValueError("it takes one value, so give it once")
+    return values[0]
+
+
+def check_keys(pairs: Iterable[tuple[str | None, object]], identity: Callable[[str], Hashable] = str) -> None:
+    """Of KEY=VALUE given several times, each key may have one value. `None` is the key of a bare VALUE."""
+    seen: dict[Hashable, object] = {}
+    for key, value in pairs:
+        if seen.setdefault(key and identity(key), value) != value:
+            raise ValueError(f"it takes one value for “{key}”" if key else "it takes one value, so give it once")
 
 
 def split(text: str) -> tuple[str, ...]:
@@ -92,7 +109,9 @@ def field(
         value, usual = _get(owner, path), _get(Settings() if isinstance(owner, Settings) else Source(File()), path)
         return [] if value == usual else [show(value)]
 
-    return Option(flag, metavar, help, lambda owner, texts: _set(owner, path, parse(texts[-1])), write)
+    return Option(
+        flag, metavar, help, lambda owner, texts: _set(owner, path, only([parse(text) for text in texts])), write
+    )
 
 
 def switch(flag: str, help: str, path: str, value: bool = True) -> Option:
@@ -112,6 +131,7 @@ def keyed(
     *,
     general: str = "",
     show: Callable[[Any], str] = str,
+    identity: Callable[[str], Hashable] = str,
 ) -> Option:
     """KEY=VALUE, repeatable. With `general`, a bare VALUE sets that field and so stands for every key."""
 
@@ -122,13 +142,16 @@ def keyed(
         return key if equals else None, value
 
     def read(owner: Any, texts: list[str]) -> Any:
-        for key, text in sorted((divided(owner, text) for text in texts), key=lambda parts: parts[0] is not None):
+        pairs = sorted((divided(owner, text) for text in texts), key=lambda parts: parts[0] is not None)
+        for key, text in pairs:
             if key is not None:
-                owner = _set(owner, path, {**_get(owner, path), key: parse(text)})
+                others = {old: value for old, value in _get(owner, path).items() if identity(old) != identity(key)}
+                owner = _set(owner, path, {**others, key: parse(text)})
             elif general:
                 owner = _set(_set(owner, path, {}), general, parse(text))
             else:
                 raise ValueError(f"write it as {metavar}")
+        check_keys(((key, parse(text)) for key, text in pairs), identity)
         return owner
 
     def write(owner: Any) -> list[str]:

@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from roccore.analysis import edits
-from roccore.labels import fold
+from roccore.labels import fold, label_key, without_member
 from roccore.present.option_kinds import (
     Option,
+    check_keys,
     field,
     file,
     joined,
@@ -15,6 +16,7 @@ from roccore.present.option_kinds import (
     named,
     number,
     one_of,
+    only,
     pair,
     split,
     switch,
@@ -26,19 +28,36 @@ from roccore.stats.measures import MEASURES
 
 def _read_levels(source: Source, texts: list[str]) -> Source:
     """Without COL, the order is for the one score, or else for any score that has words (the empty key)."""
-    levels = dict(source.levels)
-    for text in texts:
-        column, words = named(text, source.scores)
-        if column is None:
-            column = source.scores[0] if len(source.scores) == 1 else ""
-        levels[column] = split(words)
-    return replace(source, levels=levels)
+    bare = source.scores[0] if len(source.scores) == 1 else ""
+    divided = (named(text, source.scores) for text in texts)
+    given = [(bare if column is None else column, split(words)) for column, words in divided]
+    check_keys(given)
+    return replace(source, levels={**source.levels, **dict(given)})
 
 
 def _read_label(source: Source, texts: list[str]) -> Source:
     """On top of a project, the old truth's positive class must not pass to the new one."""
-    label = texts[-1]
+    label = only(texts)
     return source if fold(label) == fold(source.label or "") else edits.truth_changed(source, label)
+
+
+_LABEL_AS = keyed(
+    "--label-as",
+    "VALUE=positive|negative|omit",
+    "count a value of the truth as positive or negative, or leave it out; repeatable",
+    "label_rules",
+    one_of("positive", "negative", "omit"),
+    identity=label_key,
+)
+
+
+def _read_label_rules(source: Source, texts: list[str]) -> Source:
+    """On top of a project, a value that is given another side leaves the saved positive class."""
+    ruled: Source = _LABEL_AS.read(source, texts)
+    for value, rule in ruled.label_rules.items():
+        if rule not in ("positive", source.label_rules.get(value)):
+            ruled = replace(ruled, positive=without_member(ruled.positive, value))
+    return ruled
 
 
 def _rows(text: str) -> tuple[int, ...]:
@@ -77,6 +96,7 @@ DATA_OPTIONS: Sequence[Option] = (
         lambda source, texts: replace(source, scores=tuple(dict.fromkeys(texts))),
         lambda source: list(source.scores),
     ),
+    replace(_LABEL_AS, read=_read_label_rules),  # ahead of --positive, which has the last word
     field("--positive", "VALUE", "the positive class", "positive"),
     keyed(
         "--direction",
@@ -107,13 +127,6 @@ DATA_OPTIONS: Sequence[Option] = (
         "how to rank text among the scores; * is any other text; repeatable",
         "text_rules",
         one_of("lowest", "highest", "omit"),
-    ),
-    keyed(
-        "--label-as",
-        "VALUE=positive|negative|omit",
-        "what to do with a further label value; repeatable",
-        "label_rules",
-        one_of("positive", "negative", "omit"),
     ),
     field("--weight", "COL", "sampling weights: only their proportions matter", "weight"),
     field("--frequency", "COL", "each row stands for this many observed rows", "frequency"),
@@ -177,7 +190,7 @@ def _write_active(settings: Settings) -> list[str]:
 ANALYSIS_OPTIONS: Sequence[Option] = (
     replace(
         field("--cutoff", "RULE", "the rule that chooses the threshold; see below", "cutoff"),
-        read=lambda settings, texts: edits.with_rule(settings, _rule(texts[-1])),
+        read=lambda settings, texts: edits.with_rule(settings, only([_rule(text) for text in texts])),
     ),
     field("--guarantee", "0.95", "the rule's limit holds on new data with this confidence", "guarantee", number),
     field("--cost-fp", "X", "the cost of a false positive", "costs.false_positive", number),

@@ -101,7 +101,7 @@ def test_ids_that_grow_longer_are_not_cut(window, load, settle, qtbot, tmp_path)
 @pytest.fixture
 def study(tmp_path):
     rows = ["sepsis,1,5", "sepsis,2,4", "sepsis,4,1", "well,3,2", "well,5,<0.01", "well,6,1", "unsure,7,2"]
-    (tmp_path / "study.csv").write_text("\n".join(["diagnosis,albumin,pct", *rows]))
+    (tmp_path / "study.csv").write_text("\n".join(["diagnosis,albumin,pct", *rows * 10]))
     return tmp_path / "study.csv"
 
 

@@ -154,11 +154,13 @@ def test_scores_overlay_and_one_is_active(clinic, settle):
     assert matrix_on_screen(clinic) == {"tp": 52, "fn": 37, "fp": 11, "tn": 140}
 
 
-def test_a_backwards_score_is_flipped_with_one_click(window, load, settle):
-    load(window.session, CASES / "backwards.csv")
-    assert "runs backwards" in window.messages.texts[0]
+def test_a_backwards_score_is_flipped_with_one_click(window, load, settle, tmp_path):
+    header, *rows = (CASES / "backwards.csv").read_text().splitlines()
+    (tmp_path / "many.csv").write_text("\n".join([header, *rows * 20]))
+    load(window.session, tmp_path / "many.csv")
+    assert "runs backwards (AUC" in window.messages.texts[0]
     assert window.messages.height() < 60
-    click(window.messages.messages[0].fix)
+    click(window.messages.messages[0].fixes[0])
     settle(window.session)
     assert (score_rows(window)["score"].auc.text(), window.messages.texts) == ("0.750", [])
     assert window.workspace.readout.threshold.operator.text() == "≤"

@@ -46,7 +46,7 @@ def test_a_printed_threshold_gives_the_same_counts(analyze, threshold, direction
 
 
 def test_a_backwards_score_gets_a_notice(analyze):
-    assert "runs backwards" in analyze.json("backwards.csv")["notices"][0]["text"]
+    assert "may be chance" in analyze.json("backwards.csv")["notices"][0]["text"]
     assert analyze.json("backwards.csv --direction lower")["notices"] == []
 
 

@@ -174,7 +174,8 @@ def test_every_word_in_the_threshold_table_can_be_typed_back(analyze, data):
 def test_options_on_top_of_a_project(analyze, data):
     analyze.text("d.csv --label y --score a --leave-out 20 --export p.rocproj")
     assert analyze.json("p.rocproj --score b")["curves"][0]["score"] == "b"
-    other_truth = analyze.json("p.rocproj --label shifted")["curves"][0]
+    assert "--positive" in analyze.refusal("p.rocproj --label shifted")  # the saved 1 does not pass to 1 and 2
+    other_truth = analyze.json("p.rocproj --label shifted --positive 2")["curves"][0]
     assert (other_truth["positive"], other_truth["auc"]) == ("2", analyze.json("p.rocproj")["curves"][0]["auc"])
     assert "other rows" in analyze.refusal("p.rocproj --header 1")
     assert analyze.json("p.rocproj --header 1 --leave-out-rows ''")["curves"][0]["excluded"] == 8

@@ -54,7 +54,7 @@ def test_a_true_label_beside_another_flag_needs_no_question(load, pairs):
 
 
 def test_unknown_words_in_a_legend_are_asked_about(load):
-    with pytest.raises(ChoiceNeeded, match="melanoma, naevus"):
+    with pytest.raises(ChoiceNeeded, match=r"“melanoma” gives 12 positive.*“naevus” gives 12 positive"):
         load(lines("diagnosis (1=melanoma; 2=naevus),score", "{two},{p}"))
 
 

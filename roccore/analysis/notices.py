@@ -1,0 +1,70 @@
+"""What the user should know about an analysis that could be made."""
+
+from collections.abc import Iterator
+
+from roccore.analysis.holdout import new_data_notices
+from roccore.analysis.results import Analysis, Notice, Result
+from roccore.data.columns import listed
+from roccore.data.dataset import Dataset
+from roccore.data.truth import classes_in
+from roccore.i18n import _
+from roccore.labels import class_name, same_label
+
+
+def notices(analysis: Analysis) -> Iterator[Notice]:
+    for index, dataset in enumerate(analysis.datasets):
+        yield from map(Notice, dataset.notices)
+        if unused := unused_label_rules(analysis, index):
+            text = _("“{column}” does not hold these values, so the rules for them do nothing: {values}.")
+            yield Notice(text.format(column=dataset.truth_name, values=listed(unused)))
+    for result in analysis.results:
+        if result.curve.auc < 0.5:
+            yield _backwards(analysis, result)
+        if lonely := [str(each.group) for each in analysis.groups.get(result.key, ()) if not each.has_both_classes]:
+            text = _("For “{score}”, these groups have one class only, so they have counts but no curve: {groups}.")
+            yield Notice(text.format(score=result.name, groups=listed(lonely)))
+    if frozen := analysis.frozen:
+        yield from map(Notice, new_data_notices(frozen[0].result, frozen[1].result))
+
+
+def unused_label_rules(analysis: Analysis, source: int) -> list[str]:
+    """The values that a source has a rule for, and that neither another open file nor the new data holds."""
+    datasets = [*analysis.datasets, *([analysis.new_data.dataset] if analysis.new_data else [])]
+    return [
+        value
+        for value in analysis.datasets[source].source.label_rules
+        if not any(value in each.source.label_rules and has_label(each, value) for each in datasets)
+    ]
+
+
+def has_label(dataset: Dataset, value: str) -> bool:
+    if any(same_label(value, other) for other in dataset.label_values):
+        return True
+    column = dataset.table.fetched(dataset.source.label or "")
+    found = None if column is None else classes_in(column)
+    return found is not None and found.find(value) is not None
+
+
+def _backwards(analysis: Analysis, result: Result) -> Notice:
+    """Turning round a score that is below 0.5 by chance would only flatter it, so that gets no cure."""
+    values = {"score": result.name, "auc": result.curve.auc}
+    if not analysis.auc_interval(result).high < 0.5:
+        text = _("“{score}” has an AUC of {auc:.3f}, which may be chance: the data do not show that it runs backwards.")
+        return Notice(text.format(**values))
+    text = (
+        _("“{score}” runs backwards (AUC {auc:.3f}): its lower values go with the positive class.")
+        if result.direction == "higher"
+        else _("“{score}” runs backwards (AUC {auc:.3f}): its higher values go with the positive class.")
+    )
+    return Notice(text.format(**values), flip=result.key, other_class=_other_class(result))
+
+
+def _other_class(result: Result) -> str | None:
+    """The negative class, if making it positive turns the curve round."""
+    dataset, score, positive = result.dataset, result.sample.score, result.sample.positive
+    if dataset.is_multiclass or dataset.predicted_for(score) or dataset.class_scores.get(score) == positive:
+        return None  # such a score follows its class
+    others = [name for name in dataset.classes if name != positive]
+    if len(others) > 1 and "positive" not in dataset.source.label_rules.values():
+        return None
+    return class_name(others, dataset.label_values)

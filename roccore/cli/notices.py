@@ -1,0 +1,27 @@
+"""Notices in the command line's words."""
+
+from roccore.analysis import Analysis, Notice
+from roccore.data.columns import argument
+from roccore.i18n import _
+
+
+def note(notice: Notice) -> str:
+    return _("Note: {text}").format(text=notice.text)
+
+
+def ways_out(analysis: Analysis, notice: Notice) -> list[str]:
+    """The options that cure a score that runs backwards."""
+    if (key := notice.flip) is None:
+        return []
+    dataset = analysis.datasets[key.source]
+    other = "lower" if analysis.known[key].direction == "higher" else "higher"
+    alone = len(dataset.source.scores) == 1 and key.score not in dataset.source.directions
+    direction = f"--direction {other if alone else argument(f'{key.score}={other}')}"
+    lines = [_("If the direction is wrong, try: {option}").format(option=direction)]
+    if notice.other_class is not None:
+        positive = f"--positive {argument(notice.other_class)}"
+        lines.append(_("If the positive class is wrong, try: {option}").format(option=positive))
+    if len(analysis.datasets) > 1:
+        text = _("To change {file} alone, put --and between the files, and the option right after that file.")
+        lines.append(text.format(file=dataset.name))
+    return lines

@@ -7,6 +7,7 @@ import numpy as np
 
 from roccore.analysis import Analysis, Result
 from roccore.i18n import _
+from roccore.present import numbers
 from roccore.present.figure import Entry, Floats, Layer, Stroke
 from roccore.present.scales import Scale
 from roccore.present.viewport import Range, Viewport
@@ -21,6 +22,9 @@ class NetBenefit(ProbabilityScene):
     def set_up_probabilities(self) -> None:
         self.x_label, self.y_label = _("Threshold probability"), _("Net benefit")
         self._prevalence = self.analysis.settings.costs.prevalence
+        if self._prevalence is not None:
+            text = _("{measure} at a prevalence of {share}")
+            self.y_label = text.format(measure=self.y_label, share=numbers.level(self._prevalence))
         best = max(float(net_benefit(result.curve, 0, self._prevalence).model[0]) for result in self.curves)
         self.y = Scale(-0.2 * best, best, margin=0.04)
         self._none = Stroke(self.palette.muted, 1.3, "dotted")

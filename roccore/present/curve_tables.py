@@ -4,9 +4,8 @@ from dataclasses import replace
 
 from roccore.analysis import Analysis, Result
 from roccore.i18n import _
-from roccore.present import joining, numbers, prevalence, wording
+from roccore.present import joining, numbers, wording
 from roccore.present.fields import (
-    RATES,
     ends,
     interval_fields,
     measure_term,
@@ -62,7 +61,6 @@ def summary(analysis: Analysis) -> Sheet:
             Field("partial_auc_standardised", _("Partial AUC, McClish"), "rate"),
         ]
     note = _("AUC interval: {method}.").format(method=method_names(intervals))
-    note = joining.sentences(filter(None, [note, prevalence.note(RATES, analysis.settings.costs)]))
     return Sheet("summary", _("Summary"), [*fields, *point_fields(analysis)], rows, note)
 
 

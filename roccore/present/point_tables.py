@@ -86,7 +86,7 @@ def groups(analysis: Analysis, *, active_only: bool = False, intervals: bool = T
         return None
     shown, intervals = RATES[: 2 if active_only else 4], intervals and not active_only
     rows: list[list[Value]] = []
-    notes = [prevalence.note(shown, analysis.settings.costs)]
+    notes: list[str] = []
     for result in results:
         at, choice = analysis.operating_of(result), analysis.choice_of(result.key)
         values = point_values(analysis, at, shown, intervals=intervals, choice=choice)
@@ -112,7 +112,6 @@ def pins(analysis: Analysis) -> Sheet | None:
         _("Pinned thresholds"),
         [Field("pin", _("Pin")), Field("score", _("Score")), *point_fields(analysis)],
         [[pin.name, at.result.name, *point_values(analysis, at)] for pin, at in pinned],
-        prevalence.note(RATES, analysis.settings.costs),
         hints=[f"{pin.name}\n{at.condition}" for pin, at in pinned],
     )
 
@@ -122,10 +121,7 @@ def holdout(analysis: Analysis, *, intervals: bool = True) -> Sheet | None:
     if frozen is None:
         return None
     rows: list[list[Value]] = []
-    notes = [
-        _("The threshold comes from the first file and is applied unchanged to the second."),
-        prevalence.note(RATES, analysis.settings.costs),
-    ]
+    notes = [_("The threshold comes from the first file and is applied unchanged to the second.")]
     for at in frozen:
         choice = point_intervals.kept_choice(analysis, at) if intervals else None
         rows.append([at.result.dataset.name, *point_values(analysis, at, intervals=intervals, choice=choice)])

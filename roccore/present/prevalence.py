@@ -14,13 +14,10 @@ def of(key: str, costs: Costs) -> float | None:
     return costs.prevalence if MEASURES[key].uses_prevalence else None
 
 
-def measure_name(key: str, costs: Costs, short: str = "", *, spelt_out: bool = False) -> str:
-    """Such as "NPV at 5%". It is `spelt_out` where no note says what the share is."""
+def measure_name(key: str, costs: Costs, short: str = "") -> str:
+    """Such as "NPV at 5%"."""
     name, share = short or _(MEASURES[key].name), of(key, costs)
-    if share is None:
-        return name
-    text = _("{measure} at a prevalence of {share}") if spelt_out else _("{measure} at {share}")
-    return text.format(measure=name, share=numbers.level(share))
+    return name if share is None else _("{measure} at {share}").format(measure=name, share=numbers.level(share))
 
 
 def fields(keys: Iterable[str], costs: Costs) -> list[Field]:

@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.coverage [--samples 2000] [auc] [measures] [band] [structure] [guarantee]
 
-Prints the tables of docs/methods.md. Exits with 1 if the default AUC interval covers less than 90% in any cell.
+Prints the tables of docs/methods.md. Exits with 1 if the default AUC interval covers less than 93% in any cell.
 """
 
 import argparse
@@ -68,7 +68,7 @@ def auc_table(random, samples):
         widths = f"{cells[:, 2].min():.2f} to {cells[:, 2].max():.2f}"
         rows.append(("{} + {}".format(*sizes), cells[:, 0].min(), cells[:, 0].mean(), cells[:, 1].min(), widths))
     show(("positives + negatives", "default, worst", "default, mean", "DeLong, worst", "width over DeLong's"), rows)
-    return min(row[1] for row in rows) >= 0.9
+    return min(row[1] for row in rows) >= 0.93
 
 
 def measures_table(random, samples):

@@ -120,10 +120,10 @@ def test_measures_at_a_target_prevalence_are_marked_for_people_and_for_programs(
     for table in (curve_tables.summary, point_tables.groups, point_tables.pins, point_tables.holdout):
         sheet = table(target)
         assert {"PPV at 5%", "NPV at 5%", "Sens."} <= {field.heading for field in sheet.fields}
-        assert "At a prevalence of 5%" in sheet.note and records(sheet)[0]["target_prevalence"] == 0.05
+        assert records(sheet)[0]["target_prevalence"] == 0.05
         assert "prevalence" not in text.as_delimited(table(plain), ",")
     sheet = point_tables.measures(target, ("sensitivity", "npv"))
-    assert [row[0] for row in sheet.rows] == ["Sensitivity", "NPV at 5%"]
+    assert [row[0] for row in sheet.rows] == ["Sensitivity", "NPV at 5%"] and "prevalence of 5%" in sheet.note
     assert [(row["measure"], row["target_prevalence"]) for row in records(sheet)] == [
         ("sensitivity", None),
         ("npv", 0.05),

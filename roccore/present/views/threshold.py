@@ -8,7 +8,7 @@ import numpy as np
 
 from roccore.analysis import Analysis, Result
 from roccore.i18n import _
-from roccore.present import prevalence
+from roccore.present import numbers, prevalence
 from roccore.present.curve_styles import nth_stroke
 from roccore.present.figure import Entry, Layer, Line
 from roccore.present.scales import Scale, round_number
@@ -33,7 +33,10 @@ class ByThreshold(ScoreScene):
         self._measures = {key: nth_stroke(index + 1, self.palette, 2.2) for index, key in enumerate(chosen)}
         self.x, score = score_axis(self.active)
         self.x_label = _("Threshold of {score}").format(score=score)
-        self.y_label = self._measure_name(chosen[0]) if len(chosen) == 1 else _("Value")
+        self.y_label = _(MEASURES[chosen[0]].name) if len(chosen) == 1 else _("Value")
+        if share := max(prevalence.of(key, self.analysis.settings.costs) or 0 for key in chosen):
+            text = _("{measure} at a prevalence of {share}")
+            self.y_label = text.format(measure=self.y_label, share=numbers.level(share))
         grid = np.linspace(0, 1, 200)
         overview = self.active.curve.outline(grid, grid)
         worst = float(MEASURES[COST].value(overview, self.analysis.settings.costs).max())
@@ -47,11 +50,8 @@ class ByThreshold(ScoreScene):
     def _value(self, key: str, counts: Point | Counts) -> Any:
         return MEASURES[key].value(counts, self.analysis.settings.costs) / (self._cost_unit if key == COST else 1)
 
-    def _measure_name(self, key: str) -> str:
-        return prevalence.measure_name(key, self.analysis.settings.costs, spelt_out=True)
-
     def _name(self, key: str) -> str:
-        name = self._measure_name(key)
+        name = prevalence.measure_name(key, self.analysis.settings.costs)
         return f"{name} ÷ {round_number(self._cost_unit)}" if key == COST and self._cost_unit != 1 else name
 
     def layers(self, viewport: Viewport) -> Iterator[Layer]:

@@ -1,5 +1,6 @@
 """Which intervals are shown and exported at a threshold, and how measures at a target prevalence are marked."""
 
+import json
 import math
 from dataclasses import replace
 from statistics import NormalDist
@@ -9,6 +10,7 @@ import pytest
 
 import roccore
 from roccore.analysis import Analyzer, edits
+from roccore.cli import main
 from roccore.export import text
 from roccore.present import curve_tables, point_tables, wording
 from roccore.present.document import document
@@ -132,3 +134,10 @@ def test_measures_at_a_target_prevalence_are_marked_for_people_and_for_programs(
     assert [line.split("\t")[-1] for line in text.operating_point(target).splitlines()] == ["target_prevalence", "0.05"]
     assert wording.rule(target.settings) == "Best Youden J"
     assert wording.rule(replace(target.settings, cutoff="f1")) == "Best F1, at a prevalence of 5%"
+
+
+def test_the_option_for_classic_intervals_is_kept_in_a_project(tmp_path, capsys):
+    project = str(tmp_path / "study.rocproj")
+    for arguments in ([str(CLINIC), "--label", "disease", "--classic-intervals", "--export", project], [project]):
+        assert main(["analyze", *arguments, "--json"]) == 0
+        assert json.loads(capsys.readouterr().out)["curves"][0]["point"]["ci_kind"] == "fixed"

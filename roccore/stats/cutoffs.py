@@ -32,6 +32,7 @@ class Rule:
     can_guarantee: bool = False
     quotient: Quotient | None = None  # what it maximises, or holds to its limit
     balanced: bool = False  # counts the two classes equally, whatever their sizes
+    stops_at_negatives: bool = False  # may choose a score that no positive has
 
 
 RULES = {
@@ -41,7 +42,7 @@ RULES = {
         Rule("top-left", N_("Closest to top left"), quotient=objectives.nearest_corner, balanced=True),
         Rule("f1", N_("Best F1"), quotient=objectives.f1),
         Rule("mcc", N_("Best MCC"), quotient=objectives.signed_squared_mcc),
-        Rule("eer", N_("Equal error rates")),
+        Rule("eer", N_("Equal error rates"), stops_at_negatives=True),
         Rule("cost", N_("Lowest cost"), quotient=objectives.fewest_errors),
         Rule("max-fpr", N_("FPR at most"), 0.01, can_guarantee=True),
         Rule("min-sensitivity", N_("Sensitivity at least"), 0.9, can_guarantee=True),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -25,6 +26,7 @@ class Design:
 
     def __init__(self, curve: Curve, counts: Matrix, thresholds: Any) -> None:
         self.cells: list[Any] = [counts.tp * 1.0, counts.fp * 1.0, counts.tn * 1.0, counts.fn * 1.0]
+        self._observed = self.cells
         self.row_weights: list[Any] = [1.0] * 4  # a cell's variance over its mass, for independent rows
         self.products: list[list[Any]] | None = None
         self._weighted = curve.weighted
@@ -43,6 +45,12 @@ class Design:
                     whole, low = side.squares_below(len(side)), side.squares_below(below[which])
                     squares = low if (cell in (TN, FN)) == higher else whole - low
                     self.row_weights[cell] = side.typical_weight(squares, self.cells[cell])
+
+    def moved(self, cells: list[float]) -> Design:
+        """Other cells, with the effect that weights and clusters have on the observed ones."""
+        other = copy.copy(self)
+        other.cells = cells
+        return other
 
     def degrees(self, cells: Sequence[int] = (TP, FP)) -> float:
         """The degrees of freedom of a variance over these cells."""
@@ -64,27 +72,32 @@ class Design:
         if self.products is None:
             return float(independent)
         # Cells that were padded are no longer orthogonal to the gradient, so the clusters' mean is taken out.
-        mean = sum(g * cell for g, cell in zip(gradient, self.cells, strict=True)) / sum(self.cells)
+        mean = sum(g * cell for g, cell in zip(gradient, self._observed, strict=True)) / sum(self._observed)
         centred = [g - mean for g in gradient]
         clustered = small_sample_factor(self.degrees() + 1) * self.cluster_covariance(centred, centred)
         padding = sum(
-            g * g * (a - b) * w for g, a, b, w in zip(gradient, cells, self.cells, self.row_weights, strict=True)
+            g * g * (a - b) * w for g, a, b, w in zip(gradient, cells, self._observed, self.row_weights, strict=True)
         )
         return float(max(independent, clustered + padding))
 
     def proportion(self, hits: Sequence[int], misses: Sequence[int], level: float) -> tuple[Any, Any]:
         """The share of `hits` among hits and misses, and the number of plain rows that would be as informative."""
-        hit, miss = sum(self.cells[cell] for cell in hits), sum(self.cells[cell] for cell in misses)
-        total = hit + miss
-        share = ratio(hit, total)
+        share, total = _share(self._observed, hits, misses)
+        size = self._effective_size(share, total, hits, misses, level)
+        if self.cells is self._observed:
+            return share, size
+        share, moved_total = _share(self.cells, hits, misses)
+        return share, size * ratio(moved_total, total)
+
+    def _effective_size(self, share: Any, total: Any, hits: Sequence[int], misses: Sequence[int], level: float) -> Any:
         size = total + 0 * share  # NaN where there is no share
         if self._weighted:
             size = size / ((1 - share) * self._row_weight(hits) + share * self._row_weight(misses))
         if self.products is None:
-            return share, size
+            return size
         degrees = self.degrees((*hits, *misses))
         if degrees < 1:
-            return share, size * math.nan
+            return size * math.nan
         gradient = [(cell in hits) * (1 - share) - (cell in misses) * share for cell in range(4)]
         inside = [float(cell in hits or cell in misses) for cell in range(4)]
         variance = small_sample_factor(degrees + 1) * np.maximum(self.cluster_covariance(gradient, gradient), 0)
@@ -93,17 +106,23 @@ class Design:
         measured = ratio(spread * total**2, np.asarray(variance))
         clustered = np.where(spread > 0, measured, ratio(total**2, np.asarray(self.cluster_covariance(inside, inside))))
         size = np.where(clustered < size, np.minimum(size, np.maximum(clustered, 1)), size)
-        return share, size * (critical_value(level) / critical_value(level, degrees)) ** 2
+        return size * (critical_value(level) / critical_value(level, degrees)) ** 2
 
     def _row_weight(self, cells: Sequence[int]) -> Any:
-        masses = [self.cells[cell] + self.row_weights[cell] for cell in cells]
+        masses = [self._observed[cell] + self.row_weights[cell] for cell in cells]
         return sum(mass * self.row_weights[cell] for mass, cell in zip(masses, cells, strict=True)) / sum(masses)
 
     def rate_correlation(self) -> Any:
         """The correlation of TPR with FPR, which only clusters that hold both classes can give."""
         if self.products is None:
             return 0.0
-        tp, fp, tn, fn = self.cells
+        tp, fp, tn, fn = self._observed
         up, across = (fn, 0, 0, -tp), (0, tn, -fp, 0)
         scale = np.maximum(self.cluster_covariance(up, up) * self.cluster_covariance(across, across), 0) ** 0.5
         return np.clip(np.nan_to_num(ratio(self.cluster_covariance(up, across), np.asarray(scale))), -1, 1)
+
+
+def _share(cells: Sequence[Any], hits: Sequence[int], misses: Sequence[int]) -> tuple[Any, Any]:
+    hit = sum(cells[cell] for cell in hits)
+    total = hit + sum(cells[cell] for cell in misses)
+    return ratio(hit, total), total

@@ -30,7 +30,12 @@ def parser() -> Parser:
     add("--json", action="store_true", help="print strict JSON instead of the summary")
     add("--leave-out", metavar="LINE,...", help="leave out the rows on these lines of FILE")
     add("--validate", action="store_true", help="also print out-of-bag rates and the spread of the rule's threshold")
-    add("--rule", metavar="sentence|python|sql", help="print the threshold as a rule instead of the summary")
+    add(
+        "--rule",
+        metavar="sentence|python|sql",
+        help="print the threshold as a rule instead of the summary; or name a dialect of SQL: sqlite, duckdb, "
+        "postgresql, mysql, spark, bigquery",
+    )
     add("--export", action="append", metavar="PATH", help=f"repeatable; by ending: {' '.join(FORMATS)}")
     add("--table", metavar="NAME", help="the table that a .csv, .tsv or .parquet export holds; see below")
     add("--at", metavar="X,...", help="the threshold table's rows; every threshold by default")

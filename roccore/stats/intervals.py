@@ -29,7 +29,7 @@ METHOD_NAMES = {
     "log": N_("Delta method, log scale"),
     "logit": N_("Delta method, logit scale"),
     "fisher-z": N_("Delta method, Fisher's z scale"),
-    "optimism-corrected": N_("Widened for the chosen threshold by the bootstrap's optimism"),
+    "optimism-corrected": N_("Widened for the chosen threshold"),
     "delong": N_("DeLong"),
     "delong-logit": N_("Logit DeLong"),
     "delong-logit-newcombe": N_("Logit DeLong, widened to Newcombe's score interval"),

@@ -170,10 +170,14 @@ class Actions(QObject):
             menu.addAction(_("Clear this list"), partial(preferences.remember, "recent", []))
 
     def _fill_rules(self, menu: QMenu) -> None:
-        from roccore.present.rule import RULE_FORMS
+        from roccore.present.rule import RULE_FORMS, SQL_FORMS
 
-        for form in RULE_FORMS.values():
-            menu.addAction(_(form.name), partial(self._window.copier.text, form.write))
+        dialects = menu.findChild(QMenu) or QMenu(_("As SQL"), menu)
+        dialects.clear()
+        for key, form in RULE_FORMS.items():
+            parent = dialects if key in SQL_FORMS else menu
+            parent.addAction(_(form.name), partial(self._window.copier.text, form.write))
+        menu.addMenu(dialects)
 
     def _fill_tables(self, menu: QMenu) -> None:
         from roccore.export.options import table_name

@@ -50,7 +50,7 @@ class Session(QObject):
         self.analysis: Analysis | None = None
         self._pending: Request | None = None
         self._before_drag: Settings | None = None
-        self._moved_meanwhile: tuple[ScoreKey, Threshold] | None = None
+        self._moved_meanwhile: tuple[ScoreKey, Threshold, bool] | None = None
         self._stamps: dict[str, object] = {}
         self._undo: list[Settings] = []
         self._redo: list[Settings] = []
@@ -100,16 +100,16 @@ class Session(QObject):
         """Every `move_to` until `end_drag` is one undo step."""
         self._before_drag = self._before_drag or self.settings
 
-    def move_to(self, threshold: Threshold) -> None:
-        """Set the active score's threshold, at once."""
+    def move_to(self, threshold: Threshold, *, typed: bool = False) -> None:
+        """Set the active score's threshold, at once. Unless it was typed, it is shown rounded."""
         if not self.analysis:
             return
         before, active = self.settings, self.analysis.active
-        settings = edits.with_threshold(before, active.key, active.threshold_text(threshold))
+        settings = edits.with_threshold(before, active.key, active.threshold_setting(threshold, typed=typed))
         if settings == before:
             return
         self.analysis = replace(self.analysis, settings=settings)
-        self._moved_meanwhile = active.key, threshold
+        self._moved_meanwhile = active.key, threshold, typed
         if self.dragging:
             self.moved.emit()
             return
@@ -205,7 +205,7 @@ class Session(QObject):
         if put_back:
             self.noticed.emit(_("The file has changed, so the rows that you had left out were put back."))
         if moved and not request.opening and moved[0] == analysis.active.key:
-            self.move_to(moved[1])  # it was set during the wait, so it is the later wish
+            self.move_to(moved[1], typed=moved[2])  # it was set during the wait, so it is the later wish
 
     def _show(self, analysis: Analysis | None, request: Request) -> None:
         self.end_drag()

@@ -101,7 +101,7 @@ class ThresholdPanel(Follower):
             self._details.setCurrentWidget(self.remark)
             return
         self.box.setModified(False)
-        self.session.move_to(threshold)
+        self.session.move_to(threshold, typed=True)
 
     def _on_return(self) -> None:
         self._on_typed()

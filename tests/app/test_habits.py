@@ -158,7 +158,7 @@ def test_the_tool_bar_copies_the_rule_and_the_tables(clinic, settle):
     type_into(clinic.workspace.readout.threshold.box, "0.5")
     menus = {action.text(): action.menu() for action in clinic.commands.copies.menu().actions()}
     for title, place, wanted in (
-        ("Copy the rule", 2, '"risk" >= 0.5'),
+        ("Copy the rule", 1, "score >= 0.5"),
         ("Copy a table", list(TABLES).index("summary"), "\t89\t151\t"),
     ):
         menus[title].aboutToShow.emit()

@@ -121,10 +121,14 @@ class Arguments:
         value: T = self._shared.get(name, default)
         return value
 
+    def part_of(self, source: int) -> int:
+        """Sources of one part share their data options."""
+        places = [place for place, part in enumerate(self._parts) for _path in part.get("files", ())]
+        return 0 if self.project else places[source]
+
     def given(self, source: int, flag: str) -> list[str]:
         """The values of a data option for the source of this index."""
-        parts = [part for part in self._parts for _path in part.get("files", ())]
-        return list((self._shared if self.project else parts[source]).get(flag, ()))
+        return list((self._shared if self.project else self._parts[self.part_of(source)]).get(flag, ()))
 
     def settings(self, base: Settings | None = None) -> Settings:
         """The options on top of `base`, which has a project's sources or none."""

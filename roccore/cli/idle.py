@@ -55,14 +55,14 @@ def check_scores(arguments: Arguments, base: Settings, asked: Settings, analysis
 def check_labels(arguments: Arguments, analysis: Analysis) -> None:
     """A value must occur in one of the files that the option goes to."""
     new_data = [analysis.new_data.dataset] if analysis.new_data else []
-    asked: dict[tuple[str, str], list[Dataset]] = {}
+    asked: dict[tuple[int, str, str], list[Dataset]] = {}
     for index, dataset in enumerate(analysis.datasets):
         values = [("--label-as", text.rpartition("=")[0]) for text in arguments.given(index, "--label-as")]
         for name in arguments.given(index, "--positive"):
             values += [("--positive", value) for value in class_members(name) if not has_label(dataset, name)]
-        for each in values:
-            asked.setdefault(each, []).append(dataset)
-    for (flag, value), datasets in asked.items():
+        for flag, value in values:
+            asked.setdefault((arguments.part_of(index), flag, value), []).append(dataset)
+    for (_part, flag, value), datasets in asked.items():
         if not any(has_label(dataset, value) for dataset in (*datasets, *new_data)):
             name, known = datasets[0].truth_name, listed(datasets[0].label_values)
             raise InputError(f"{flag}: “{name}” has no value “{value}”. Its values are: {known}.")

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from roccore.data import arrow, numbers
 from roccore.data.arrow import Arrow
+from roccore.data.cell_texts import as_texts
 from roccore.data.column import Column, Words, code_type, narrowed
 from roccore.data.numbers import Mark, Marks
 from roccore.errors import ChoiceNeeded
@@ -47,7 +48,7 @@ class CellReader:
             return Column(self.name, _numbers(cells)).tidied()
         if pa.types.is_decimal(kind) and not self.as_text:  # by its digits: Arrow's cast to double is not the nearest
             return Column(self.name, numbers.parse(arrow.as_strings(cells), "."))
-        return self._read_texts(_as_texts(cells))
+        return self._read_texts(as_texts(cells))
 
     def check_marks(self) -> None:
         """Refuse if a cell like 1,234 was met, and the other cells do not settle how to read it."""
@@ -68,18 +69,22 @@ class CellReader:
     def _read_texts(self, texts: Arrow) -> Column:
         texts = arrow.call("utf8_trim_whitespace", texts)
         present = arrow.to_numpy(arrow.call("is_valid", texts)) & ~arrow.among(texts, _MISSING)
-        values = None
+        values = in_percent = None
         if not self.as_text:
             filled = numbers.in_plain_digits(arrow.kept(texts, present))
-            if self.thorough or (b"." if self.mark == "," else b",") in arrow.text_bytes(filled):
+            characters = arrow.text_bytes(filled)
+            if self.thorough or (b"." if self.mark == "," else b",") in characters:
                 self._marks.append(numbers.survey(filled))
             values = _spread(numbers.parse(filled, self.mark or "."), present, np.nan)
+            if b"%" in characters:
+                in_percent = _spread(arrow.matches(filled, "%", "ends_with"), present, False) & ~np.isnan(values)
             present &= np.isnan(values)
         if not present.any():
-            return Column(self.name, values, size=len(texts)).tidied()
+            return Column(self.name, values, size=len(texts), in_percent=in_percent).tidied()
         encoded = arrow.call("dictionary_encode", arrow.kept(texts, present))
         codes = arrow.to_numpy(encoded.indices).astype(code_type(len(encoded.dictionary)))
-        return Column(self.name, values, _spread(codes, present, -1), Words(encoded.dictionary)).tidied()
+        words = Words(encoded.dictionary)
+        return Column(self.name, values, _spread(codes, present, -1), words, in_percent=in_percent).tidied()
 
     def _expand(self, cells: Arrow) -> Column:
         levels = replace(self.read(cells.dictionary), ordered=cells.type.ordered)
@@ -90,7 +95,7 @@ class CellReader:
     def _read_mixed(self, cells: Arrow) -> Column:
         typed, texts = cells.flatten()
         if self.as_text:
-            return self._read_texts(arrow.call("coalesce", texts, _as_texts(typed)))
+            return self._read_texts(arrow.call("coalesce", texts, as_texts(typed)))
         column, values = self._read_texts(texts), arrow.to_numpy(typed, np.nan)
         if column.numbers is not None:
             if np.isnan(values).all():
@@ -136,19 +141,6 @@ def _numbers(cells: Arrow) -> NDArray[Any]:
         return narrowed(arrow.to_numpy(cells))
     values = arrow.to_numpy(cells, np.nan)
     return values.astype(np.float32) if values.dtype == np.float16 else values
-
-
-def _as_texts(cells: Arrow) -> Arrow:
-    if pa.types.is_floating(cells.type):  # a key of 12345678901.0 must meet 12345678901, not 1.2345678901e+10
-        values = arrow.to_numpy(cells, np.nan)
-        whole = (np.trunc(values) == values) & (np.abs(values) < np.float64(2**63))
-        integers = arrow.from_numpy(np.where(whole, values, 0).astype(np.int64), whole)
-        return arrow.call("coalesce", arrow.as_strings(integers), arrow.as_strings(cells))
-    try:
-        return arrow.as_strings(cells)
-    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):  # pictures, lists and the like: named by their type
-        named = arrow.from_numpy(np.zeros(len(cells), np.int8), arrow.to_numpy(cells.is_valid()))
-        return arrow.from_texts([f"[{cells.type}]"]).take(named)
 
 
 def _spread(values: NDArray[Any], where: NDArray[np.bool_], elsewhere: float) -> NDArray[Any]:

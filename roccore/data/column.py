@@ -55,6 +55,7 @@ class Column:
     value_labels: Mapping[float, str] = field(default_factory=dict)
     ordered: bool = False  # the file declares that `words` are in order, lowest first
     size: int = 0  # needed only when every cell is missing
+    in_percent: NDArray[np.bool_] | None = None  # the numbers that were written with a percent sign; None for none
 
     def __len__(self) -> int:
         cells = self.codes if self.numbers is None else self.numbers
@@ -79,7 +80,8 @@ class Column:
         numbers = None if self.numbers is None else self.numbers[rows]
         codes = None if self.codes is None else self.codes[rows]
         size = len(np.broadcast_to(False, len(self))[rows]) if numbers is None and codes is None else 0
-        return replace(self, numbers=numbers, codes=codes, size=size).tidied()
+        in_percent = None if self.in_percent is None else self.in_percent[rows]
+        return replace(self, numbers=numbers, codes=codes, size=size, in_percent=in_percent).tidied()
 
     def tidied(self, without: Iterable[int] = ()) -> "Column":
         """Without unused words and arrays that say nothing. The words at the places `without` become missing."""
@@ -124,6 +126,7 @@ class ColumnBuilder:
         self._numbers: NDArray[Any] | None = None
         self._filled = 0
         self._texts: list[tuple[int, NDArray[Any], Words]] = []
+        self._percents: list[tuple[int, NDArray[np.bool_]]] = []
         self._value_labels: dict[float, str] = {}
         self._ordered = True
         self.rows = 0
@@ -134,6 +137,8 @@ class ColumnBuilder:
         if piece.codes is not None:
             self._texts.append((self.rows, piece.codes, Words.of(piece.words)))
             self._ordered &= piece.ordered
+        if piece.in_percent is not None:
+            self._percents.append((self.rows, piece.in_percent))
         self._value_labels.update(piece.value_labels)
         self.rows += len(piece)
 
@@ -143,7 +148,11 @@ class ColumnBuilder:
             self._numbers.resize(self.rows, refcheck=False)
         codes, words = self._join_texts() if self._texts else (None, ())
         ordered = self._ordered and bool(self._texts) and len(words) == len(self._texts[0][2])
-        return Column(self._name, self._numbers, codes, words, self._value_labels, ordered, self.rows)
+        in_percent = np.zeros(self.rows if self._percents else 0, np.bool_)
+        for row, marked in self._percents:
+            in_percent[row : row + len(marked)] = marked
+        details = self._value_labels, ordered, self.rows, in_percent if self._percents else None
+        return Column(self._name, self._numbers, codes, words, *details)
 
     def _put(self, numbers: NDArray[Any]) -> None:
         end = self.rows + len(numbers)

@@ -12,6 +12,7 @@ MAX_JSON_BYTES = 1 << 30  # a document, which is read whole; not JSON Lines
 MAX_PACKING_RATIO = 500  # tables of scores pack 3 to 100 times; checked only beyond SMALL_UNPACKED_BYTES
 SMALL_UNPACKED_BYTES = 256 << 20
 MAX_SHEET_CELLS = 50_000_000
+MAX_SPARSE_SHEET_CELLS = 10_000_000  # nearly all empty; each takes 40 bytes all the same
 MAX_JSON_DEPTH = 32
 MAX_LIST_COLUMNS = 100  # a longer list in a cell is an embedding or the like, and is not split into columns
 

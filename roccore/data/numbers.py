@@ -36,7 +36,8 @@ MISSING_AMONG_NUMBERS = (
     "MISSING",
     *(f".{letter}" for letter in ascii_letters),
 )  # Stata's and SAS's .a to .z
-MISSING_CODES = (99, 999, 9999, 99999, -9, -99, -999, -9999, -99999)  # as typed for "not measured"
+# As typed for "not measured": 99 to 999999999, and -9 to -999999999.
+MISSING_CODES = (*(10**size - 1 for size in range(2, 10)), *(1 - 10**size for size in range(1, 10)))
 
 EXACT_INTEGERS = 2**53  # beyond this a double cannot hold every whole number
 _GAPS = " \u00a0\u202f\u2009'’"

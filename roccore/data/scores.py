@@ -1,5 +1,6 @@
 """A column as numbers that can be ranked: scores, weights and frequencies."""
 
+import re
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,7 +13,7 @@ from roccore.data.account import Gap, Mask, gaps_where
 from roccore.data.categories import blocks, categories, recode, word_counts
 from roccore.data.columns import argument, line_of, listed
 from roccore.data.levels import is_scale, suggested_order
-from roccore.data.numbers import MISSING_CODES
+from roccore.data.missing_codes import far_codes
 from roccore.data.table import Column, Table
 from roccore.errors import ChoiceNeeded
 from roccore.i18n import _, ngettext
@@ -62,33 +63,33 @@ def span(numbers: NDArray[Any]) -> tuple[float, float]:
 
 
 def missing_codes(numbers: NDArray[Any], rules: Mapping[str, TextRule]) -> list[int]:
-    """Numbers such as 999 or -99, where they lie far beyond all the others or have a rule."""
-    ends = [int(end) for end in span(numbers) if end in MISSING_CODES]
-    others = numbers[~np.isin(numbers, ends)] if ends else numbers[:0]
-    low, high = span(others)
-    far = [end for end in ends if (end > 2 * high if end > 0 else end < 2 * low and (end < -9 or low >= 0))]
-    return [code for code in MISSING_CODES if (code in far and low < high) or (str(code) in rules and code in numbers)]
+    """Whole numbers that have a rule, and those such as 999 or -99 that lie apart from all the others."""
+    ruled = [int(text) for text in rules if re.fullmatch("0|-?[1-9][0-9]{0,14}", text)]
+    return sorted({*far_codes(numbers, span(numbers)), *(code for code in ruled if code in numbers)})
 
 
 def _codes_as_text(
     table: Table, column: Column, numbers: NDArray[Any], codes: Sequence[int], rules: Mapping[str, TextRule]
 ) -> tuple[Column, NDArray[Any]]:
+    if unruled := [code for code in codes if str(code) not in rules]:  # a rule for any other text is not for these
+        message = ngettext(
+            "In “{column}”, {code} lies far from the other numbers and may stand for a missing value "
+            "(see line {line}). Leave those rows out, or rank it lowest or highest.",
+            "In “{column}”, {code} lie far from the other numbers and may stand for missing values "
+            "(see line {line}). Leave those rows out, or rank them lowest or highest.",
+            len(unruled),
+        )
+        texts, line = [*map(str, unruled)], line_of(table, np.argmax(np.isin(numbers, unruled)))
+        raise ChoiceNeeded(
+            message.format(column=column.name, code=listed(texts), line=line),
+            field="text_rules",
+            candidates=texts,
+            column=column.name,
+            option=" ".join(f"--text={code}=omit|{'highest' if code > 0 else 'lowest'}" for code in unruled),
+        )
     places = np.full(len(column), -1, np.int32) if column.codes is None else column.codes.astype(np.int32)
     for place, code in enumerate(codes, len(column.words)):
-        rows = numbers == code
-        if str(code) not in rules:  # a rule for any other text was not meant for this
-            message = _(
-                "In “{column}”, {code} lies far from the other numbers and may stand for a missing value "
-                "(see line {line}). Leave those rows out, or rank it lowest or highest."
-            )
-            raise ChoiceNeeded(
-                message.format(column=column.name, code=code, line=line_of(table, np.argmax(rows))),
-                field="text_rules",
-                candidates=[str(code)],
-                column=column.name,
-                option=f"--text={code}=omit|{'highest' if code > 0 else 'lowest'}",
-            )
-        places[rows] = place
+        places[numbers == code] = place
     numbers = np.where(places < 0, numbers, np.nan)
     return replace(column, numbers=numbers, codes=places, words=[*column.words, *map(str, codes)]), numbers
 

@@ -42,6 +42,7 @@ class FileTable(Table):
                 columns[place] = CellReader(reader.name, ",").read(head[place])
         details.setdefault("paths", [] if file.pasted is not None else [Path(file.path)])
         super().__init__(replace(file, decimal=usual), [without_placeholders(column) for column in columns], **details)
+        self.written = tuple(names)
         self._head_marks = {reader.name: reader.marks for reader in readers}
         self.stamp = access.fingerprint(self.paths)
 

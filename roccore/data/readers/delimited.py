@@ -1,7 +1,7 @@
 """Delimited text, parsed a block at a time on all cores."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain, islice
 from typing import TypeVar
@@ -10,7 +10,6 @@ import numpy as np
 import pyarrow as pa
 
 from roccore.data.cells import CellReader
-from roccore.data.column import Column
 from roccore.data.readers import records
 from roccore.data.readers.base import FileTable, Pieces
 from roccore.data.readers.block import BadLine, BlockParser, Rows, find_rows, read_cells
@@ -75,8 +74,9 @@ class TextTable(FileTable):
             has_header=any(dialect.names),
         )
         self._account([rows])
-        if file.encoding is None:
-            self._note_encoding()
+        if file.encoding is None and not stream.encoding.startswith("utf"):
+            message = _("The text was read as {encoding}. If letters look wrong, choose another encoding.")
+            self.note(message.format(encoding=stream.encoding))
 
     def _pieces(self, readers: Mapping[int, CellReader]) -> Pieces:
         parser = BlockParser(self._dialect, readers, self.head)
@@ -88,18 +88,8 @@ class TextTable(FileTable):
         except BadLine as fault:
             raise self._refusal(fault, self._dialect.lead + sum(rows.line_count for rows in found)) from None
         except UnicodeDecodeError as error:
-            raise _WrongEncoding from error
+            raise self._stream.undecodable() from error
         self._account(found)
-
-    def _gather(self, readers: Sequence[CellReader]) -> list[Column]:
-        try:
-            return super()._gather(readers)
-        except _WrongEncoding as error:
-            if not self._stream.guess_again():
-                raise self._stream.undecodable() from error
-        self.file = replace(self.file, encoding=self._stream.encoding)
-        self._note_encoding()
-        return super()._gather(readers)
 
     def _blocks(self) -> Iterator[tuple[bytes, bool]]:
         chunks = _after_lines(self._stream.chunks(), self._dialect.lead)
@@ -108,11 +98,6 @@ class TextTable(FileTable):
     def _refusal(self, fault: BadLine, lines_before: int) -> InputError:
         line = lines_before + fault.line + 1
         return InputError(fault.message.format(name=self._stream.name, line=line, **fault.values))
-
-    def _note_encoding(self) -> None:
-        if not self._stream.encoding.startswith("utf"):
-            message = _("The text was read as {encoding}. If letters look wrong, choose another encoding.")
-            self.note(message.format(encoding=self._stream.encoding))
 
     def _account(self, blocks: list[Rows]) -> None:
         skipped: dict[SkipKind, list[Places]] = defaultdict(list)
@@ -136,10 +121,6 @@ class TextTable(FileTable):
                 "Lines with too few fields were read as if their last cells were empty. The first is line {line}."
             )
             self.note(message.format(line=lines[0]))
-
-
-class _WrongEncoding(Exception):
-    pass
 
 
 def _after_lines(chunks: Iterator[bytes], count: int) -> Iterator[bytes]:

@@ -17,7 +17,7 @@ from roccore.data.table import LineMap, SkipKind, Table, display_name
 from roccore.settings import File
 from roccore.work import checkpoint
 
-Grid = Sequence[Sequence[object]]  # equally long rows, the first of which is row 1; an empty cell is ""
+Grid = Sequence[Sequence[object]]  # equally long rows, from row 1; an empty cell is "", and an empty row may be ()
 
 
 def as_texts(row: Sequence[object]) -> list[str]:
@@ -25,10 +25,11 @@ def as_texts(row: Sequence[object]) -> list[str]:
 
 
 def grid_table(file: File, grid: Grid, **details: Any) -> Table:
-    filled = [place for place, row in enumerate(grid) if not _is_blank(row)]
+    filled = [place for place, row in enumerate(grid) if row and not _is_blank(row)]
     if not filled:
         raise access.empty(display_name(file))
-    limits.check_columns(display_name(file), len(grid[0]))
+    width = len(grid[filled[0]])
+    limits.check_columns(display_name(file), width)
     first = filled[: (file.header or 0) + SAMPLE_ROWS]
     sample = [as_texts(grid[place]) for place in first]
     outline = find_outline(sample, [place + 1 for place in first], file.header)
@@ -51,7 +52,7 @@ def grid_table(file: File, grid: Grid, **details: Any) -> Table:
             places.append(place)
 
     names, columns, rows = [], [], [grid[place] for place in places]
-    for position, name in enumerate([""] * len(grid[0]) if header is None else as_texts(grid[header])):
+    for position, name in enumerate([""] * width if header is None else as_texts(grid[header])):
         checkpoint()
         cells = list(map(itemgetter(position), rows))
         if name or cells.count("") < len(cells):

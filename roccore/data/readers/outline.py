@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from roccore.data.numbers import MISSING, MISSING_AMONG_NUMBERS, is_number
+from roccore.data.readers.summaries import is_a_case
 from roccore.errors import ChoiceNeeded
 from roccore.i18n import _
 
@@ -163,12 +164,21 @@ def _is_footer(row: Row, body: Body, apart: bool) -> bool:
     if any(body.recurs(row, other) for other in body.classes):
         return False
     if _SUMMARY.match(first):
+        if not apart and place in body.used and place not in body.numeric and _is_a_name(row, first, body):
+            return False
         return place not in body.classes or body.counts[place][first] <= 1
     if any(_is_figure(cell) for other, cell in cells if other in body.numeric):
         return apart and (place in body.numeric or first.endswith(":"))
     if len(cells) == 1 and place == 0 and len(row) < len(body.used):
         return apart or place in body.numeric or _REMARK.search(first) is not None
     return apart or (place <= min(body.used, default=0) and _REMARK.search(first) is not None)
+
+
+def _is_a_name(row: Row, name: str, body: Body) -> bool:
+    """As with the company Total."""
+    kind = "extreme" if name[:3].lower() in ("min", "max") else "average" if _STATISTIC.match(name) else "total"
+    others = [other for other in body.rows if not _SUMMARY.match(_first(other))]
+    return is_a_case(row, others, body.numeric, kind, whole=row in body.rows)
 
 
 def _is_title(row: Row, body: Body) -> bool:

@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 
 from roccore.data import arrow
 from roccore.data.arrow import Arrow
+from roccore.data.readers import access, lakehouse
 from roccore.data.readers.nested import nested_table
 from roccore.data.table import Table, display_name
 from roccore.errors import InputError
@@ -23,8 +24,14 @@ _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 def read(file: File) -> Table:
     root = Path(file.path)
-    parts = _parts(root) if root.is_dir() else [root]
-    keys = {part: _partition(part.relative_to(root)) for part in parts}
+    if lake := root.is_dir() and lakehouse.table_around(root):
+        live = lakehouse.live_parts(*lake)
+        keys = {part: live[part] for part in sorted(live) if root.resolve() in part.parents}
+        if not keys:
+            raise access.empty(display_name(file))
+    else:
+        keys = {part: _partition(part.relative_to(root)) for part in (_parts(root) if root.is_dir() else [root])}
+    parts = list(keys)
     fields: list[str] = []
     rows = 0
     for part in parts:
@@ -35,6 +42,8 @@ def read(file: File) -> Table:
             rows += source.metadata.num_rows
         fields = fields or found
         if sorted(found) != sorted(fields):
+            if lake:
+                raise lakehouse.refusal(*lake)
             message = _("In {name}, {part} has other columns than {first}. Keep only the parts of one table there.")
             raise InputError(message.format(name=display_name(file), part=part.name, first=parts[0].name))
 
@@ -58,6 +67,8 @@ def read(file: File) -> Table:
 
 
 def _parts(folder: Path) -> list[Path]:
+    if lake := lakehouse.table_at(folder):  # among plain parts
+        raise lakehouse.refusal(lake, folder)
     parts = []
     for entry in sorted(folder.iterdir(), key=_in_counting_order):
         checkpoint()

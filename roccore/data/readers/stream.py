@@ -50,22 +50,24 @@ class TextStream:
         except UnicodeError as error:
             raise self.undecodable() from error
 
-    def guess_again(self) -> bool:
-        """For a file that began as plain ASCII and then was not UTF-8: guess from where it stops being ASCII."""
-        if self._file.encoding or self.encoding != "utf-8":
-            return False
-        self.encoding = _detect(next((chunk for chunk in self._stored_chunks() if not chunk.isascii()), b"")) or "utf-8"
-        return self.encoding != "utf-8"
-
     def undecodable(self) -> InputError:
         message = _("{name} is cut short, or is not all {encoding} text. Name its encoding, or save it as UTF-8.")
         return _ask_for_encoding(message.format(name=self.name, encoding=self.encoding))
 
     def _guess_encoding(self) -> str:
-        encoding = _detect(next(self._stored_chunks(), b""))
-        if encoding is None:
+        sample = next(self._stored_chunks(), b"")
+        if b"\0" not in sample:  # only whole lines with other letters than ASCII: digits would drown out a few words
+            lines = [] if sample.isascii() else sample.removeprefix(codecs.BOM_UTF8).splitlines()
+            whole = lines[:-1] if len(sample) == CHUNK_BYTES and len(lines) > 1 else lines
+            sample = b"\n".join(line for line in whole if not line.isascii())
+        if not sample:
+            return "utf-8"
+        import chardet
+
+        found = chardet.detect(sample, prefer_superset=True, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
+        if found is None:
             raise self._binary()
-        return encoding
+        return codecs.lookup(found).name
 
     def _binary(self) -> InputError:
         message = _(
@@ -96,21 +98,6 @@ class TextStream:
                 yield stored, gzip.GzipFile(fileobj=stored)
             else:
                 yield stored, stored
-
-
-def _detect(sample: bytes) -> str | None:
-    if b"\0" not in sample:
-        try:
-            codecs.utf_8_decode(sample)
-        except UnicodeDecodeError:
-            # Lines of digits say nothing about the language.
-            sample = b"\n".join(line for line in sample.splitlines() if not line.isascii())
-        else:
-            return "utf-8"
-    import chardet
-
-    found = chardet.detect(sample, prefer_superset=True, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
-    return found and codecs.lookup(found).name
 
 
 def _ask_for_encoding(message: str) -> ChoiceNeeded:

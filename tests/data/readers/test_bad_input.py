@@ -14,7 +14,7 @@ from odf.table import Table, TableCell, TableRow
 
 from roccore.data import limits
 from roccore.data.readers import FORMATS, open_table
-from roccore.data.readers.sheet_span import largest_span
+from roccore.data.readers.sheet_span import spans
 from roccore.errors import InputError
 from roccore.settings import File
 from roccore.work import Cancelled, Task
@@ -86,9 +86,10 @@ def test_too_many_rows(opened, monkeypatch):
         opened(PLAIN).fetch(["s"])
 
 
-def far_corner(path):
+def diagonal(path):
     book = openpyxl.Workbook()
-    book.active["A1"] = book.active["XFD1048576"] = 1
+    for place in range(1, 4000):
+        book.active.cell(place, place, 1)
     book.save(path)
 
 
@@ -122,7 +123,7 @@ PAST_LIMITS = {
         "unpacks",
     ),
     "packed.xlsx": (inflated_workbook, "unpacks"),
-    "corner.xlsx": (far_corner, "stray cells"),
+    "diagonal.xlsx": (diagonal, "stray cells"),
     "corner.ods": (far_corner_open_document, "stray cells"),
     "deep.json": (lambda path: path.write_text("[" * 100_000), "32 levels"),
     "deep.jsonl": (lambda path: path.write_text(('{"a":' * 40 + "1" + "}" * 40 + "\n") * 2), "32 levels"),
@@ -178,4 +179,4 @@ def test_the_span_of_a_binary_sheet(tmp_path, kind, span):
     sheet = [long_record, record(0, 1), record(5, 2), record(0, 1_048_575), record(kind, 16_383), b"\x92\x01\x00"]
     with zipfile.ZipFile(tmp_path / "a.xlsb", "w") as archive:
         archive.writestr("xl/worksheets/sheet1.bin", b"".join(sheet))
-        assert largest_span(archive) == span
+        assert spans(archive)["xl/worksheets/sheet1.bin"].cells == span

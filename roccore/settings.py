@@ -61,6 +61,8 @@ class Source:
     frequency: str | None = None
     group: str | None = None
     cluster: str | None = None
+    model: str | None = None  # a long table has a curve for each value of this column; "" says that it is not one
+    id: str | None = None  # the columns that identify a case, or "position"; "" says that no case comes twice
     left_out: tuple[int, ...] = ()  # rows the user left out, counted from 0 in the data set's table
 
     def direction_of(self, score: str) -> Direction:

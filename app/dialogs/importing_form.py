@@ -31,6 +31,7 @@ LABEL_RULES = {"positive": N_("Count as positive"), "negative": N_("Count as neg
 TEXT_RULES = {"lowest": N_("Rank lowest"), "highest": N_("Rank highest"), "omit": N_("Leave out")}
 STRUCTURE = {
     "group": (N_("Group by"), N_("A curve for each value of this column.")),
+    "model": (N_("Model"), N_("A curve for each value of this column, compared on the same cases.")),
     "weight": (N_("Weight"), N_("Sampling weights: only their proportions matter.")),
     "frequency": (N_("Frequency"), N_("Each row stands for this many observed rows.")),
     "cluster": (N_("Cluster"), N_("Rows that belong together, such as one patient’s.")),
@@ -249,8 +250,11 @@ class Form(QWidget):
         self._set(scores=(*others, name) if ticked else others)
 
     def _on_structure(self, role: str, name: str) -> None:
-        # For these two, "" is the user's no, and `None` would be guessed again.
-        self._set(**{role: name if name or role in ("predicted", "frequency") else None})
+        if role == "model" and (dataset := self._review.dataset):
+            self.edited.emit(lambda _source: dataset.with_model(name))
+            return
+        # For these three, "" is the user's no, and `None` would be guessed again.
+        self._set(**{role: name if name or role in ("predicted", "frequency", "model") else None})
 
     def _on_rule(self, field: str, key: str, rule: object) -> None:
         def change(source: Source) -> Source:

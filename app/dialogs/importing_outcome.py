@@ -117,6 +117,14 @@ class Outcome(QWidget):
             yield _("It does not") if field == "frequency" else _("It is a plain score"), self._setting(**{field: ""})
         elif field == "predicted":
             yield _("Use it as a plain score"), self._setting(predicted="")
+        elif field == "model" and candidates:
+            yield _("A curve for each"), self._setting(model=candidates[0])
+            cluster = {"cluster": question.column} if question.column else {}
+            yield _("One curve"), self._setting(model="", **cluster)
+        elif field == "join" and question.option.endswith('--join ""'):
+            if candidates:
+                yield _("Pair by these values"), self._setting(join=",".join(candidates))
+            yield _("Pair by position"), self._setting(join="")
         elif field == "left_out":
             yield _("Put the rows back"), self._setting(left_out=())
         elif field == "same" and candidates:

@@ -25,6 +25,7 @@ def roles_of(review: Review, second_file: bool) -> dict[str, str]:
         (source.weight, _("weight")),
         (source.frequency, _("frequency")),
         (source.group, _("group")),
+        (source.model, _("model")),
         (source.cluster, _("cluster")),
         *((name, _("identity")) for name in source.same or ()),
         *zip(source.counts or source.class_columns or (), (_("positives"), _("negatives")), strict=False),

@@ -11,6 +11,8 @@ from app.panels.scores import ScoreList
 from app.session import Session
 from app.theme import theme
 from roccore.analysis import Analysis, edits
+from roccore.data.cases import POSITION, likely_ids
+from roccore.data.dataset import Dataset
 from roccore.i18n import _
 from roccore.present import wording
 
@@ -31,6 +33,12 @@ class SourceSection(QWidget):
         self.truth = widgets.Choice(_("Truth"))
         self.positive = widgets.Choice(_("Positive"))
         self.group = widgets.Choice(_("Group by"))
+        self.model = widgets.Choice(_("Model"))
+        self.model.setToolTip(widgets.tooltip(_("A curve for each value of this column, compared on the same cases.")))
+        self.case = widgets.Choice(_("Case id"))
+        self.case.setToolTip(widgets.tooltip(_("What pairs a case with itself in another file, model or group.")))
+        self.model.chosen.connect(self._on_model)
+        self.case.chosen.connect(self._on_case)
         self.truth.chosen.connect(self._on_truth)
         self.positive.chosen.connect(self._on_positive)
         self.group.chosen.connect(self._on_group)
@@ -41,8 +49,10 @@ class SourceSection(QWidget):
         form = QGridLayout()
         form.setContentsMargins(0, 6, 0, 0)
         form.setSpacing(6)
-        for row, choice in enumerate((self.truth, self.positive, self.group)):
-            form.addWidget(widgets.label(choice.accessibleName(), "muted"), row, 0)
+        choices = (self.truth, self.positive, self.model, self.group, self.case)
+        self._captions = {choice: widgets.label(choice.accessibleName(), "muted") for choice in choices}
+        for row, choice in enumerate(choices):
+            form.addWidget(self._captions[choice], row, 0)
             form.addWidget(choice, row, 1)
         form.setColumnMinimumWidth(0, 68)
         top = widgets.column(
@@ -74,9 +84,30 @@ class SourceSection(QWidget):
         groups = dict.fromkeys([*dataset.group_candidates, *filter(None, [source.group])])
         self.group.offer([(_("none"), None), *((name, name) for name in groups)], source.group)
         self.group.setEnabled(bool(groups))
+        self._show_cases(dataset, several_files=len(analysis.datasets) > 1)
         self.structure.setText(wording.structure(source))
         self.structure.setVisible(bool(self.structure.text()))
         self.scores.show_analysis(analysis)
+
+    def _show_cases(self, dataset: Dataset, *, several_files: bool) -> None:
+        source = dataset.source
+        models = dict.fromkeys([*filter(None, [source.model]), *dataset.group_candidates])
+        self.model.offer([(_("none"), ""), *((name, name) for name in models)], source.model or "")
+        ids = dict.fromkeys([*likely_ids(dataset.layout), *filter(None, [source.id])])
+        options = [(_("automatic"), None), *((name, name) for name in ids if name != POSITION)]
+        self.case.offer([*options, (_("position"), POSITION), (_("different cases"), "")], source.id)
+        compares = several_files or source.model or source.id is not None
+        for choice, applies in ((self.model, source.model is not None), (self.case, bool(compares))):
+            choice.setVisible(applies)
+            self._captions[choice].setVisible(applies)
+
+    def _on_model(self, column: str) -> None:
+        if column != self._session.settings.sources[self._index].model and self._session.analysis:
+            source = self._session.analysis.datasets[self._index].with_model(column)
+            self._session.edit(partial(edits.with_source_replaced, index=self._index, source=source))
+
+    def _on_case(self, wanted: str | None) -> None:
+        self._session.edit(partial(edits.with_source, index=self._index, id=wanted))
 
     def _on_truth(self, label: str) -> None:
         if label != self._session.settings.sources[self._index].label:

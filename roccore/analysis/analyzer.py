@@ -69,7 +69,7 @@ class Analyzer:
 
     def glance(self, dataset: Dataset, score: str) -> tuple[float | None, int]:
         """The AUC and the rows left out of a score that is not on show. It reads no file and keeps no sorted copy."""
-        if dataset.table.fetched(score) is None:
+        if dataset.table.fetched(dataset.column_of(score)) is None:
             return None, 0
         sample, direction = dataset.sample(score), dataset.source.direction_of(score)
         key = (sample.identity, sample.swapped, direction)
@@ -103,6 +103,8 @@ class Analyzer:
         sample = dataset.sample(key.score)
         classes = [dataset.sample(score).positive for score in dataset.source.scores]
         name = sample.positive if dataset.is_multiclass and len(set(classes)) == len(classes) else key.score
+        if sample.model is not None and dataset.by_column.scores == (sample.score,):
+            name = sample.model
         if len(datasets) > 1:
             alike = sum(other.name == dataset.name for other in datasets) > 1
             name = f"{dataset.name} ({key.source + 1}): {name}" if alike else f"{dataset.name}: {name}"

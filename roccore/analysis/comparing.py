@@ -1,5 +1,6 @@
 """Which curves are compared with which, and how. All of it is slow, and remembered by the analysis."""
 
+import math
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from itertools import combinations
@@ -7,15 +8,21 @@ from typing import Any
 
 import numpy as np
 
+from roccore.analysis.partners import paired_samples, partners, share_rows
 from roccore.analysis.results import Analysis, Operating, Result
+from roccore.data.cases import POSITION, Partners
+from roccore.data.columns import argument
 from roccore.data.dataset import Dataset
 from roccore.data.sample import Sample, shared_rows
+from roccore.i18n import N_
 from roccore.labels import same_label
 from roccore.stats import compare
 from roccore.stats.multiclass import Multiclass, multiclass
 from roccore.work import checkpoint
 
 Pair = tuple[Result, Result]
+
+SAME_CASES = N_("Are these the same cases? The truths agree, but so would those of two cohorts sorted by class.")
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,30 @@ class AreaTest:
     outcome: compare.Comparison
     p_holm: float | None  # None when it is the only test
     shared_rows: int | None  # of a paired test
+    partners: Partners | None  # None for two scores of the same rows
+
+    @property
+    def paired_by(self) -> str | None:
+        """As `Source.id` would have it; while it is an open question, the answer that pairs the cases."""
+        if self.partners is None or self.partners.verdict not in ("same", "unsure"):
+            return None
+        return ",".join(self.partners.by) or POSITION
+
+    @property
+    def is_undecided(self) -> bool:
+        return self.partners is not None and self.partners.verdict == "unsure"
+
+    @property
+    def option(self) -> str:
+        """The answers to an open question, in the command line's words."""
+        return f'--id {argument(self.paired_by or "")} | --id ""' if self.is_undecided else ""
+
+    @property
+    def without_partner(self) -> tuple[int, int] | None:
+        """The rows of each curve that a paired test could not use."""
+        if self.shared_rows is None:
+            return None
+        return self.a.sample.account.used - self.shared_rows, self.b.sample.account.used - self.shared_rows
 
 
 @dataclass(frozen=True)
@@ -40,20 +71,16 @@ def area_tests(analysis: Analysis) -> tuple[AreaTest, ...]:
 
     def compute() -> tuple[AreaTest, ...]:
         pairs = list(_pairs(analysis))
-        paired = _paired([pair for pair in pairs if share_rows(*pair)], level)
-        tests = [paired.get(pair) or (_unpaired(*pair, level), None) for pair in pairs]
+        found = {pair: partners(analysis, *pair) for pair in pairs if not share_rows(*pair)}
+        paired = _paired(analysis, pairs, level)
+        tests = [paired.get(pair) or (_unpaired(*pair, found[pair], level), None) for pair in pairs]
         adjusted = compare.holm([outcome.p for outcome, _rows in tests])
         return tuple(
-            AreaTest(a, b, outcome, p if len(pairs) > 1 else None, rows)
+            AreaTest(a, b, outcome, p if len(pairs) > 1 else None, rows, found.get((a, b)))
             for (a, b), (outcome, rows), p in zip(pairs, tests, adjusted, strict=True)
         )
 
     return analysis.remember(("area tests", level), compute)
-
-
-def share_rows(a: Result, b: Result) -> bool:
-    """Whether two curves score the same rows against the same truth."""
-    return (a.key.source, a.group, a.sample.positive) == (b.key.source, b.group, b.sample.positive)
 
 
 def rivals(analysis: Analysis) -> list[Result]:
@@ -62,17 +89,24 @@ def rivals(analysis: Analysis) -> list[Result]:
 
 
 def call_tests(analysis: Analysis) -> list[CallTest]:
-    """The active score at the marker against each rival at its own threshold."""
+    """Of curves with the same cases: the active score against each other one at its own threshold, then its groups."""
     tests = []
-    for rival in rivals(analysis):
-        a, b = analysis.operating, analysis.operating_of(rival)
-        sample, called_a, called_b = calls_on_shared_rows(a, b)
-        tests.append(CallTest(a, b, compare.mcnemar(sample.is_positive, called_a, called_b, **sample_design(sample))))
+    for pair in _pairs(analysis):
+        if analysis.active.key not in (pair[0].key, pair[1].key) or not (samples := paired_samples(analysis, *pair)):
+            continue
+        step = 1 if pair[0].key == analysis.active.key else -1
+        a, b = map(analysis.operating_of, pair[::step])
+        sample, called_a, called_b = _calls(a, b, *samples[::step])
+        outcome = compare.mcnemar(sample.is_positive, called_a, called_b, **sample_design(samples[0]))
+        tests.append(CallTest(a, b, outcome))
     return tests
 
 
 def calls_on_shared_rows(a: Operating, b: Operating) -> tuple[Sample, Any, Any]:
-    first, second = shared_rows(a.result.sample, b.result.sample)
+    return _calls(a, b, *shared_rows(a.result.sample, b.result.sample))
+
+
+def _calls(a: Operating, b: Operating, first: Sample, second: Sample) -> tuple[Sample, Any, Any]:
     called_a = compare.calls(first.scores, a.point.threshold, a.result.direction)
     checkpoint()
     return first, called_a, compare.calls(second.scores, b.point.threshold, b.result.direction)
@@ -99,6 +133,8 @@ def _class_samples(dataset: Dataset) -> list[Sample]:
     if not dataset.is_multiclass or len(dataset.source.scores) != len(dataset.classes):
         return []
     by_class = {sample.positive: sample for sample in map(dataset.sample, dataset.source.scores)}
+    if len({sample.model for sample in by_class.values()}) > 1:
+        return []
     return [by_class[name] for name in dataset.classes] if set(by_class) == set(dataset.classes) else []
 
 
@@ -128,14 +164,15 @@ def _pairs(analysis: Analysis) -> Iterator[Pair]:
         yield from combinations([group for group in groups if group.has_both_classes], 2)
 
 
-def _paired(pairs: list[Pair], level: float) -> dict[Pair, tuple[compare.Comparison, int]]:
+def _paired(analysis: Analysis, pairs: list[Pair], level: float) -> dict[Pair, tuple[compare.Comparison, int]]:
     """Scores that have the same rows and positive class are ranked once for all their pairs."""
     batches: dict[Hashable, dict[Result, Sample]] = {}
     for a, b in pairs:
-        first, second = shared_rows(a.sample, b.sample)
-        same = a.sample.rows_key == b.sample.rows_key
+        if (samples := paired_samples(analysis, a, b)) is None:
+            continue
+        same = share_rows(a, b) and a.sample.rows_key == b.sample.rows_key
         key = (a.key.source, a.sample.positive, a.sample.rows_key) if same else (a, b)
-        batches.setdefault(key, {}).update({a: first, b: second})
+        batches.setdefault(key, {}).update(zip((a, b), samples, strict=True))
     found: dict[Pair, tuple[compare.Comparison, int]] = {}
     for batch in batches.values():
         sample = next(iter(batch.values()))
@@ -147,5 +184,8 @@ def _paired(pairs: list[Pair], level: float) -> dict[Pair, tuple[compare.Compari
     return found
 
 
-def _unpaired(a: Result, b: Result, level: float) -> compare.Comparison:
+def _unpaired(a: Result, b: Result, found: Partners, level: float) -> compare.Comparison:
+    if found.verdict == "unsure":  # the two tests would give different answers, so neither is given
+        nan = math.nan
+        return compare.Comparison(a.curve.auc - b.curve.auc, nan, nan, nan, nan, "not-tested", SAME_CASES)
     return compare.unpaired_delong(a.curve, b.curve, level, shared_clusters=a.key.source == b.key.source)

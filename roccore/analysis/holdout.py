@@ -7,7 +7,7 @@ from pathlib import Path
 
 from roccore.analysis.results import Result
 from roccore.data import confidence
-from roccore.data.columns import argument, listed
+from roccore.data.columns import argument, listed, match_column
 from roccore.data.dataset import Dataset, Library
 from roccore.data.scores import span
 from roccore.errors import InputError
@@ -18,7 +18,7 @@ from roccore.settings import Holdout, Source
 
 def load_new_data(library: Library, origin: Result, holdout: Holdout) -> Dataset:
     try:
-        dataset = library.load(_laid_out_like(origin, holdout))
+        dataset = library.load(_of_one_model(library, origin, _laid_out_like(origin, holdout)))
         _check_alike(origin, dataset)
     except InputError as error:
         # No longer a question: its answer would go to the first file.
@@ -43,7 +43,7 @@ def new_data_notices(origin: Result, new: Result) -> Iterator[str]:
 
 
 def _laid_out_like(origin: Result, holdout: Holdout) -> Source:
-    source, score = origin.dataset.source, origin.key.score
+    source, score = origin.dataset.source, origin.sample.score
     if bool(source.negatives or source.labels) != bool(holdout.second):
         if holdout.second:
             raise InputError(_("The first data is in one file, so the new data must be in one too."))
@@ -60,15 +60,28 @@ def _laid_out_like(origin: Result, holdout: Holdout) -> Source:
         directions={},
         thresholds={},
         levels={score: origin.sample.levels} if origin.sample.levels else levels,
-        predicted=origin.dataset.predicted_for(score) or "",
+        predicted=origin.dataset.predicted_for(origin.key.score) or "",
         group=None,
+        id=None,
         left_out=(),
     )
+
+
+def _of_one_model(library: Library, origin: Result, source: Source) -> Source:
+    """New data for one model of a long table may be a long table too, or hold that model alone."""
+    if not source.model:
+        return source
+    if match_column(library.layout(source).table.names, source.model):
+        return replace(source, scores=(origin.key.score,))
+    return replace(source, model=None)
 
 
 def _check_alike(origin: Result, new: Dataset) -> None:
     """With 0 and 1 in one file and 1 and 2 in the other, "1" would turn from positive to negative unseen."""
     first = origin.dataset
+    if new.source.model and not first.source.model:
+        message = _("It holds the same cases for each “{column}”. Keep the rows of one of them.")
+        raise InputError(message.format(column=new.source.model))
     known = set(map(label_key, (*first.label_values, *first.source.label_rules)))
     if strange := [value for value in new.label_values if label_key(value) not in known]:
         message = _("Its truth has {new}, but the first file's has {old}. Name the classes alike in both.")
@@ -79,7 +92,7 @@ def _check_alike(origin: Result, new: Dataset) -> None:
 
 
 def _certainty(dataset: Dataset, score: str) -> int | None:
-    [column] = dataset.table.fetch([score])
+    [column] = dataset.table.fetch([dataset.column_of(score)])
     return None if column.numbers is None else confidence.certainty(*span(column.numbers))
 
 

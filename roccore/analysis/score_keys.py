@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from roccore.data.columns import match_column
 from roccore.data.dataset import Dataset
 from roccore.settings import ScoreKey, Settings
 
@@ -12,8 +11,7 @@ def with_named_keys(settings: Settings, datasets: Sequence[Dataset]) -> Settings
     """A key may give its column by number, or in another letter case. One that matches none stays as it is."""
 
     def named(key: ScoreKey) -> ScoreKey:
-        columns = datasets[key.source].table.names if key.source < len(datasets) else ()
-        return replace(key, score=match_column(columns, key.score) or key.score)
+        return replace(key, score=datasets[key.source].score_named(key.score)) if key.source < len(datasets) else key
 
     holdout = settings.holdout
     return replace(

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Collection, Iterator
 
-from roccore.analysis import Analysis, Result
+from roccore.analysis import Analysis, Result, comparing
 from roccore.cli.notices import note, ways_out
 from roccore.cli.terminal import printable
 from roccore.i18n import _
@@ -34,7 +34,11 @@ def summary(analysis: Analysis, *, validated: bool) -> str:
         (point_tables.fixed_rates(analysis) if analysis.settings.display.has_small_rates else None, ()),
         (curve_tables.calibration(analysis) if view == "calibration" else None, ()),
     ]
-    blocks += [printable(sheet.title) + "\n" + _table(sheet, only) for sheet, only in tables if sheet]
+    answers = {"comparisons": next((test.option for test in comparing.area_tests(analysis) if test.option), "")}
+    for sheet, only in tables:
+        if sheet:
+            way_out = [f"  Try: {printable(answers[sheet.key])}"] if answers.get(sheet.key) else []
+            blocks.append("\n".join([printable(sheet.title), _table(sheet, only), *way_out]))
     for notice in analysis.notices:  # the options stay on one line, to be copied
         blocks.append("\n  ".join([_wrapped(note(notice), ""), *map(printable, ways_out(analysis, notice))]))
     return "\n\n".join(blocks)

@@ -4,25 +4,30 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from itertools import count
 from pathlib import Path
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
 import numpy as np
 
 from roccore.data import guessing
 from roccore.data.account import Rows
+from roccore.data.cases import named_ids
 from roccore.data.categories import blocks
 from roccore.data.column import Column
-from roccore.data.columns import find_column
+from roccore.data.columns import find_column, match_column
 from roccore.data.confidence import predicted_codes
 from roccore.data.layouts import Layout, arrange, files_of, layout_key
+from roccore.data.long_table import Models, column_of, curve_name, find_model_column, suspects
 from roccore.data.memo import Memo
 from roccore.data.readers import open_table
 from roccore.data.resolve import Resolved, by_name, resolve
-from roccore.data.sample import Sample
+from roccore.data.sample import Sample, split
 from roccore.data.table import Table
-from roccore.errors import InputError
+from roccore.errors import ChoiceNeeded, InputError
 from roccore.i18n import _
 from roccore.settings import File, Source
+
+T = TypeVar("T")
 
 _VIEWING = ("direction", "directions", "threshold", "thresholds")  # these change no sample
 _serials = count()
@@ -30,8 +35,15 @@ _serials = count()
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
+    """In a long table, a score is a column on one model's rows, and is named like "score [forest]"."""
+
     source: Source  # with every guess filled in and every column named
     _resolved: Resolved
+    _models: Models | None = None
+
+    @property
+    def layout(self) -> Layout:
+        return self._resolved.sampler.layout
 
     @property
     def table(self) -> Table:
@@ -89,7 +101,10 @@ class Dataset:
 
     @property
     def score_candidates(self) -> tuple[str, ...]:
-        return self._resolved.score_candidates
+        columns = self._resolved.score_candidates
+        if self._models is None:
+            return columns
+        return tuple(score for column in columns for score in self._models.curves(column))
 
     @property
     def group_candidates(self) -> tuple[str, ...]:
@@ -97,21 +112,65 @@ class Dataset:
 
     @property
     def notices(self) -> tuple[str, ...]:
-        return self._resolved.notices
+        return self._resolved.notices + (self._models.notices() if self._models else ())
+
+    @property
+    def by_column(self) -> Source:
+        """The source with its scores as columns, whatever the models."""
+        return replace(self.source, scores=self._resolved.source.scores)
+
+    @property
+    def may_repeat_cases(self) -> bool:
+        """Whether the first rows give any reason to look for the same cases in several groups."""
+        return self.table.head_is_all or self.source.group in suspects(self.layout, replace(self.source, cluster=None))
+
+    def column_of(self, score: str) -> str:
+        return find_column(self.table, column_of(self.table, score) if self._models else score, "scores")
+
+    def score_named(self, wanted: str) -> str:
+        """In a long table, a column or a model stands for its first curve on show. An unknown name stays."""
+        if self._models is None:
+            return match_column(self.table.names, wanted) or wanted
+        try:
+            return self._models.meant_by(self.table, wanted, self.source.scores)[0]
+        except ChoiceNeeded:
+            return wanted
 
     def sample(self, score: str) -> Sample:
-        return self._resolved.sampler.scored(find_column(self.table, score, "scores")).sample
+        whole = self._resolved.sampler.scored(self.column_of(score)).sample
+        if self._models is None:
+            return whole
+        sample = self._by_model(whole).get(model := self._models.model_in(score, whole.score))
+        if sample is None or not (sample.positives and sample.negatives):
+            message = _("“{model}” does not have rows of both classes with a value for “{score}”.")
+            raise InputError(message.format(model=model, score=whole.score))
+        return sample
+
+    def _by_model(self, sample: Sample) -> dict[str, Sample]:
+        def make() -> dict[str, Sample]:
+            assert self._models
+            parts = split(sample, self._models.column, self._models.found.values, self._models.found.codes)
+            return {model: replace(part, model=model) for model, part in parts.items()}
+
+        return self._resolved.sampler.held.get(("models", sample), make)
 
     def predicted_for(self, score: str) -> str | None:
         """The column of predicted classes that this score is the confidence in, if it is one."""
-        return self._resolved.sampler.scored(score).predicted
+        return self._resolved.sampler.scored(self.column_of(score)).predicted
 
     def classes_named_by(self, predictions: Column) -> Rows | None:
         sampler = self._resolved.sampler
         return predicted_codes(predictions, sampler.labels, sampler.truth)
 
     def groups(self, score: str) -> dict[str, Sample]:
-        return self._resolved.sampler.groups(find_column(self.table, score, "scores"))
+        groups = self._resolved.sampler.groups(self.column_of(score))
+        if (model := self.sample(score).model) is None:
+            return groups
+        return {name: part for name, group in groups.items() if (part := self._by_model(group).get(model))}
+
+    def with_model(self, column: str) -> Source:
+        """What was said of each model's curve lapses with it."""
+        return replace(self.by_column, model=column, directions={}, thresholds={})
 
     def with_positive(self, value: str | None) -> Source:
         """The source with another positive class, and that class's column where the file has one for each."""
@@ -122,6 +181,8 @@ class Dataset:
             columns = [[name for name, own in self.class_scores.items() if own == one] for one in self.classes]
             own = self.classes.index(value)
             swap = {name: family[own] for family in zip(*columns, strict=True) for name in family}
+            for model in self._models.found.values if self._models else ():
+                swap |= {curve_name(name, model): curve_name(swap[name], model) for name in self.class_scores}
             scores = tuple(dict.fromkeys(swap.get(score, score) for score in scores))
         return replace(self.source, positive=value, scores=scores)
 
@@ -153,7 +214,7 @@ class Library:
     def __init__(self, eager: bool = False) -> None:
         self._eager = eager
         self._tables = Memo()
-        self._resolved = Memo()
+        self._datasets = Memo()
         self._shared = Memo(WeakValueDictionary())
 
     def table(self, file: File) -> Table:
@@ -167,33 +228,70 @@ class Library:
 
     def load(self, source: Source, guessed: Callable[[Source], object] = lambda _source: None) -> Dataset:
         """`guessed` hears of each guess as it is made, so that a form can show them even when loading fails."""
-        resolved = self._resolved.get(_key(source), lambda: self._resolve(source, guessed))
-        resolved = self._resolved.get(_key(resolved.source), lambda: resolved)
-        layout = resolved.sampler.layout
+        dataset = self._datasets.get(_key(source), lambda: self._load(source, guessed))
+        dataset = self._datasets.get(_key(dataset.source), lambda: dataset)
+
+        def named(by_score: Mapping[str, T], field: str) -> dict[str, T]:
+            if dataset._models:
+                return dataset._models.by_curve(dataset.table, by_score, dataset.source.scores)
+            return by_name(dataset.layout, by_score, field)
+
         viewed = replace(
-            resolved.source,
+            dataset.source,
             direction=source.direction,
-            directions=by_name(layout, source.directions, "directions"),
+            directions=named(source.directions, "directions"),
             threshold=source.threshold,
-            thresholds=by_name(layout, source.thresholds, "thresholds"),
+            thresholds=named(source.thresholds, "thresholds"),
         )
-        return Dataset(viewed, resolved)
+        return replace(dataset, source=viewed)
 
     def keep(self, sources: Iterable[Source]) -> None:
         """Forget whatever these sources do not need."""
-        known: dict[Hashable, Resolved] = dict(self._resolved.items())
+        known: dict[Hashable, Dataset] = dict(self._datasets.items())
         files: set[File] = set()
-        needed: list[Resolved] = []
+        needed: list[Dataset] = []
         for source in sources:
             files.update(files_of(source))
             # One that is yet to be loaded will share most of its work with the latest of the same files.
             alike = [one for one in known.values() if files_of(one.source) == files_of(source)]
             needed += [known[_key(source)]] if _key(source) in known else alike[-1:]
-        self._resolved.retain(lambda key: known.get(key) in needed)
+        self._datasets.retain(lambda key: known.get(key) in needed)
         self._tables.retain(lambda file: file in files)
 
     def _open(self, file: File) -> tuple[int, Table]:
         return self._tables.get(file, lambda: (next(_serials), open_table(file)))
+
+    def _load(self, source: Source, guessed: Callable[[Source], object]) -> Dataset:
+        table = self.layout(source).table
+        named_ids(table, source.id)  # a mistyped name is refused now, not at the first comparison
+        model = source.model and find_column(table, source.model, "model")
+        by_column = replace(source, scores=tuple(column_of(table, score) for score in source.scores))
+        if model is None:
+            resolved = self._resolve(by_column, guessed)
+            model = find_model_column(resolved.sampler.layout, resolved.source, resolved.sampler.truth.codes)
+            if model is None and by_column == source:
+                return Dataset(resolved.source, resolved)
+        if not model:
+            resolved = self._resolve(source, guessed)
+            return Dataset(resolved.source, resolved)
+
+        group = None if match_column(table.names, source.group or "") == model else source.group
+        resolved = self._resolve(replace(by_column, model=model, group=group), guessed)
+        if model in (resolved.source.label, *resolved.source.scores):
+            message = _("“{column}” names the models, so it cannot have a second role.")
+            raise ChoiceNeeded(message.format(column=model), field="model", column=model)
+        table = resolved.sampler.layout.table
+        models = Models.read(table, model)
+        dataset = Dataset(resolved.source, resolved, models)
+        scores: list[str] = []
+        for wanted in source.scores or resolved.source.scores:
+            if column := match_column(table.names, wanted):
+                scores += [
+                    curve_name(column, name) for name in dataset._by_model(resolved.sampler.scored(column).sample)
+                ]
+            else:
+                scores += models.meant_by(table, wanted, ())
+        return replace(dataset, source=replace(resolved.source, scores=tuple(dict.fromkeys(scores))))
 
     def _resolve(self, source: Source, guessed: Callable[[Source], object]) -> Resolved:
         layout = self.layout(source)

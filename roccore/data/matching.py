@@ -1,7 +1,8 @@
 """Pairing the rows of a file of scores with those of a file of labels."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
@@ -14,10 +15,14 @@ from roccore.data.roles import Profile
 from roccore.data.table import Table
 from roccore.errors import ChoiceNeeded
 from roccore.i18n import _, ngettext
+from roccore.labels import positive_class
 
 Keys = Mapping[str, str]  # the labels' column for each key column of the scores; none to pair by position
 
 _MOST_COLUMNS = 12
+_MOST_KEYS = 3
+_MOST_PAIRS = 9
+_MANY = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,12 +61,11 @@ def likely_key(scores: Table, labels: Table) -> str:
                 unsure.append(name)
     twins = _twins(scores, labels)
     moved = [name for name, own in twins.items() if not _in_step(scores, name, labels, own)]
-    # Each file may number its rows for itself, so an index alone is asked about.
-    if any(
-        scores.head[name].numbers is None or (name in names.IDENTIFIER and not _numbers_rows(name)) for name in moved
-    ):
-        return ",".join(name for name in twins if scores.head[name].numbers is None or not _numbers_rows(name))
+    if any(_is_evidence(scores, name) for name in moved):
+        return ",".join(name for name in twins if _is_evidence(scores, name) or not _numbers_rows(name))
     if not unsure and not moved:
+        if not twins:
+            _check_strange_keys(scores, labels)
         return ""
     if unsure:
         message = _(
@@ -75,6 +79,39 @@ def likely_key(scores: Table, labels: Table) -> str:
         candidates=unsure or moved,
         option=f'--join {argument(",".join(unsure or moved))} | --join ""',
     )
+
+
+def _is_evidence(table: Table, name: str) -> bool:
+    """Each file may number its rows for itself, so an index alone is asked about. Scattered numbers are no index."""
+    numbers = table.head[name].numbers
+    if numbers is None or (name in names.IDENTIFIER and not _numbers_rows(name)):
+        return True
+    return not table.has_header and float(np.nanmax(numbers)) > 2 * table.estimated_rows
+
+
+def _check_strange_keys(scores: Table, labels: Table) -> None:
+    """Keys that are spelt differently, as clip_1.wav and clip_1 are, say nothing for the rows being in step."""
+    ours, theirs = (
+        [name for name, texts in _identifiers(table).items() if _looks_like_key(table, name, texts)]
+        for table in (scores, labels)
+    )
+    if ours and theirs:
+        message = _(
+            "{scores} has keys such as “{one}” and {labels} such as “{other}”, and none is in both. "
+            "Write the keys alike in both files, or pair the rows by position."
+        )
+        one, other = scores.head[ours[0]].text(0), labels.head[theirs[0]].text(0)
+        raise ChoiceNeeded(
+            message.format(scores=scores.name, one=listed([one]), labels=labels.name, other=listed([other])),
+            field="join",
+            option='--join ""',
+        )
+
+
+def _looks_like_key(table: Table, name: str, texts: list[str]) -> bool:
+    profile = Profile.of(table.head[name], table.has_header)
+    is_named = name in names.IDENTIFIER or not table.has_header
+    return len(table.names) > 1 and is_named and not profile.counts_rows and len(set(texts)) * 2 > len(texts)
 
 
 def _numbers_rows(name: str) -> bool:
@@ -105,15 +142,61 @@ def _twins(scores: Table, labels: Table) -> dict[str, str]:
             for own in (own for own in theirs if name not in twins and own not in twins.values()):
                 if texts == theirs[own] if in_order else _same_values(scores, name, labels, own):
                     twins[name] = own
-    return {name: twins[name] for name in ours if name in twins}
+    if not twins or not _tells_apart(labels, twins.values()):
+        twins |= _partial_twins(scores, labels, twins)
+    return {name: twins[name] for name in scores.names if name in twins}
 
 
-def _identifiers(table: Table) -> dict[str, list[str]]:
+def _partial_twins(scores: Table, labels: Table, twins: Keys) -> Keys:
+    """Further columns with some of their values in common. Of the ways to set them side by side, the one that pairs
+    most rows: both sides of a trial may be drawn from one pool of recordings."""
+    ours = [name for name in _identifiers(scores, fewest=1) if name not in twins]
+    theirs = [own for own in _identifiers(labels, fewest=1) if own not in twins.values()]
+    pairs = [(name, own) for name in ours for own in theirs if _overlap(scores, name, labels, own)][:_MOST_PAIRS]
+    for size in range(min(_MOST_KEYS, len(labels.names) - len(twins) - 1, len(scores.names) - len(twins) - 1), 0, -1):
+        ways = [
+            {**twins, **dict(way)}
+            for way in combinations(pairs, size)
+            if len(dict(way)) == len(set(dict(way).values())) == size
+        ]
+        # A few values that do not tell rows apart are classes or groups.
+        ways = [
+            way
+            for way in ways
+            if _tells_apart(labels, way.values()) or all(len(labels.head[own].words) > _MANY for own in way.values())
+        ]
+        if len(ways) > 1:
+            ways.sort(key=lambda way: -np.count_nonzero(np.isin(*row_codes(scores, labels, way))))
+        if ways:
+            return ways[0]
+    return {}
+
+
+def _tells_apart(table: Table, columns: Iterable[str]) -> bool:
+    rows = list(zip(*(_texts(table, name) for name in columns), strict=True))
+    return len(set(rows)) >= 0.9 * len(rows)
+
+
+def _overlap(scores: Table, name: str, labels: Table, own: str) -> bool:
+    one, other = Profile.of(scores.head[name], False), Profile.of(labels.head[own], False)
+    counted = one.counts_rows + other.counts_rows  # each file may number its rows for itself
+    if one.numeric != other.numeric or counted == 2 or (counted and scores.has_header):
+        return False
+    if one.numeric and min(one.count, other.count) <= 2:  # a truth and a predicted class
+        return False
+    if not one.numeric and positive_class(other.values or ()) is not None:
+        return False
+    ours, theirs = (distinct(codes[codes >= 0]) for codes in key_codes((scores, name), (labels, own)))
+    shared = len(np.intersect1d(ours, theirs, assume_unique=True))
+    return shared * 2 >= min(len(ours), len(theirs)) > 0 if one.numeric else shared > 0
+
+
+def _identifiers(table: Table, fewest: int = 3) -> dict[str, list[str]]:
     """The first cells of the columns that are not classes, predictions or measurements."""
     found = {}
     for name in table.names[:_MOST_COLUMNS]:
         profile = Profile.of(table.head[name], table.has_header)
-        if profile.count <= 2 or profile.fractional or name in names.FOLD:
+        if profile.count < fewest or profile.fractional or name in names.FOLD:
             continue
         is_class = profile.is_prediction or name in names.LABEL or name in names.TRUE
         if name in names.IDENTIFIER or (not is_class and (not profile.numeric or not profile.name)):
@@ -143,7 +226,7 @@ def by_position(scores: Table, labels: Table) -> Match:
     return Match()
 
 
-def _codes(scores: Table, labels: Table, keys: Keys) -> list[Rows]:
+def row_codes(scores: Table, labels: Table, keys: Keys) -> list[Rows]:
     """One code for all of a row's keys together."""
     first, *others = (key_codes((scores, key), (labels, own)) for key, own in keys.items())
     if not others:
@@ -178,7 +261,7 @@ def _check_zeros(scores: Table, labels: Table, keys: Keys, ours: Rows, theirs: R
 
 
 def by_keys(scores: Table, labels: Table, keys: Keys) -> Match:
-    ours, theirs = _codes(scores, labels, keys)
+    ours, theirs = row_codes(scores, labels, keys)
     key = ", ".join(keys)
     size = int(max(ours.max(initial=0), theirs.max(initial=0))) + 2  # the last place is for rows without a key
     has_key = np.flatnonzero(theirs >= 0)

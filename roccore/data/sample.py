@@ -26,6 +26,7 @@ class Sample:
     gaps: tuple[Gap, ...]
     values_key: Hashable
     rows_key: Hashable
+    model: str | None = None  # of a long table; the other models' rows are neither in use nor left out
 
     @property
     def identity(self) -> Hashable:
@@ -43,6 +44,14 @@ class Sample:
         if self.selection is None or self.selection.dtype != np.bool_:
             return self.selection  # type: ignore[return-value]
         return np.flatnonzero(self.selection)
+
+    @property
+    def rows_read(self) -> Rows:
+        """Those in use and those left out, ascending."""
+        mask = self.used_mask()
+        for gap in self.gaps:
+            mask[gap.rows] = True
+        return np.flatnonzero(mask)
 
     @property
     def class_codes(self) -> Rows:

@@ -30,6 +30,8 @@ def input_rows(analysis: Analysis, rows: Rows | None = None) -> LongTable:
         reasons[gap.rows] = code
     stacked = dataset.source.negatives is not None
     added = [*(["file"] if stacked else []), "line", "decision", "cell", *(["left_out"] if sample.gaps else [])]
+    if rows is None and sample.model is not None:  # the other models' rows have thresholds of their own
+        rows = sample.rows_read
     header = unique_names([*table.names, *added])
 
     def block(part: Rows) -> Block:

@@ -1,10 +1,44 @@
 """Tables that set curves, calls and classes against each other. All are slow."""
 
-from roccore.analysis import Analysis, comparing
+from collections.abc import Iterator, Sequence
+
+from roccore.analysis import Analysis, Operating, comparing
 from roccore.i18n import _
 from roccore.present import joining, numbers
 from roccore.present.fields import interval_fields, method_term
 from roccore.present.sheet import Field, Sheet, Term, Value
+
+_MOST_NOTES = 3
+
+
+def pairing_notes(tests: Sequence[comparing.AreaTest]) -> Iterator[str]:
+    """How the cases of different models, groups or files met, or why they did not."""
+    for test in tests:
+        found, alone = test.partners, test.without_partner
+        if found is None:
+            continue
+        values = {"a": test.a.name, "b": test.b.name, "id": joining.items(found.by)}
+        if alone is None:
+            if reason := _why_unpaired(found.verdict):
+                yield reason.format(count=numbers.count(found.shared), **values)
+            continue
+        yield (_("Cases were paired by “{id}”.") if found.by else _("Cases were paired by position.")).format(**values)
+        if any(alone):
+            text = _("{count} cases were compared; {only_a} of {a} and {only_b} of {b} have no partner.")
+            counts = {"count": test.shared_rows or 0, "only_a": alone[0], "only_b": alone[1]}
+            yield text.format(**values, **{name: numbers.count(count) for name, count in counts.items()})
+        if found.conflicts:
+            text = _("Ids whose truth differs between {a} and {b} were not paired: {count}.")
+            yield text.format(count=numbers.count(found.conflicts), **values)
+
+
+def _why_unpaired(verdict: str) -> str:
+    return {
+        "few": _("{a} and {b} have too few cases in common ({count}) for a paired test."),
+        "other-truth": _("{a} and {b} give their cases different truths, so they were not paired."),
+        "other-weights": _("{a} and {b} weigh or count their cases differently, so they were not paired."),
+        "repeated": _("{a} and {b} share values of “{id}”, but those repeat, so they cannot pair the cases."),
+    }.get(verdict, "")
 
 
 def comparisons(analysis: Analysis) -> Sheet | None:
@@ -19,7 +53,7 @@ def comparisons(analysis: Analysis) -> Sheet | None:
             [
                 *(test.a.name, test.b.name, outcome.difference, outcome.low, outcome.high, outcome.z, outcome.p),
                 *([test.p_holm] if several else []),
-                method_term(outcome.method),
+                Term(outcome.method, _("Not tested")) if test.is_undecided else method_term(outcome.method),
             ]
         )
     notes = [_("{method}.").format(method=name) for name in dict.fromkeys(str(row[-1]) for row in rows)]
@@ -28,9 +62,9 @@ def comparisons(analysis: Analysis) -> Sheet | None:
             a=test.a.name, b=test.b.name, count=numbers.count(test.shared_rows)
         )
         for test in tests
-        if test.shared_rows is not None
-        and test.shared_rows < max(each.sample.account.used for each in (test.a, test.b))
-    ][:3]
+        if test.partners is None and test.shared_rows is not None and any(test.without_partner or ())
+    ][:_MOST_NOTES]
+    notes += list(dict.fromkeys(pairing_notes(tests)))[: 2 * _MOST_NOTES]
     notes += dict.fromkeys(_(test.outcome.undefined) for test in tests if test.outcome.undefined)
     if several:
         notes.append(_("Holm's p allows for all {count} comparisons.").format(count=numbers.count(len(tests))))
@@ -57,7 +91,7 @@ def mcnemar(analysis: Analysis) -> Sheet | None:
     if not tests:
         return None
     rows: list[list[Value]] = [
-        [test.a.condition, test.b.condition, among, found.only_a, found.only_b, found.p]
+        [_rule(test.a), _rule(test.b), among, found.only_a, found.only_b, found.p]
         for test in tests
         for among, found in (
             (Term("positives", _("positives")), test.outcome.sensitivity),
@@ -81,6 +115,11 @@ def mcnemar(analysis: Analysis) -> Sheet | None:
             method=method_term(tests[0].outcome.overall.method)
         ),
     )
+
+
+def _rule(at: Operating) -> str:
+    """Under the curve's name, since two files or groups may call their scores alike."""
+    return f"{at.result.name} {at.result.operator} {at.threshold_text}"
 
 
 def multiclass(analysis: Analysis) -> Sheet | None:

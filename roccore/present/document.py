@@ -38,6 +38,8 @@ def document(analysis: Analysis, *, validated: bool = False) -> Any:
                     **_plain(test.outcome),
                     "p_holm": test.p_holm,
                     "rows": test.shared_rows,
+                    "paired_by": None if test.is_undecided else test.paired_by,
+                    "without_partner": test.without_partner and list(test.without_partner),
                 }
                 for test in comparing.area_tests(analysis)
             ],
@@ -67,7 +69,8 @@ def _rows(result: Result) -> Json:
     sample = result.sample
     return {
         "file": result.dataset.name,
-        "score": result.key.score,
+        "score": sample.score,
+        "model": sample.model,
         "label": result.dataset.truth_name,
         "positive": sample.positive,
         "direction": result.direction,

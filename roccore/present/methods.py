@@ -10,6 +10,7 @@ from roccore.analysis import Analysis, Result, comparing, point_intervals
 from roccore.data.dataset import Dataset
 from roccore.i18n import _
 from roccore.present import joining, numbers, wording
+from roccore.present.comparison_tables import pairing_notes
 from roccore.present.fields import defined, method_names, method_term, missing_intervals
 from roccore.stats.measures import MEASURES
 from roccore.stats.resampling import bootstrap_method
@@ -59,6 +60,7 @@ def _design(dataset: Dataset) -> Iterator[str]:
         (source.weight, _("Estimates used the sampling weights in “{column}”, and intervals allowed for them.")),
         (source.frequency, _("Each line stood for the number of rows given in “{column}”.")),
         (source.cluster, _("Intervals and tests treated rows with the same “{column}” as one cluster.")),
+        (source.model, _("Each value of “{column}” had a curve and a threshold of its own; none were pooled.")),
         (source.group, _("The analysis was repeated in each group of “{column}”, at the threshold of all rows.")),
     ):
         if column:
@@ -184,12 +186,16 @@ def _allowance(analysis: Analysis) -> Iterator[str]:
 
 def _comparisons(analysis: Analysis) -> Iterator[str]:
     if tests := comparing.area_tests(analysis):
-        names = dict.fromkeys(method_term(test.outcome.method) for test in tests)
-        yield _("AUCs were compared by two-sided tests: {methods}.").format(methods=joining.clauses(names))
+        if names := dict.fromkeys(method_term(test.outcome.method) for test in tests if not test.is_undecided):
+            yield _("AUCs were compared by two-sided tests: {methods}.").format(methods=joining.clauses(names))
         if any(test.shared_rows is not None for test in tests):
             yield _("A paired test used the rows that have both scores.")
-        if any(test.a.key.source != test.b.key.source for test in tests):
-            yield _("Different files were treated as independent samples.")
+        yield from dict.fromkeys(pairing_notes(tests))
+        unpaired = [test for test in tests if test.shared_rows is None and not test.is_undecided]
+        if any(test.a.key.source != test.b.key.source for test in unpaired):
+            yield _("An unpaired test treated different files as independent samples.")
+        if any(test.is_undecided for test in tests):
+            yield _("Curves that may or may not hold the same cases were not tested against each other.")
         if len(tests) > 1:
             yield _("Holm's method adjusted the p values for all {count} comparisons.").format(count=len(tests))
     if calls := comparing.call_tests(analysis):

@@ -131,6 +131,8 @@ DATA_OPTIONS: Sequence[Option] = (
     field("--weight", "COL", "sampling weights: only their proportions matter", "weight"),
     field("--frequency", "COL", "each row stands for this many observed rows", "frequency"),
     field("--group", "COL", "a curve for each group", "group"),
+    field("--model", "COL", 'a long table: a curve for each value; "" for one curve of all rows', "model"),
+    field("--id", "COL", 'what identifies a case across files, models and groups; or position; "" for none', "id"),
     field("--cluster", "COL", "rows that belong together, such as one patient's", "cluster"),
     field(
         "--leave-out-rows",

@@ -29,7 +29,7 @@ def sentence(analysis: Analysis) -> str:
 
 def _sentences(analysis: Analysis, at: Operating) -> list[str]:
     result, recipe = analysis.active, recipe_of(analysis)
-    names = {"score": result.key.score, "positive": result.sample.positive, "condition": at.condition}
+    names = {"score": result.sample.score, "positive": result.sample.positive, "condition": at.condition}
     if _bound(analysis) is None:
         parts = [_("Call no row positive (“{positive}”), whatever its {score}.").format(**names)]
     elif levels := result.sample.levels:

@@ -94,7 +94,7 @@ def test_holm_adjusts_over_all_comparisons(analyze):
 
 
 def test_files_overlay_and_are_compared_unpaired(analyze):
-    found = analyze.json("four_pairs.csv --and backwards.csv --direction lower")
+    found = analyze.json("four_pairs.csv --and backwards.csv --direction lower --id ''")
     assert [(curve["name"], curve["auc"]) for curve in found["curves"]] == [
         ("four_pairs.csv: score", 0.75),
         ("backwards.csv: score", 0.75),

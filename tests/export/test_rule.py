@@ -1,19 +1,21 @@
 """The Python and the SQL are run on the data, and must decide every row as the analysis does."""
 
-import sqlite3
-from contextlib import closing
 from dataclasses import replace
 
-import duckdb
 import numpy as np
 import pyarrow as pa
 import pytest
+import sqlglot
 from pyarrow import parquet
 
 from roccore.analysis import edits
 from roccore.present.rule import RULE_FORMS
+from roccore.present.sql import DIALECTS
+from roccore.settings import File
 from roccore.stats.thresholds import calls
+from tests import databases
 
+database = databases.database
 RANDOM = np.random.default_rng(0)
 WORDS = ("low", "it's fair", "高")
 CASES = {
@@ -63,51 +65,96 @@ def run_python(analysis, *columns):
     return list(map(names["is_positive"], *columns))
 
 
-@pytest.fixture(scope="module")
-def duck():
-    with duckdb.connect() as connection:
-        yield connection
+def run_sql(analysis, database):
+    """The dialect's own rule, which standard SQL must agree with wherever it runs."""
+    forms = [database.dialect, *(["sql"] if database.dialect != "spark" else [])]
+    rules = ", ".join(RULE_FORMS[form].write(analysis) for form in forms)
+    own, *standard = zip(*database.run(f"SELECT {rules} FROM scores"), strict=True)
+    assert standard in ([], [own])
+    return list(own)
 
 
-def run_sql(analysis, table, duck):
-    query = f"SELECT {RULE_FORMS['sql'].write(analysis)} FROM scores"
-    duck.register("scores", table)
-    with closing(sqlite3.connect(":memory:")) as lite:
-        names = ", ".join('"' + name.replace('"', '""') + '"' for name in table.column_names)
-        lite.execute(f"CREATE TABLE scores ({names})")
-        rows = [list(row.values()) for row in table.to_pylist()]
-        lite.executemany(f"INSERT INTO scores VALUES ({', '.join('?' * table.num_columns)})", rows)
-        return [[value for (value,) in engine.execute(query).fetchall()] for engine in (lite, duck)]
+@pytest.fixture
+def at_every_threshold(analyse, tmp_path):
+    def analyses(case, direction):
+        columns, choices = CASES[case]
+        table = pa.table({**columns, "y": [0, 1] * (len(columns["s"]) // 2)})
+        parquet.write_table(table, tmp_path / "in.parquet")
+        first = analyse(tmp_path / "in.parquet", label="y", scores=("s",), direction=direction, **choices)
+        result = first.active
+        steps = (result.curve.step(result.curve.strictest.threshold, n).threshold for n in range(11))
+        texts = {*map(result.threshold_text, steps), "inf", "-inf", *([] if result.sample.levels else ["0.25", "2.5"])}
+        return table, [
+            replace(first, settings=edits.with_threshold(first.settings, result.key, text)) for text in texts
+        ]
+
+    return analyses
 
 
 @pytest.mark.parametrize("direction", ["higher", "lower"])
 @pytest.mark.parametrize("case", CASES)
-def test_code_decides_every_row_alike(analyse, tmp_path, duck, case, direction):
-    columns, choices = CASES[case]
-    table = pa.table({**columns, "y": [0, 1] * (len(columns["s"]) // 2)})
-    parquet.write_table(table, tmp_path / "in.parquet")
-    first = analyse(tmp_path / "in.parquet", label="y", scores=("s",), direction=direction, **choices)
-    result = first.active
-    thresholds = [
-        result.threshold_text(result.curve.step(result.curve.strictest.threshold, n).threshold) for n in range(11)
-    ]
-    for text in {*thresholds, "inf", "-inf", *([] if result.sample.levels else ["0.25", "2.5"])}:
-        analysis = replace(first, settings=edits.with_threshold(first.settings, result.key, text))
+def test_python_decides_every_row_alike(at_every_threshold, case, direction):
+    columns = CASES[case][0]
+    table, analyses = at_every_threshold(case, direction)
+    for analysis in analyses:
         expected = decisions(analysis)
-        assert run_python(analysis, *(table[name].to_pylist() for name in columns)) == expected, text
-        assert run_sql(analysis, table, duck) == [expected, expected], text
+        assert run_python(analysis, *(table[name].to_pylist() for name in columns)) == expected, analysis.point
         if case == "float32":
             assert run_python(analysis, columns["s"]) == expected
             assert run_python(analysis, [float(str(each)) for each in columns["s"]]) == expected
 
 
-def test_odd_names_stay_names(analyse, tmp_path, duck, hostile_names):
-    for name in (*hostile_names, 'x"; DROP TABLE scores; --', "coding: utf-7 +AAo-raise", "order"):
+@pytest.mark.parametrize("direction", ["higher", "lower"])
+@pytest.mark.parametrize("case", CASES)
+def test_sql_decides_every_row_alike(at_every_threshold, database, case, direction):
+    table, analyses = at_every_threshold(case, direction)
+    database.load("scores", table)
+    for analysis in analyses:
+        assert run_sql(analysis, database) == decisions(analysis), analysis.point
+
+
+def test_text_that_the_rule_has_not_seen_gets_no_decision(analyse, table_file, database):
+    path = table_file({"s": ["<0.01", "0.5", "2", "9"], "y": [0, 0, 1, 1]})
+    analysis = analyse(path, label="y", scores=("s",), text_rules={"<0.01": "lowest"})
+    database.load("scores", pa.table({"s": ["lost", "", "NaN", "3 or 4", " 3 ", "1e-3", "<0.01"]}))
+    found = database.run(f"SELECT {RULE_FORMS[database.dialect].write(analysis)} FROM scores")
+    assert [each for (each,) in found] == [None, None, None, None, True, False, False]
+
+
+ODD = ('x"; DROP TABLE scores; --', "coding: utf-7 +AAo-raise", "order", "risk\n(%)", "two  spaces ", "`it's` a\\")
+
+
+def test_odd_names_stay_names(analyse, tmp_path, database, hostile_names):
+    for name in (*hostile_names, *ODD):
         table = pa.table({name: [0.1, 0.4, 0.35, 0.8], "y": ["no", "no", name, name]})
         parquet.write_table(table, tmp_path / "in.parquet")
-        analysis = analyse(tmp_path / "in.parquet", label="y", positive=name, scores=(name,), threshold="0.35")
+        analysis = analyse(tmp_path / "in.parquet", label="y", positive=name, scores=("1",), threshold="0.35")
         assert run_python(analysis, table[name].to_pylist()) == [False, True, True, True]
-        assert run_sql(analysis, table, duck) == [[False, True, True, True]] * 2
+        database.load("scores", table)
+        assert run_sql(analysis, database) == [False, True, True, True]
+
+
+@pytest.mark.parametrize("layout", ["one file", "labels", "negatives"])
+def test_a_heading_keeps_its_line_break(analyse, table_file, layout):
+    path = table_file({"id": list("abcd"), "risk\n(%)": [0.1, 0.4, 0.35, 0.8], "y": [0, 0, 1, 1]})
+    choices = {
+        "one file": {"label": "y"},
+        "labels": {"label": "ill", "labels": File(str(table_file({"id": list("abcd"), "ill": [0, 0, 1, 1]}, "l.csv")))},
+        "negatives": {"negatives": File(str(table_file({"id": ["e", "f"], "risk\n(%)": [0.2, 0.3]}, "n.csv")))},
+    }
+    analysis = analyse(path, scores=("risk (%)",), threshold="0.35", **choices[layout])
+    assert RULE_FORMS["postgresql"].write(analysis).endswith('\n"risk\n(%)" >= 0.35\n')
+
+
+@pytest.mark.parametrize("dialect", ["mysql", "spark", "bigquery"])
+def test_dialects_without_a_server_parse(at_every_threshold, dialect):
+    for case in CASES:
+        for analysis in at_every_threshold(case, "higher")[1]:
+            rule = sqlglot.parse_one(RULE_FORMS[dialect].write(analysis), read=dialect)
+            assert {column.name for column in rule.find_all(sqlglot.exp.Column)} == set(CASES[case][0])
+    for text in ODD:
+        assert sqlglot.parse_one(DIALECTS[dialect].literal(text), read=dialect).name == text
+        assert sqlglot.parse_one(DIALECTS[dialect].column(text), read=dialect).name == text
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from roccore.data import names
 from roccore.data.account import Rows, gaps_where
 from roccore.data.categories import categories, recode
 from roccore.data.columns import argument, listed
-from roccore.data.roles import FEW
+from roccore.data.profiles import FEW
 from roccore.data.scores import Values, may_be_confidence, span
 from roccore.data.table import Column
 from roccore.data.truth import Labels, Truth, usual_positive

@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from roccore.data import guessing, names
-from roccore.data.columns import argument, find_column, listed, match_column
+from roccore.data import guessing, names, score_choice, truth_choice
+from roccore.data.columns import find_column, listed, match_column
 from roccore.data.derived import Joined
+from roccore.data.evidence import CALLED_CLASS
 from roccore.data.layouts import Layout
 from roccore.data.memo import Memo
 from roccore.data.roles import Roles
@@ -43,16 +44,18 @@ def by_name(layout: Layout, by_score: Mapping[str, T], field: str) -> dict[str, 
 
 
 def resolve(layout: Layout, source: Source, shared: Memo, eager: bool, guessed: Callable[[Source], object]) -> Resolved:
-    table, roles = layout.table, layout.roles
     guessed(source)
+    layout = score_choice.unpacked(layout, source)
+    table, roles = layout.table, layout.roles
     source = _named(layout, source)
     extras = [
         name for name in (source.weight, source.frequency, source.group, source.cluster, source.predicted) if name
     ]
-    taken = {*layout.needs, *extras}
+    taken = {*layout.needs, *extras, *(name for name in table.derived_from if isinstance(name, str))}
 
     def fetch(wanted: Sequence[str]) -> None:
         needed = list(dict.fromkeys([*layout.needs, *wanted, *source.scores, *extras]))
+        needed = [name for name in needed if name in table.head]  # a softmax is made later
         if eager and any(table.fetched(name) is None for name in needed):
             spare = [
                 *roles.scores(needed),
@@ -97,27 +100,25 @@ def resolve(layout: Layout, source: Source, shared: Memo, eager: bool, guessed: 
         roles = roles.closer(table.fetch(unseen[:_DOUBTFUL]))
         candidates = _score_candidates(layout, roles, taken, truth.classes)
     if not candidates and not source.scores:
-        raise guessing.no_score(table, taken)
-    class_scores = roles.class_scores(truth.classes, list(dict.fromkeys([*candidates, *source.scores])))
-    if guessing.order_is_unsure(class_scores, truth.classes):
-        if not source.scores:
-            raise guessing.which_probability(list(class_scores), positive)
-        class_scores = {}
-    scores = source.scores or tuple(guessing.likeliest_scores(roles, candidates, truth.classes, positive))
-    guessed(replace(source, scores=scores or tuple(candidates[:1]), positive=positive))
+        raise score_choice.no_score(table, taken)
+    guessed(replace(source, positive=positive))
+    choice = score_choice.choose(layout, roles, source, candidates, truth.classes, positive)
+    scores, candidates, class_scores = choice.scores, list(choice.candidates), choice.class_scores
+    guessed(replace(source, scores=scores or tuple(_score_candidates(layout, roles, taken, ())[:1]), positive=positive))
+    if choice.table is not table:
+        roles = roles.closer([column for name, column in choice.table.head.items() if name not in table.head])
+        table, layout = choice.table, replace(layout, table=choice.table)
     if not scores:
         raise too_many_classes(labels.name, truth.classes)
     if source.label and source.frequency is None and not source.weight:
         guessing.ask_about_frequency(table, roles, source.label, scores[0], {*taken, *scores})
-    notices = _score_notices(source, roles, scores, candidates, class_scores, positive)
+    notices = list(choice.notices)
 
     source = replace(source, scores=scores, positive=positive)
     sampler = Sampler(layout, source, roles, labels, truth, class_scores, predictions, shared, held)
     table.fetch(scores)
     scored = [sampler.scored(score) for score in scores]
-    if positive is None:
-        candidates = list(class_scores)
-    elif len(truth.classes) > 2:
+    if positive is not None and len(truth.classes) > 2:
         others = listed([value for value in truth.classes if value != positive])
         notices.append(
             _("“{positive}” is set against all the other classes: {others}.").format(positive=positive, others=others)
@@ -145,6 +146,9 @@ def _named(layout: Layout, source: Source) -> Source:
         wanted: str | None = getattr(source, field)
         return wanted and find_column(layout.table, wanted, field)
 
+    def find_score(score: str) -> str:
+        return score if score_choice.is_softmax(layout.table, score) else find_column(layout.table, score, "scores")
+
     label = None
     if source.label and isinstance(layout.table, Joined):  # a name or a number means the labels' file first
         own = match_column(layout.table.labels.names, source.label)
@@ -152,7 +156,7 @@ def _named(layout: Layout, source: Source) -> Source:
     source = replace(
         source,
         label=label or find("label") or None,
-        scores=tuple(dict.fromkeys(find_column(layout.table, score, "scores") for score in source.scores)),
+        scores=tuple(dict.fromkeys(map(find_score, source.scores))),
         levels=by_name(layout, source.levels, "levels"),
         predicted=find("predicted"),
         weight=find("weight"),
@@ -170,18 +174,19 @@ def _named(layout: Layout, source: Source) -> Source:
 def _guess_label(layout: Layout, source: Source, free: list[str], taken: set[str], fetch: Fetch) -> tuple[str, Roles]:
     table, roles = layout.table, layout.roles
     ranks = roles.label_ranks(free, final=table.head_is_all)
-    label = roles.safest_label(ranks)
+    likely = truth_choice.rivals(roles, ranks, source.scores)
     # A file sorted by class shows one class at first.
     doubtful = [] if table.head_is_all else [name for name in ranks if roles.profiles[name].count < 2][:_DOUBTFUL]
-    if doubtful and (label is None or label in doubtful):
+    if doubtful and (len(likely) != 1 or likely[0] in doubtful):
         fetch([*ranks][:_DOUBTFUL] + doubtful + _likely_columns(layout, source, roles, {*taken, *ranks}, ()))
         roles = roles.closer(table.fetch(doubtful))
         ranks = roles.label_ranks(free, final=True)
-        label = roles.safest_label(ranks)
-    if roles.is_finished_curve() and (label is None or ranks[label] < 6 or roles.profiles[label].count != 2):
+        likely = truth_choice.rivals(roles, ranks, source.scores)
+    label = likely[0] if len(likely) == 1 or (likely and truth_choice.agree(table, likely)) else None
+    if roles.is_finished_curve() and (label is None or ranks[label] < CALLED_CLASS or roles.profiles[label].count != 2):
         raise guessing.finished_curve(table)
     if label is None:
-        raise guessing.no_label(table, roles, ranks)
+        raise truth_choice.no_truth(table, roles, ranks, likely)
     return label, roles
 
 
@@ -196,53 +201,15 @@ def _likely_columns(
     layout: Layout, source: Source, roles: Roles, taken: set[str], predictions: tuple[str, ...]
 ) -> list[str]:
     """The scores that will be in use, as far as the first rows tell, with any predicted class they go with."""
-    scores = list(source.scores)
+    scores = [score for score in source.scores if score in roles.profiles]
     if not scores:
         classes = (roles.profiles[source.label].values if source.label else None) or ()
         candidates = _score_candidates(layout, roles, taken, classes)
         if len(classes) > 1:
-            scores = guessing.likeliest_scores(roles, candidates, classes, source.positive or positive_class(classes))
+            positive = source.positive or positive_class(classes)
+            scores = score_choice.likely_scores(layout, roles, source.label, candidates, classes, positive)
         if not scores:  # any column of the first one's family may turn out to be the positive class's
             scores = [name for name in candidates if names.words(name)[:1] == names.words(candidates[0])[:1]][
                 :_DOUBTFUL
             ]
     return [*scores, *filter(None, (prediction_for(source, roles, score, predictions) for score in scores))]
-
-
-def _score_notices(
-    source: Source,
-    roles: Roles,
-    scores: Sequence[str],
-    candidates: Sequence[str],
-    class_scores: Mapping[str, str],
-    positive: str | None,
-) -> list[str]:
-    notices = []
-    for score in scores:
-        value = class_scores.get(score)
-        if value is not None and positive not in (None, value):
-            message = _("“{score}” is the column for the class “{value}”, but the positive class is “{positive}”.")
-            notices.append(message.format(score=score, value=value, positive=positive))
-        elif value is not None and score in names.LOGIT:
-            message = _(
-                "“{score}” can only be ranked on its own. If the model takes a softmax over its logits, "
-                "save those probabilities instead: their curve differs."
-            )
-            if not source.scores:  # its curve is not the model's, so it is never taken unasked
-                option = f"--score {argument(score)}"
-                raise ChoiceNeeded(message.format(score=score), field="scores", candidates=candidates, option=option)
-            notices.append(message.format(score=score))
-        elif value is not None and (not roles.profiles[score].name or names.without(score, value) is None):
-            message = _("The columns add up to one, so “{score}” was taken as the probability of the class “{value}”.")
-            notices.append(message.format(score=score, value=value))
-        elif (
-            not source.scores
-            and value is None
-            and len(candidates) > 1
-            and not (score in names.SCORE or score in names.MEASURE)
-        ):
-            message = _("“{score}” was taken as the score. It could also be: {others}.")
-            notices.append(
-                message.format(score=score, others=listed([name for name in candidates if name != score], 5))
-            )
-    return notices

@@ -53,7 +53,9 @@ def _ways_down(cells: Arrow) -> Iterator[tuple[Step, ...]]:
         for field, part in zip(cells.type, cells.flatten(), strict=True):
             yield from ((field.name, *steps) for steps in _ways_down(part))
     elif _is_list(cells) and len(lengths := _lengths(cells)) == 1 and 0 < lengths[0] <= limits.MAX_LIST_COLUMNS:
-        yield from (((place, lengths[0]),) for place in range(lengths[0]))
+        parts = cells.flatten()
+        below = list(_ways_down(parts)) if pa.types.is_struct(parts.type) else [()]
+        yield from (((place, lengths[0]), *steps) for place in range(lengths[0]) for steps in below)
     else:
         yield ()
 

@@ -56,10 +56,12 @@ def _called(kind: names.Kind) -> Callable[[Profile], bool]:
 
 _TRUTH: tuple[Sign, ...] = (
     (NEVER, lambda c: c.values is None or c.is_prediction or c.in_ranking or _is_form_status(c)),
-    (NEVER, lambda c: any(c.name in kind for kind in (names.FOLD, names.WEIGHT, names.COUNT, names.CLUSTER))),
+    (NEVER, lambda c: any(c.name in kind for kind in (names.FOLD, names.WEIGHT, names.COUNT))),
+    (NEVER, lambda c: c.name in names.CLUSTER or c.name in names.FORM_FIELD),
     (NEVER, lambda c: c.count > 2 and (c.name in names.SCORE or c.counts_rows)),
     (CALLED_TRUE, _called(names.TRUE)),
     (CALLED_LABEL, _called(names.TARGET)),
+    (39, lambda c: not c.two_sided and _called(names.STATUS)(c)),  # how follow-up ended, beside the event itself
     (CALLED_CLASS, _called(names.LABEL)),
     (NEVER, lambda c: c.name in names.IDENTIFIER and not (c.count <= 2 and names.only_names_truth(c.name))),
     (CALLED_CLASS, lambda c: c.is_modelled and c.two_sided),

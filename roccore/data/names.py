@@ -20,7 +20,8 @@ class Kind:
     """Names holding one of the whole `tokens`, or `anywhere` inside a word, or being just one of `alone`."""
 
     def __init__(self, tokens: str, anywhere: str = "", alone: str = "") -> None:
-        patterns = [rf"\b(?:{'|'.join(tokens.split())})\b", *anywhere.split(), *(f"^{one}$" for one in alone.split())]
+        patterns = [rf"\b(?:{'|'.join(tokens.split())})\b"] if tokens else []
+        patterns += [*anywhere.split(), *(f"^{one}$" for one in alone.split())]
         self._text = "|".join(patterns)
 
     @cached
@@ -57,7 +58,9 @@ CODE = Kind(
     r"^redcap\s 聚类 代码 编码 邮编 批次 分组 组别 医院 中心 地区",
     "year month",
 )
-FORM_STATUS = Kind("redcap", r"\bcomplete(?:\s\d+)?$")  # REDCap adds FORM_complete for each form
+# REDCap adds FORM_complete for each form, and columns such as redcap_event_name.
+FORM_STATUS = Kind("", r"\bcomplete(?:\s\d+)?$")
+FORM_FIELD = Kind("redcap")
 GROUP_SIZE = Kind("size", alone=r"0 f\s0")  # what pandas and BigQuery call a count that was given no name
 
 # Truth, from the most to the least telling.
@@ -68,6 +71,7 @@ LABEL = Kind(
     r"y y\s(?:test|val|valid|train) d response result 结果 状态",
 )
 TARGET = Kind("labels? targets? outcome", "标签 结局", r"y y\s(?:test|val|valid|train)")  # the role's own names
+STATUS = Kind("status", alone="状态")
 TRUE_OF = Kind("true truth actual gt observed")
 OUTCOME_OF = Kind("endpoint", r"\boutcome$")
 ILLNESS = Kind("diagnosis dx disease diseased")

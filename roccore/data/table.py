@@ -1,7 +1,8 @@
 """A table: its names and first rows at once, whole columns when they are asked for."""
 
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -74,6 +75,8 @@ class Table:
         self.integers: frozenset[str] = frozenset()  # columns stored as whole numbers, which have no spelling
         self.written: Sequence[str] = self.names  # the headings as the file has them, before `unique_names`
         self._kept: dict[tuple[str, bool], Column] = {}
+        self.derived_from: Mapping[Hashable, tuple[str, ...]] = {}  # the columns that `extended` added, by its key
+        self._derived: dict[Hashable, list[Column]] = {}
         self._lock = threading.RLock()
 
     @staticmethod
@@ -85,13 +88,28 @@ class Table:
         table._kept = {(column.name, False): column for column in columns}
         return table
 
+    def extended(self, key: Hashable, derive: Callable[[], list[Column]]) -> "Table":
+        """With more columns, worked out once for each `key` from those of the file. What is read stays shared."""
+        if key not in self._derived:
+            self._derived[key] = derive()
+        columns = [column for column in self._derived[key] if column.name not in self.head]
+        self._kept.update({(column.name, False): column for column in columns})
+        table = copy(self)
+        table.head = {**self.head, **{column.name: column.take(slice(HEAD_ROWS)) for column in columns}}
+        table.names = tuple(table.head)
+        table.derived_from = {**self.derived_from, key: tuple(column.name for column in columns)}
+        return table
+
+    def is_derived(self, name: str) -> bool:
+        return any(name in added for added in self.derived_from.values())
+
     def fetch(self, names: Iterable[str]) -> list[Column]:
         """Whole columns. Those not read yet are read in one pass, and kept."""
         return self._fetch(list(names), as_text=False)
 
     def fetch_text(self, name: str) -> Column:
         """A whole column with every cell as text, as written: for keys, where "007" is not "7"."""
-        return self._fetch([name], as_text=True)[0]
+        return (Table._read(self, [name], True) if self.is_derived(name) else self._fetch([name], as_text=True))[0]
 
     def fetched(self, name: str) -> Column | None:
         """The whole column if it has been read. Never waits."""

@@ -114,6 +114,9 @@ def resolve(layout: Layout, source: Source, shared: Memo, eager: bool, guessed: 
         guessing.ask_about_frequency(table, roles, source.label, scores[0], {*taken, *scores})
     notices = list(choice.notices)
 
+    positive = positive and truth.name_of(positive)  # a merged class has a name of its own
+    class_scores = {column: truth.name_of(value) for column, value in class_scores.items()}
+    truth = truth.named()
     source = replace(source, scores=scores, positive=positive)
     sampler = Sampler(layout, source, roles, labels, truth, class_scores, predictions, shared, held)
     table.fetch(scores)

@@ -23,8 +23,9 @@ def test_case(analyze, case):
     assert "AUC" in analyze.text(case["args"])
 
 
-def test_a_logit_for_each_class_is_never_ranked_unasked(analyze, tmp_path):
+def test_one_logit_of_a_pair_is_never_ranked_unasked(analyze, tmp_path):
     path = tmp_path / "logits.csv"
     path.write_text("label,logit_0,logit_1\n0,5.0,4.0\n1,-3.0,-1.0\n0,2.5,1.5\n1,0.5,3.0\n")
-    assert "softmax" in analyze.refusal(path)
+    [curve] = analyze.json(path)["curves"]
+    assert (curve["score"], curve["auc"]) == ("softmax(logit_1)", 1)
     assert analyze.json(path, "--score", "logit_1")["curves"][0]["auc"] == 0.25

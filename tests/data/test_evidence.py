@@ -262,7 +262,7 @@ def test_a_list_sorted_by_score(tmp_path, ending, side_by_side, classes):
 def test_a_list_of_only_the_top_classes_is_refused(save):
     rows = [[("a", 0.6), ("b", 0.3)], [("c", 0.5), ("a", 0.4)]] * 2
     records = [{"truth": row[0][0], "top": [{"label": name, "score": p} for name, p in row]} for row in rows]
-    with pytest.raises(InputError, match="line 1, .*no score for “c”"):
+    with pytest.raises(InputError, match=r"line 1, .*no score for “c”"):
         Library().load(Source(save(list(map(json.dumps, records)), "top.jsonl")))
 
 

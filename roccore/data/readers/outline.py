@@ -164,7 +164,7 @@ def _is_footer(row: Row, body: Body, apart: bool) -> bool:
     if any(body.recurs(row, other) for other in body.classes):
         return False
     if _SUMMARY.match(first):
-        if not apart and place in body.used and place not in body.numeric and _is_a_name(row, first, body):
+        if place in body.used and place not in body.numeric and _is_a_name(row, first, body):
             return False
         return place not in body.classes or body.counts[place][first] <= 1
     if any(_is_figure(cell) for other, cell in cells if other in body.numeric):

@@ -34,6 +34,8 @@ def sheet_of(text):
     [
         ("Total,1,7.7", 8),
         ("Total,0,2.5", 8),
+        ("\nTotal,1,7.7", 8),
+        ("\nTotal,3,34.9", 7),
         ("Total,1,", 8),
         ("Total Energies,1,77.7", 8),
         ("Count Basie,0,3.3", 8),

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 PROJECT_ENDING = ".rocproj"
+MODEL_IF_SURE = "?"  # as `Source.model`: guess, but keep one curve where that would take a question
 
 Direction = Literal["higher", "lower"]
 TextRule = Literal["lowest", "highest", "omit"]

@@ -253,8 +253,9 @@ class Form(QWidget):
         if role == "model" and (dataset := self._review.dataset):
             self.edited.emit(lambda _source: dataset.with_model(name))
             return
-        # For these three, "" is the user's no, and `None` would be guessed again.
-        self._set(**{role: name if name or role in ("predicted", "frequency", "model") else None})
+        # For these, "" is the user's no, and `None` would be guessed again.
+        guessed = ("predicted", "frequency", "model", "cluster" if self._review.source.model else "")
+        self._set(**{role: name if name or role in guessed else None})
 
     def _on_rule(self, field: str, key: str, rule: object) -> None:
         def change(source: Source) -> Source:

@@ -24,7 +24,7 @@ class SameCasesAnswers(QWidget):
         self._session = session
         self._ids: dict[int, str] = {}  # by source, if they are the same cases
         self.same = widgets.button(_("The same cases"), lambda: self._answer(self._ids))
-        self.different = widgets.button(_("Different cases"), lambda: self._answer(dict.fromkeys(self._ids, "")))
+        self.different = widgets.button(_("Different cases"), lambda: self._answer({max(self._ids): ""}))
         self.setLayout(widgets.row(self.same, self.different, None))
         self.hide()
 

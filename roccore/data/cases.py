@@ -90,9 +90,9 @@ class CaseMatcher:
     _codes: Memo = field(default_factory=Memo)
 
     def match(self, a: Cases, b: Cases) -> Partners:
-        if "" in self.wanted:
+        if "" in self.wanted or not (len(a.rows) and len(b.rows)):
             return Partners("different")
-        stated = any(self.wanted)
+        stated = all(self.wanted)
         found = []
         for key in self._keys():
             found.append(self._by_ids(key, a, b, stated))

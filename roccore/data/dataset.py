@@ -17,7 +17,7 @@ from roccore.data.column import Column
 from roccore.data.columns import find_column, match_column
 from roccore.data.confidence import predicted_codes
 from roccore.data.layouts import Layout, arrange, files_of, layout_key
-from roccore.data.long_table import Models, column_of, curve_name, find_model_column, suspects
+from roccore.data.long_table import Models, column_of, curve_name, find_model_column, repeated_id, suspects
 from roccore.data.memo import Memo
 from roccore.data.readers import open_table
 from roccore.data.resolve import Resolved, by_name, resolve
@@ -25,7 +25,7 @@ from roccore.data.sample import Sample, split
 from roccore.data.table import Table
 from roccore.errors import ChoiceNeeded, InputError
 from roccore.i18n import _
-from roccore.settings import File, Source
+from roccore.settings import MODEL_IF_SURE, File, Source
 
 T = TypeVar("T")
 
@@ -97,7 +97,7 @@ class Dataset:
 
     @property
     def label_candidates(self) -> tuple[str, ...]:
-        return self._resolved.label_candidates
+        return tuple(name for name in self._resolved.label_candidates if name != self.source.model)
 
     @property
     def score_candidates(self) -> tuple[str, ...]:
@@ -108,7 +108,7 @@ class Dataset:
 
     @property
     def group_candidates(self) -> tuple[str, ...]:
-        return self._resolved.group_candidates
+        return tuple(name for name in self._resolved.group_candidates if name != self.source.model)
 
     @property
     def notices(self) -> tuple[str, ...]:
@@ -264,33 +264,38 @@ class Library:
     def _load(self, source: Source, guessed: Callable[[Source], object]) -> Dataset:
         table = self.layout(source).table
         named_ids(table, source.id)  # a mistyped name is refused now, not at the first comparison
-        model = source.model and find_column(table, source.model, "model")
+        may_ask = source.model != MODEL_IF_SURE
+        source = replace(source, model=source.model and find_column(table, source.model, "model") if may_ask else None)
         by_column = replace(source, scores=tuple(column_of(table, score) for score in source.scores))
-        if model is None:
+        if source.model is None:
             resolved = self._resolve(by_column, guessed)
-            model = find_model_column(resolved.sampler.layout, resolved.source, resolved.sampler.truth.codes)
+            model = find_model_column(resolved.sampler, may_ask=may_ask)
             if model is None and by_column == source:
                 return Dataset(resolved.source, resolved)
-        if not model:
+            source = replace(source, model=model)
+        if not source.model:
             resolved = self._resolve(source, guessed)
             return Dataset(resolved.source, resolved)
+        group = None if match_column(table.names, source.group or "") == source.model else source.group
+        return self._load_long(replace(by_column, model=source.model, group=group), source.scores, guessed)
 
-        group = None if match_column(table.names, source.group or "") == model else source.group
-        resolved = self._resolve(replace(by_column, model=model, group=group), guessed)
+    def _load_long(self, by_column: Source, wanted: tuple[str, ...], guessed: Callable[[Source], object]) -> Dataset:
+        resolved = self._resolve(by_column, guessed)
+        table, model = resolved.sampler.layout.table, by_column.model or ""
         if model in (resolved.source.label, *resolved.source.scores):
             message = _("“{column}” names the models, so it cannot have a second role.")
             raise ChoiceNeeded(message.format(column=model), field="model", column=model)
-        table = resolved.sampler.layout.table
         models = Models.read(table, model)
+        if by_column.cluster is None and (cluster := repeated_id(resolved.sampler, models)):
+            resolved = self._resolve(replace(by_column, cluster=cluster), guessed)
         dataset = Dataset(resolved.source, resolved, models)
         scores: list[str] = []
-        for wanted in source.scores or resolved.source.scores:
-            if column := match_column(table.names, wanted):
-                scores += [
-                    curve_name(column, name) for name in dataset._by_model(resolved.sampler.scored(column).sample)
-                ]
+        for score in wanted or resolved.source.scores:
+            if column := match_column(table.names, score):
+                present = dataset._by_model(resolved.sampler.scored(column).sample)
+                scores += [curve_name(column, name) for name in present]
             else:
-                scores += models.meant_by(table, wanted, ())
+                scores += models.meant_by(table, score, ())
         return replace(dataset, source=replace(resolved.source, scores=tuple(dict.fromkeys(scores))))
 
     def _resolve(self, source: Source, guessed: Callable[[Source], object]) -> Resolved:

@@ -7,12 +7,13 @@ from typing import TypeVar
 import numpy as np
 
 from roccore.data import names
-from roccore.data.account import Rows
+from roccore.data.account import Mask
 from roccore.data.cases import CaseMatcher, Cases, Partners, likely_ids, named_ids
 from roccore.data.categories import Categories, categories, distinct, word_counts
 from roccore.data.column import Column
 from roccore.data.columns import argument, listed, match_column
 from roccore.data.layouts import Layout
+from roccore.data.sampler import Sampler
 from roccore.data.table import Table
 from roccore.errors import ChoiceNeeded
 from roccore.i18n import _, ngettext
@@ -113,17 +114,39 @@ def suspects(layout: Layout, source: Source) -> list[str]:
     return [name for name in in_order if (_is_named(name) or not source.cluster) and may_be(name)][:_MOST_SUSPECTS]
 
 
-def find_model_column(layout: Layout, source: Source, truth: Rows) -> str | None:
-    """Raises a question where the same cases come again under a column whose name does not speak of models."""
+def _two_largest(sampler: Sampler, column: str, among: Mask | bool = True) -> tuple[Cases, Cases] | None:
+    """The rows of the column's two commonest values."""
+    found = categories(sampler.layout.table.fetch([column])[0], MAX_MODELS)
+    if found is None or len(found.values) < 2:
+        return None
+    largest = np.argsort(-word_counts(found.codes, len(found.values)), kind="stable")[:2].tolist()
+    one, other = (np.flatnonzero((found.codes == code) & among) for code in largest)
+    return Cases(one, sampler.truth.codes[one]), Cases(other, sampler.truth.codes[other])
+
+
+def repeated_id(sampler: Sampler, models: Models) -> str | None:
+    """The id, where each model has the same cases several times, as repeated cross-validation does."""
+    layout, source = sampler.layout, sampler.source
+    matcher = CaseMatcher((layout, layout), (source.id, source.id))
+    for name in suspects(layout, source):
+        if (layout.table.head_is_all or name in names.FOLD) and (
+            sides := _two_largest(sampler, name, models.found.codes == 0)
+        ):
+            partners = matcher.match(*sides)
+            if partners.verdict == "same" and len(partners.by) == 1:
+                return partners.by[0]
+    return None
+
+
+def find_model_column(sampler: Sampler, *, may_ask: bool) -> str | None:
+    """Where the same cases come again under a name that does not speak of models, it asks, or else gives ""."""
+    layout, source = sampler.layout, sampler.source
     matcher = CaseMatcher((layout, layout), (source.id, source.id))
     question = None
     for name in suspects(layout, source):
-        found = categories(layout.table.fetch([name])[0], MAX_MODELS)
-        if found is None or len(found.values) < 2:
+        if (sides := _two_largest(sampler, name)) is None:
             continue
-        sizes = word_counts(found.codes, len(found.values))
-        largest = np.argsort(-sizes, kind="stable")[:2].tolist()
-        a, b = (Cases(rows, truth[rows]) for rows in (np.flatnonzero(found.codes == code) for code in largest))
+        a, b = sides
         partners = matcher.match(a, b)
         if name in _MODEL and not partners.by and partners.verdict == "different":  # no ids, and rows in any order
             if np.array_equal(np.sort(a.truth), np.sort(b.truth)):
@@ -137,9 +160,9 @@ def find_model_column(layout: Layout, source: Source, truth: Rows) -> str | None
                 return name
             if name != source.group:
                 question = question or _question(name, partners)
-    if question:
+    if question and may_ask:
         raise question
-    return None
+    return "" if question else None
 
 
 def _question(column: str, partners: Partners) -> ChoiceNeeded:

@@ -12,7 +12,7 @@ from roccore.errors import InputError
 from roccore.export.atomic import AnyPath
 from roccore.export.fingerprint import Fingerprint, Likeness, fingerprint, fingerprints, paths_in, with_paths
 from roccore.i18n import _, ngettext
-from roccore.settings import Settings, Source
+from roccore.settings import MODEL_IF_SURE, Settings, Source
 from roccore.version import VERSION
 
 if TYPE_CHECKING:
@@ -125,7 +125,7 @@ def _read(path: Path) -> _Document:
                 "{name} was saved by a newer version of ROC Explorer than this one ({version}). Update to open it."
             )
             raise InputError(message.format(name=path.name, version=VERSION))
-        document = msgspec.json.decode(text, type=_Document)
+        document = _migrated(msgspec.json.decode(text, type=_Document), text)
     except OSError as error:
         message = _("The project {path} could not be read: {reason}.")
         raise InputError(message.format(path=path, reason=error.strerror)) from error
@@ -134,6 +134,14 @@ def _read(path: Path) -> _Document:
     if document.format != _FORMAT or not _is_sound(document.settings):
         raise InputError(not_one.format(name=path.name, reason=_("its settings do not fit together")))
     return document
+
+
+def _migrated(document: _Document, text: bytes) -> _Document:
+    """A project from before long tables were recognised opens without a question about them."""
+    if all("model" in source for source in msgspec.json.decode(text)["settings"].get("sources", ())):
+        return document
+    sources = tuple(replace(source, model=MODEL_IF_SURE) for source in document.settings.sources)
+    return replace(document, settings=replace(document.settings, sources=sources))
 
 
 def _is_sound(settings: Settings) -> bool:

@@ -153,8 +153,11 @@ def test_truths_in_a_regular_order_are_no_evidence(analyze, save, answer, order)
 def test_repeated_cross_validation_pairs_by_id_and_repeat(analyze, save):
     wide = pd.concat([cohort().assign(repeat=1), cohort().assign(repeat=2, a=lambda frame: frame.a * 2)])
     table = wide.melt(["id", "label", "repeat"], var_name="model", value_name="score")
-    [test] = analyze.json(save(shuffled(table)))["comparisons"]
-    assert (test["p"], test["paired_by"]) == (paired_p(wide), "id,repeat")
+    path = save(shuffled(table))
+    [test] = analyze.json(path)["comparisons"]
+    clustered = roccore.compare(wide.label, wide.a, wide.b, clusters=wide.id)
+    assert (test["p"], test["paired_by"]) == (pytest.approx(clustered.p), "id,repeat")
+    assert analyze.json(path, "--cluster", "")["comparisons"][0]["p"] == paired_p(wide)
 
 
 def test_each_model_takes_options_exports_and_new_data(analyze, save, tmp_path):
@@ -175,17 +178,28 @@ def test_each_model_takes_options_exports_and_new_data(analyze, save, tmp_path):
     assert "no column “patient”" in analyze.refusal(path, "--id", "patient")
 
 
+def forget_models(project):
+    document = json.loads(project.read_text(encoding="utf-8"))
+    del document["settings"]["sources"][0]["model"], document["settings"]["sources"][0]["id"]
+    project.write_text(json.dumps(document), encoding="utf-8")
+
+
 def test_a_project_from_before_models_keeps_its_threshold_and_pins(analyze, save, tmp_path):
     path, project = save(long(cohort())), tmp_path / "old.rocproj"
     analyze.text(
         path, "--model", "", "--group", "model", "--threshold", "score=0.5", "--pin", "x,score,1", "--export", project
     )
-    document = json.loads(project.read_text(encoding="utf-8"))
-    del document["settings"]["sources"][0]["model"], document["settings"]["sources"][0]["id"]
-    project.write_text(json.dumps(document), encoding="utf-8")
+    forget_models(project)
     found = analyze.json(project)
     assert [(curve["model"], curve["point"]["threshold"]) for curve in found["curves"]] == [("a", 0.5), ("b", 0.5)]
     assert [pin["threshold"] for pin in found["pins"]] == [1]
+
+
+def test_a_project_from_before_models_opens_without_a_question(analyze, save, tmp_path):
+    project = tmp_path / "old.rocproj"
+    saved = analyze.json(save(long(cohort(), "visit")), "--model", "", "--threshold", "0.5", "--export", project)
+    forget_models(project)
+    assert analyze.json(project) == saved
 
 
 def keyed(kind, rows):

@@ -45,7 +45,8 @@ class Analyzer:
         )
 
         stage(_("Sorting the scores"))
-        wanted = [*shown, *(pin.key for pin in pins), *([holdout.key] if holdout and holdout.key else [])]
+        frozen = [holdout.key] if holdout and holdout.key else []
+        wanted = [*shown, *(pin.key for pin in pins), *frozen]
         known = {key: self._result(key, datasets) for key in dict.fromkeys(wanted)}
         results = tuple(known[key] for key in shown)
         groups = {result.key: self._groups(result, len(results)) for result in results if result.dataset.source.group}
@@ -53,7 +54,7 @@ class Analyzer:
         stage(_("Choosing the threshold"))
         choices = {
             key: choose(known[key].curve, settings.cutoff, costs=settings.costs, guarantee=settings.guarantee)
-            for key in shown
+            for key in dict.fromkeys([*shown, *frozen])
             if settings.sources[key.source].threshold_of(key.score) is None
         }
         if self._interactive:

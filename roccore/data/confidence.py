@@ -30,7 +30,7 @@ def predicted_codes(column: Column, labels: Labels, truth: Truth) -> Rows | None
     if None not in codes:
         return recode(found.codes, [truth.class_of[code] for code in codes if code is not None])
     # "POSITIVE" and "NEGATIVE" for 1 and 0.
-    ours = usual_positive(labels.found, truth.classes)
+    ours = truth.name_of(labels.means_yes) if labels.means_yes else usual_positive(labels.found, truth.classes)
     theirs = usual_positive(found, found.values)
     sides = [polarity(value) if theirs is None else value == theirs for value in found.values]
     if ours is None or None in sides or any(as_number(value) not in (None, 0, 1) for value in found.values):

@@ -71,6 +71,11 @@ LABEL = Kind(
     r"y y\s(?:test|val|valid|train) d response result 结果 状态",
 )
 TARGET = Kind("labels? targets? outcome", "标签 结局", r"y y\s(?:test|val|valid|train)")  # the role's own names
+# Words that say "the class" and nothing of what it is. Programs that write them number the classes upwards.
+PLAIN_CLASS = Kind(
+    "labels? class classes y targets? true truth ytrue ground groundtruth gt actual test val valid train column arr "
+    "klasse classe clase 标签 类别 真实标签 真实类别"
+)
 STATUS = Kind("status", alone="状态")
 TRUE_OF = Kind("true truth actual gt observed")
 OUTCOME_OF = Kind("endpoint", r"\boutcome$")

@@ -114,6 +114,9 @@ def resolve(layout: Layout, source: Source, shared: Memo, eager: bool, guessed: 
         guessing.ask_about_frequency(table, roles, source.label, scores[0], {*taken, *scores})
     notices = list(choice.notices)
 
+    if positive and not source.scores and scores[0] in class_scores:
+        score_choice.check_merged_class(scores[0], positive, classes, table.names)
+    labels = labels.answered(positive, truth.classes)
     positive = positive and truth.name_of(positive)  # a merged class has a name of its own
     class_scores = {column: truth.name_of(value) for column, value in class_scores.items()}
     truth = truth.named()

@@ -248,6 +248,20 @@ def _check_plain_score(
         )
 
 
+def check_merged_class(score: str, positive: str, classes: Mapping[str, str], columns: Sequence[str]) -> None:
+    """Where several values are positive and each has a column, one column is only part of the class's probability."""
+    members = [value for value, first in classes.items() if first == positive]
+    stem = names.without(score, positive)
+    if len(members) < 2 or stem is None:
+        return
+    own = [name for name in columns if any(names.without(name, value) == stem for value in members)]
+    if len(own) > 1:
+        message = _(
+            "{columns} each cover only a part of the positive class. Add a column with their sum, or choose one."
+        )
+        raise ChoiceNeeded(message.format(columns=listed(own)), field="scores", candidates=own, option="--score COL")
+
+
 def no_score(table: Table, taken: Collection[str]) -> InputError:
     others = [name for name in table.names if name not in taken]
     if not others:

@@ -16,11 +16,6 @@ from roccore.settings import LabelRule
 
 MAX_CLASSES = 1000
 _MOST_ANSWERS = 4
-# Names that say "the class" and nothing of what it is. Programs that write them number the classes upwards.
-_CLASS_WORDS = frozenset(
-    """label labels class classes y target targets true truth ytrue ground groundtruth gt actual test val valid train
-    column arr klasse classe clase 标签 类别 真实标签 真实类别""".split()  # noqa: SIM905
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,11 +26,16 @@ class Labels:
     found: Categories
     gaps: tuple[Gap, ...]
     usual_positive: str | None
+    means_yes: str | None = None  # of the codes 1 and 2, where the user had to say
 
     @classmethod
     def of(cls, name: str, found: Categories, positive: str | None = None) -> "Labels":
         gaps = gaps_where(found.codes < 0, "no-label") if found.codes.min(initial=0) < 0 else ()
         return cls(name, found, gaps, positive or _evident_positive(name, found, found.values))
+
+    def answered(self, positive: str | None, classes: Sequence[str]) -> "Labels":
+        asked = _is_one_and_two(classes) and _evident_positive(self.name, self.found, classes) is None
+        return replace(self, means_yes=positive) if asked else self
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +79,7 @@ def _evident_positive(column: str, found: Categories, values: Sequence[str]) -> 
     """Surveys code yes as 1 and no as 2, and R the other way round. So under the name of a condition, neither wins."""
     if len(values) != 2:
         return None
-    is_plain = all(word in _CLASS_WORDS or word.isdigit() for word in names.words(column))
+    is_plain = all(word in names.PLAIN_CLASS or word.isdigit() for word in names.words(column))
     return None if _is_one_and_two(values) and not is_plain else usual_positive(found, values)
 
 

@@ -1,6 +1,6 @@
 """The intervals at an operating point: which kind applies, and their values."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 
 from roccore.analysis.results import Analysis, Operating
 from roccore.errors import InputError
@@ -53,6 +53,10 @@ def interval(analysis: Analysis, at: Operating, key: str, choice: Choice | None)
 
     fixed, chosen = analysis.remember(_memo_key(analysis, at), every_measure)[key]
     return chosen if at.result.group is None else group_interval(key, classic(analysis, at, key), fixed, chosen)
+
+
+def intervals(analysis: Analysis, at: Operating, keys: Iterable[str], choice: Choice | None) -> dict[str, Interval]:
+    return {key: interval(analysis, at, key, choice) for key in keys}
 
 
 def ready(analysis: Analysis) -> bool:

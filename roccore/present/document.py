@@ -134,8 +134,8 @@ def _curve(analysis: Analysis, result: Result, validated: bool) -> Json:
 def _point(analysis: Analysis, at: Operating, choice: Choice | None) -> Json:
     point = at.point
     values = {key: float(measure.value(point, analysis.settings.costs)) for key, measure in MEASURES.items()}
-    intervals = {key: point_intervals.interval(analysis, at, key, choice) for key in MEASURES}
-    classic = {key: point_intervals.classic(analysis, at, key) for key in MEASURES}
+    intervals = point_intervals.intervals(analysis, at, MEASURES, choice)
+    classic = point_intervals.intervals(analysis, at, MEASURES, None)
     return {
         **asdict(point),
         "threshold": _threshold(at.result, point.threshold),

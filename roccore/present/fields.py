@@ -1,6 +1,6 @@
 """Runs of fields, with their values, that several tables have in common."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from roccore.analysis import Analysis, Operating, point_intervals
 from roccore.i18n import _
@@ -63,11 +63,11 @@ def interval_note(analysis: Analysis, choice: Choice | None) -> str:
     return _("Classic intervals, for a fixed threshold.")
 
 
-def missing_intervals(analysis: Analysis, at: Operating, keys: Iterable[str], choice: Choice | None) -> list[str]:
+def missing_intervals(intervals: Mapping[str, Interval]) -> list[str]:
     """Why measures that have a value have no interval."""
     by_reason: dict[str, list[str]] = {}
-    for key in keys:
-        reason = point_intervals.interval(analysis, at, key, choice).undefined
+    for key, interval in intervals.items():
+        reason = interval.undefined
         if reason and reason != MEASURES[key].undefined:
             by_reason.setdefault(reason, []).append(_(MEASURES[key].name))
     text = _("No interval for {measures}. {reason}")

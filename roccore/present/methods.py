@@ -164,11 +164,12 @@ def _allowance(analysis: Analysis) -> Iterator[str]:
     if not chosen:
         yield _("Intervals at the threshold treat it as fixed.")
         return
+    found = [(at, point_intervals.intervals(analysis, at, MEASURES, choice)) for at, choice in chosen]
     changed = [
-        defined(found)
-        for at, choice in chosen
-        for key in MEASURES
-        if (found := point_intervals.interval(analysis, at, key, choice)) != point_intervals.classic(analysis, at, key)
+        defined(interval)
+        for at, intervals in found
+        for key, interval in intervals.items()
+        if interval != point_intervals.classic(analysis, at, key)
     ]
     if name := method_names(changed):
         text = _("Where the rule chose the threshold, these intervals were changed to allow for that choice: {method}.")
@@ -177,9 +178,7 @@ def _allowance(analysis: Analysis) -> Iterator[str]:
             yield _("Each group's intervals were widened by as much as those of all rows.")
     elif not changed:
         yield _("The effect of choosing the threshold was negligible here, so these intervals were left as they are.")
-    yield from dict.fromkeys(
-        text for at, choice in chosen for text in missing_intervals(analysis, at, MEASURES, choice)
-    )
+    yield from dict.fromkeys(text for _at, intervals in found for text in missing_intervals(intervals))
     if len(chosen) < len(points):
         yield _("The other intervals treat their threshold as fixed.")
 

@@ -46,10 +46,11 @@ def measures(
     choice, target = analysis.choice_of(operating.result.key), prevalence.fields(keys, costs)
     rows: list[list[Value]] = []
     hints, undefined = [], []
+    found = {} if waiting else point_intervals.intervals(analysis, operating, keys, choice)
     for key in keys:
         measure = MEASURES[key]
         value = float(measure.value(operating.point, costs))
-        interval = None if waiting else defined(point_intervals.interval(analysis, operating, key, choice))
+        interval = None if waiting else defined(found[key])
         method = method_term(interval.method) if interval else ""
         name, span = Term(key, prevalence.measure_name(key, costs)), ["…", None] if waiting else ends(interval)
         rows.append([name, value, *span, method, *(prevalence.of(key, costs) for _field in target)])
@@ -57,7 +58,6 @@ def measures(
         if math.isnan(value):
             text = _("{measure} is undefined. {reason}")
             undefined.append(text.format(measure=_(measure.name), reason=_(measure.undefined)))
-    missing = [] if waiting else missing_intervals(analysis, operating, keys, choice)
     return Sheet(
         "measures",
         _("Measures at {condition}").format(condition=operating.condition),
@@ -69,7 +69,7 @@ def measures(
             *target,
         ],
         rows,
-        _lines([interval_note(analysis, choice), prevalence.note(keys, costs), *undefined, *missing]),
+        _lines([interval_note(analysis, choice), prevalence.note(keys, costs), *undefined, *missing_intervals(found)]),
         hints,
     )
 
@@ -91,7 +91,7 @@ def groups(analysis: Analysis, *, active_only: bool = False, intervals: bool = T
         at, choice = analysis.operating_of(result), analysis.choice_of(result.key)
         values = point_values(analysis, at, shown, intervals=intervals, choice=choice)
         rows.append([analysis.known[result.key].name, result.group, *values])
-        notes += missing_intervals(analysis, at, shown, choice) if intervals else []
+        notes += missing_intervals(point_intervals.intervals(analysis, at, shown, choice)) if intervals else []
     if not all(each.has_both_classes for each in results):
         notes.append(_("A rate is undefined where a group lacks its class."))
     return Sheet(
@@ -125,7 +125,7 @@ def holdout(analysis: Analysis, *, intervals: bool = True) -> Sheet | None:
     for at in frozen:
         choice = point_intervals.kept_choice(analysis, at) if intervals else None
         rows.append([at.result.dataset.name, *point_values(analysis, at, intervals=intervals, choice=choice)])
-        notes += missing_intervals(analysis, at, RATES, choice) if intervals else []
+        notes += missing_intervals(point_intervals.intervals(analysis, at, RATES, choice)) if intervals else []
     return Sheet(
         "holdout",
         _("Frozen at {condition}").format(condition=frozen[0].condition),

@@ -15,6 +15,7 @@ MODEL_IF_SURE = "?"  # as `Source.model`: guess, but keep one curve where that w
 
 Direction = Literal["higher", "lower"]
 TextRule = Literal["lowest", "highest", "omit"]
+PercentRule = Literal["ignore", "divide"]
 LabelRule = Literal["positive", "negative", "omit"]
 
 
@@ -56,6 +57,7 @@ class Source:
     thresholds: Mapping[str, str] = field(default_factory=dict)  # by score, ahead of `threshold`
     levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by score: its words, lowest first
     text_rules: Mapping[str, TextRule] = field(default_factory=dict)  # by text found among scores, such as "<0.01"
+    percent: PercentRule | None = None  # 10% is 10, or 0.1; needed where only some scores have the sign
     predicted: str | None = None  # the score is the confidence in this column's class; "" says that it is not
 
     weight: str | None = None

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from app import widgets
 from app.dialogs.importing_fields import Field, Rules, ScoreList, WordOrder, as_options, heading
 from roccore.analysis import edits
+from roccore.data.encoding_hint import has_guessed_encoding
 from roccore.data.preview import Glance, Review, layout_of
 from roccore.data.scores import ANY, rule_for
 from roccore.data.truth import extra_values
@@ -29,6 +30,7 @@ LAYOUTS = {
 }
 LABEL_RULES = {"positive": N_("Count as positive"), "negative": N_("Count as negative"), "omit": N_("Leave out")}
 TEXT_RULES = {"lowest": N_("Rank lowest"), "highest": N_("Rank highest"), "omit": N_("Leave out")}
+PERCENT_RULES = {"ignore": N_("Read 10% as 10"), "divide": N_("Read 10% as 0.1")}
 STRUCTURE = {
     "group": (N_("Group by"), N_("A curve for each value of this column.")),
     "model": (N_("Model"), N_("A curve for each value of this column, compared on the same cases.")),
@@ -143,6 +145,7 @@ class Form(QWidget):
         self.scores.ticked.connect(self._on_score)
         self.text_rules = Rules(_("Text among the scores"), _translated(TEXT_RULES))
         self.text_rules.ruled.connect(partial(self._on_rule, "text_rules"))
+        self.percent = Field(_("Percent signs"), lambda rule: self._set(percent=rule))
         self.order = WordOrder()
         self.order.ordered.connect(partial(self._on_rule, "levels"))
         self.structure = {
@@ -159,7 +162,7 @@ class Form(QWidget):
 
         top = (heading(_("Layout")), self.layouts, self.files, widgets.row(self.swap, self.other, None), self.sheet)
         truth = (*self.pair, self.join, self.truth, self.positive, self.label_rules)
-        scores = (self.scores_title, self.scores, self.text_rules, self.order)
+        scores = (self.scores_title, self.scores, self.text_rules, self.percent, self.order)
         folds = widgets.column(self.structure_fold, self.reading_fold, spacing=0)
         folds.setContentsMargins(0, 8, 0, 0)
         self.setLayout(widgets.column(*top, *truth, *scores, folds, None, spacing=5))
@@ -174,7 +177,8 @@ class Form(QWidget):
             as_options(sheets if len(sheets) > 1 else ()), (glance.table.file if glance.table else asked).sheet
         )
         self.reading.show_file(glance, asked)
-        if isinstance(problem, ChoiceNeeded) and problem.field in self.reading.fields:
+        may_be_garbled = problem and glance.table and has_guessed_encoding(asked, glance.table)
+        if may_be_garbled or (isinstance(problem, ChoiceNeeded) and problem.field in self.reading.fields):
             self.reading_fold.heading.setChecked(True)
 
     def show_review(self, review: Review, glances: tuple[Glance, ...], layout: str, has_second: bool) -> None:
@@ -199,6 +203,7 @@ class Form(QWidget):
         texts = [(text, text, rule_for(text, source.text_rules)) for text in review.texts[: Rules.MOST // 2]]
         others = [(ANY, _("Any other"), source.text_rules.get(ANY))] if len(review.texts) > len(texts) else []
         self.text_rules.offer([*texts, *others])
+        self.percent.offer(_translated(PERCENT_RULES) if source.percent else (), source.percent)
         unconfirmed_first = sorted(review.orders.items(), key=lambda order: order[0] in source.levels)
         self.order.offer(*next(iter(unconfirmed_first), ("", ())))
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from app import widgets
-from app.dialogs.importing_form import LABEL_RULES, LAYOUTS, TEXT_RULES, with_label
+from app.dialogs.importing_form import LABEL_RULES, LAYOUTS, PERCENT_RULES, TEXT_RULES, with_label
 from app.theme import theme
 from roccore.data.columns import listed, shortened
 from roccore.data.dataset import Dataset
@@ -109,6 +109,8 @@ class Outcome(QWidget):
             values = [*candidates, ANY] if len(candidates) >= MAX_LEVELS else candidates
             for rule, text in (LABEL_RULES if field == "label_rules" else TEXT_RULES).items():
                 yield _(text), self._adding(field, dict.fromkeys(values, rule))
+        elif field == "percent":
+            yield from ((_(PERCENT_RULES[rule]), self._setting(percent=rule)) for rule in candidates)
         elif field == "levels":
             yield _("Use this order"), self._adding(field, {question.column: candidates})
         elif field in ("frequency", "predicted") and candidates:

@@ -16,6 +16,7 @@ from roccore.data.categories import blocks
 from roccore.data.column import Column
 from roccore.data.columns import find_column, match_column
 from roccore.data.confidence import predicted_codes
+from roccore.data.encoding_hint import add_encoding_hint, has_guessed_encoding
 from roccore.data.layouts import Layout, arrange, files_of, layout_key
 from roccore.data.long_table import Models, column_of, curve_name, find_model_column, repeated_id, suspects
 from roccore.data.memo import Memo
@@ -228,7 +229,14 @@ class Library:
 
     def load(self, source: Source, guessed: Callable[[Source], object] = lambda _source: None) -> Dataset:
         """`guessed` hears of each guess as it is made, so that a form can show them even when loading fails."""
-        dataset = self._datasets.get(_key(source), lambda: self._load(source, guessed))
+        try:
+            dataset = self._datasets.get(_key(source), lambda: self._load(source, guessed))
+        except InputError as error:
+            opened = dict(self._tables.items())
+            for prefix, file in (("", source.file), ("negatives-", source.negatives), ("labels-", source.labels)):
+                if file and file in opened and has_guessed_encoding(file, table := opened[file][1]):
+                    add_encoding_hint(error, table, f"--{prefix}encoding")
+            raise
         dataset = self._datasets.get(_key(dataset.source), lambda: dataset)
 
         def named(by_score: Mapping[str, T], field: str) -> dict[str, T]:

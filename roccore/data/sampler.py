@@ -73,7 +73,8 @@ class Sampler:
         return self.held.get(key, lambda: self.shared.get((self.layout.key, key), compute))
 
     def _amounts(self, name: str | None, role: str) -> Values | None:
-        return self._once((role, name), lambda: read_amounts(self.layout.table, name, role)) if name else None
+        table, percent = self.layout.table, self.source.percent
+        return self._once((role, name, percent), lambda: read_amounts(table, name, role, percent)) if name else None
 
     @cached
     def _groups(self) -> Categories | None:
@@ -117,7 +118,8 @@ class Sampler:
             usable = separate(self._unlabelled, len(column))[0]
             key = (self._truth_key, source.left_out, key)
         return self._once(
-            ("score", score, levels, key), lambda: read_scores(table, score, levels, source.text_rules, usable)
+            ("score", score, levels, key, source.percent),
+            lambda: read_scores(table, score, levels, source.text_rules, usable, source.percent),
         )
 
     @property

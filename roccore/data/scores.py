@@ -14,11 +14,12 @@ from roccore.data.categories import blocks, categories, recode, word_counts
 from roccore.data.columns import argument, line_of, listed
 from roccore.data.levels import is_scale, suggested_order
 from roccore.data.missing_codes import far_codes
+from roccore.data.percentages import on_one_scale
 from roccore.data.table import Column, Table
 from roccore.errors import ChoiceNeeded
 from roccore.i18n import _, ngettext
 from roccore.labels import fold, label_key
-from roccore.settings import TextRule
+from roccore.settings import PercentRule, TextRule
 
 MAX_LEVELS = 100
 MANY_LEVELS = 30  # no order is proposed for more words than this
@@ -35,7 +36,12 @@ class Values:
 
 
 def read_scores(
-    table: Table, name: str, levels: Sequence[str], text_rules: Mapping[str, TextRule], usable: Mask | None
+    table: Table,
+    name: str,
+    levels: Sequence[str],
+    text_rules: Mapping[str, TextRule],
+    usable: Mask | None,
+    percent: PercentRule | None = None,
 ) -> Values:
     """Text only needs a rule in `usable` rows: a footer's "n/a (see notes)" has no class and is left out anyway."""
     [column] = table.fetch([name])
@@ -43,6 +49,13 @@ def read_scores(
         return Values(np.zeros(len(column)), gaps_where(column.missing(), "no-score"))
     if levels or column.numbers is None:
         return _ranks(column, levels, text_rules, usable)
+    scaled = on_one_scale(table, column, percent)
+    values = _read_numbers(table, scaled, text_rules, usable)
+    return values if scaled is column else replace(values, key=(values.key, percent))
+
+
+def _read_numbers(table: Table, column: Column, text_rules: Mapping[str, TextRule], usable: Mask | None) -> Values:
+    assert column.numbers is not None
     numbers = column.numbers.view(np.uint8) if column.numbers.dtype == np.bool_ else column.numbers
     if codes := missing_codes(numbers, text_rules):
         column, numbers = _codes_as_text(table, column, numbers, codes, text_rules)
@@ -208,9 +221,11 @@ def is_worded(column: Column) -> bool:
     return (column.numbers is None and column.codes is not None) or is_scale(column.words[:MAX_LEVELS])
 
 
-def read_amounts(table: Table, name: str, field: str) -> Values:
+def read_amounts(table: Table, name: str, field: str, percent: PercentRule | None = None) -> Values:
     """Weights, or with any other `field` whole numbers of rows. Missing ones come back as 0."""
     [column] = table.fetch([name])
+    if field == "weight":
+        column = on_one_scale(table, column, percent)
     numbers = np.full(len(column), np.nan) if column.numbers is None else column.numbers
     missing = column.missing()
     with np.errstate(invalid="ignore"):

@@ -113,6 +113,9 @@ DATA_OPTIONS: Sequence[Option] = (
     field("--same", "COL,COL", "a row is positive when the two columns are equal", "same", pair, joined),
     field("--counts", "COL,COL", "the numbers of positives and negatives at each score", "counts", pair, joined),
     field("--class-columns", "COL,COL", "the positives' scores and the negatives'", "class_columns", pair, joined),
+    field(
+        "--percent", "ignore|divide", "ignore percent signs, or divide by 100", "percent", one_of("ignore", "divide")
+    ),
     field("--predicted", "COL", 'the score is the confidence in this column\'s class; "" for no', "predicted"),
     Option(
         "--levels",

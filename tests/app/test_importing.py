@@ -210,3 +210,26 @@ def test_a_file_that_cannot_be_read_says_so_in_place(user):
     dialog = user.open("four_pairs.csv", "empty.csv")
     assert "empty" in dialog.outcome.message.text()
     assert (dialog.tabs.currentIndex(), dialog.open_button.isEnabled()) == (1, False)
+
+
+def test_percent_signs_on_some_scores_are_settled_by_a_click(user):
+    dialog = user.open("label,score 0,10% 0,20 1,70% 1,90")
+    assert not dialog.form.percent.isVisible()
+    user.answer("Read 10% as 0.1")
+    user.choose(dialog.form.percent.choice, "Read 10% as 10")
+    assert user.accept()[0].percent == "ignore"
+
+
+def test_two_missing_codes_are_left_out_by_one_click(user):
+    user.open("label,score 0,1.5 0,888 0,2 1,4 1,999")
+    user.answer("Leave out")
+    assert user.counts == ["1 positive (1)", "2 negative (0)"]
+
+
+def test_garbled_classes_show_the_choice_of_encoding(user):
+    (user.folder / "gbk.csv").write_bytes("label,score\n阴性,0.1\n阴性,0.4\n阳性,0.35\n阳性,0.8\n".encode("gbk"))
+    dialog = user.open(str(user.folder / "gbk.csv"))
+    assert "was guessed" in dialog.outcome.message.text()
+    choice = dialog.form.reading.fields["encoding"].choice
+    user.choose(choice, choice.itemText(choice.findText("GB", Qt.MatchFlag.MatchContains)))
+    assert user.counts == ["2 positive (阳性)", "2 negative (阴性)"]

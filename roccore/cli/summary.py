@@ -24,12 +24,12 @@ def summary(analysis: Analysis, *, validated: bool) -> str:
             curve_tables.summary(analysis) if analysis.groups else None,
             ("curve", "positives", "negatives", "auc", "auc_low"),
         ),
-        (point_tables.groups(analysis), _GROUP_FIELDS),
+        (point_tables.groups(analysis, intervals=False), _GROUP_FIELDS),
         (comparison_tables.comparisons(analysis), ("a", "b", "difference", "low", "z", "p", "p_holm")),
         (comparison_tables.mcnemar(analysis), ()),
         (comparison_tables.multiclass(analysis), ()),
         (curve_tables.rule_validation(analysis) if validated else None, ()),
-        (point_tables.holdout(analysis), ("file", *_GROUP_FIELDS, "ppv")),
+        (point_tables.holdout(analysis, intervals=False), ("file", *_GROUP_FIELDS, "ppv")),
         (point_tables.pins(analysis), ()),
         (point_tables.fixed_rates(analysis) if analysis.settings.display.has_small_rates else None, ()),
         (curve_tables.calibration(analysis) if view == "calibration" else None, ()),
@@ -58,7 +58,7 @@ def _score(analysis: Analysis, result: Result) -> Iterator[str]:
     lines = [f"{matrix.title} ({wording.origin(analysis, result)})", wording.ties(analysis, result)]
     yield "\n".join([*(f"  {printable(line)}" for line in lines if line), _table(matrix)])
     keys = _MEASURES + (("expected_cost",) if analysis.settings.costs != Costs() else ())
-    yield _table(point_tables.measures(analysis, keys, operating))
+    yield _table(point_tables.measures(analysis, keys, operating), ("measure", "value", "low", "method"))
 
 
 def _table(sheet: Sheet, only: Collection[str] = ()) -> str:

@@ -216,6 +216,7 @@ ANALYSIS_OPTIONS: Sequence[Option] = (
         "methods.proportions",
         one_of("wilson", "clopper-pearson"),
     ),
+    switch("--classic-intervals", "intervals that treat a chosen threshold as fixed", "classic_intervals"),
     field("--resamples", "2000", "the number of bootstrap resamples", "methods.resamples", whole),
     field("--seed", "0", "the bootstrap's seed", "methods.seed", whole),
     field(

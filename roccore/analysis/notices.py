@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from roccore.analysis.holdout import new_data_notices
 from roccore.analysis.results import Analysis, Notice, Result
 from roccore.data.columns import listed
-from roccore.data.dataset import Dataset
-from roccore.data.truth import classes_in
 from roccore.i18n import _
-from roccore.labels import class_name, same_label
+from roccore.labels import class_name
 
 
 def notices(analysis: Analysis) -> Iterator[Notice]:
@@ -33,16 +31,8 @@ def unused_label_rules(analysis: Analysis, source: int) -> list[str]:
     return [
         value
         for value in analysis.datasets[source].source.label_rules
-        if not any(value in each.source.label_rules and has_label(each, value) for each in datasets)
+        if not any(value in each.source.label_rules and each.has_label(value) for each in datasets)
     ]
-
-
-def has_label(dataset: Dataset, value: str) -> bool:
-    if any(same_label(value, other) for other in dataset.label_values):
-        return True
-    column = dataset.table.fetched(dataset.source.label or "")
-    found = None if column is None else classes_in(column)
-    return found is not None and found.find(value) is not None
 
 
 def _backwards(analysis: Analysis, result: Result) -> Notice:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from roccore.analysis import Analysis
-from roccore.analysis.notices import has_label
 from roccore.analysis.score_keys import with_named_keys
 from roccore.cli.arguments import Arguments
 from roccore.data.columns import listed, match_column
@@ -59,11 +58,11 @@ def check_labels(arguments: Arguments, analysis: Analysis) -> None:
     for index, dataset in enumerate(analysis.datasets):
         values = [("--label-as", text.rpartition("=")[0]) for text in arguments.given(index, "--label-as")]
         for name in arguments.given(index, "--positive"):
-            values += [("--positive", value) for value in class_members(name) if not has_label(dataset, name)]
+            values += [("--positive", value) for value in class_members(name) if not dataset.has_label(name)]
         for flag, value in values:
             asked.setdefault((arguments.part_of(index), flag, value), []).append(dataset)
     for (_part, flag, value), datasets in asked.items():
-        if not any(has_label(dataset, value) for dataset in (*datasets, *new_data)):
+        if not any(dataset.has_label(value) for dataset in (*datasets, *new_data)):
             name, known = datasets[0].truth_name, listed(datasets[0].label_values)
             raise InputError(f"{flag}: “{name}” has no value “{value}”. Its values are: {known}.")
 

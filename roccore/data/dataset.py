@@ -77,6 +77,16 @@ class Dataset:
         """The truth's values in the file, before `source.label_rules` merged or left out any."""
         return self._resolved.sampler.labels.found.values
 
+    def has_label(self, value: str) -> bool:
+        """Whether the truth has this value, in any spelling or as the number behind a value label."""
+        return self._resolved.sampler.labels.found.find(value) is not None
+
+    def class_of(self, value: str) -> str | None:
+        """The class that a value of the truth is counted in; `None` if it is left out or does not occur."""
+        sampler = self._resolved.sampler
+        code = sampler.labels.found.find(value)
+        return None if code is None or sampler.truth.class_of[code] < 0 else self.classes[sampler.truth.class_of[code]]
+
     @property
     def class_codes(self) -> Rows:
         return self._resolved.sampler.truth.codes

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TypeVar
 
 from roccore.analysis import Analysis
-from roccore.analysis.notices import has_label
 from roccore.present.option_kinds import Option
 from roccore.present.options import SETTINGS_OPTIONS, SOURCE_OPTIONS
 from roccore.settings import File, ScoreKey, Settings
@@ -62,7 +61,7 @@ def _in_effect(analysis: Analysis) -> Settings:
     def used_rules(index: int, rules: Mapping[str, T]) -> dict[str, T]:
         new_data = [analysis.new_data.dataset] if analysis.new_data else []
         datasets = [analysis.datasets[index], *new_data]
-        return {value: rule for value, rule in rules.items() if any(has_label(each, value) for each in datasets)}
+        return {value: rule for value, rule in rules.items() if any(each.has_label(value) for each in datasets)}
 
     sources = tuple(
         replace(

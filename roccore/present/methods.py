@@ -46,12 +46,15 @@ def _truth(dataset: Dataset) -> Iterator[str]:
     else:
         text = _("In {file}, the reference standard was “{truth}”, with “{positive}” as the positive class.")
     yield text.format(file=dataset.name, truth=dataset.truth_name, positive=source.positive)
-    for value, rule in source.label_rules.items():
-        yield {
-            "positive": _("Rows whose truth was “{value}” were counted as positive."),
-            "negative": _("Rows whose truth was “{value}” were counted as negative."),
-            "omit": _("Rows whose truth was “{value}” were left out."),
-        }[rule].format(value=value)
+    for value in filter(dataset.has_label, source.label_rules):  # as counted: the classes may have been swapped since
+        counted_in = dataset.class_of(value)
+        if counted_in is None:
+            text = _("Rows whose truth was “{value}” were left out.")
+        elif counted_in == source.positive:
+            text = _("Rows whose truth was “{value}” were counted as positive.")
+        else:
+            text = _("Rows whose truth was “{value}” were counted as negative.")
+        yield text.format(value=value)
 
 
 def _design(dataset: Dataset) -> Iterator[str]:

@@ -101,6 +101,28 @@ def test_a_column_by_number_or_in_another_case(analyze, data, options, spelling)
     assert analyze.run(line.format(b=spelling)) == by_name
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--label {y} --score {a} --group {grade}",
+        "--label y --score a --weight {grade}",
+        "--label y --score a --frequency {grade} --cluster {b}",
+        "--same {grade},{died} --score a",
+        "--counts {y},{grade} --score a",
+        "--class-columns {a},{b}",
+    ],
+)
+def test_data_options_take_numbers(analyze, data, options):
+    by_name = analyze.json("d.csv " + options.format(**{name: name for name in data}))
+    assert analyze.json("d.csv " + options.format(**{name: n for n, name in enumerate(data, 1)})) == by_name
+
+
+def test_the_methods_text_says_how_swapped_values_were_counted(analyze, data):
+    marked = "--label-as 3=positive --label-as 4=positive"
+    analyze.text(f"d.csv --label grade --score b {marked} --positive 1,2 --export r.html")
+    assert "“3” were counted as negative" in Path("r.html").read_text(encoding="utf-8")
+
+
 @pytest.mark.parametrize("column", ["9", "1"])
 def test_a_pin_on_no_score_is_refused(analyze, data, column):
     assert "not a score" in analyze.refusal(f"d.csv --label y --score a --pin low,{column},1")

@@ -21,7 +21,7 @@ Stem = tuple[str, ...]
 
 @dataclass(frozen=True)
 class ClassScores:
-    class_of: Mapping[str, str]  # by column, in the order of the classes
+    class_of: Mapping[str, str]  # by column, in the order of the classes; empty where that is not known
     members: tuple[str, ...]  # also the columns of classes that no row has
     kind: Literal["scores", "logits", "unsure"]  # "unsure": logits, or else separate scores
 
@@ -32,6 +32,7 @@ def class_sets(roles: Roles, classes: Sequence[str], scores: Sequence[str]) -> l
         list(_by_name(roles, classes, scores))
         or list(_by_side(roles, classes, scores))
         or list(_in_order(roles, classes, scores))
+        or list(_of_unknown_classes(roles, scores))
     )
     return sorted(found, key=lambda one: one.kind != "scores")
 
@@ -139,6 +140,20 @@ def _in_order(roles: Roles, classes: Sequence[str], scores: Sequence[str]) -> It
         from_model = " ".join(stem) in names.LOGIT or (0 in family and _may_be_output(columns[0], stem))
         if (kind != "scores" and (nameless or from_model)) or _sum_to_one(roles, columns):
             yield ClassScores(class_of, tuple(columns), kind)
+
+
+def _of_unknown_classes(roles: Roles, scores: Sequence[str]) -> Iterator[ClassScores]:
+    """Logits that name none of the classes: "logit_cat" and "logit_dog" beside 0 and 1, or those of two models."""
+    logits = [
+        name
+        for name in scores
+        if roles.profiles[name].fractional
+        and (
+            name in names.LOGIT or (_is_listed(name) and name in names.NETWORK_OUTPUT and roles.profiles[name].low < 0)
+        )
+    ]
+    if len(logits) > 1 and not _sum_to_one(roles, logits):
+        yield ClassScores({}, tuple(logits), "unsure")
 
 
 def _is_sibling(name: str, member: str, stem: Stem, numbered: bool) -> bool:

@@ -30,7 +30,8 @@ _FORM_STATES = frozenset({"0", "1", "2", "incomplete", "unverified", "complete"}
 
 
 def _is_form_status(column: Profile) -> bool:
-    return column.name in names.FORM_STATUS and set(map(fold, column.values or ())) <= _FORM_STATES
+    has_form = len(names.words(column.name)) > 1 or not column.numeric  # "Complete?" heads the states in words
+    return column.name in names.FORM_STATUS and has_form and set(map(fold, column.values or ())) <= _FORM_STATES
 
 
 def _is_code(column: Profile) -> bool:
@@ -42,7 +43,9 @@ def _has_telling_values(column: Profile) -> bool:
 
 
 def _is_serial(column: Profile) -> bool:
-    """Long whole numbers of one width that only ever rise."""
+    """Long whole numbers that are called a number, or that have one width and only ever rise."""
+    if column.name in names.NUMBERING:
+        return column.low >= 100
     return column.rising and column.filled >= 10 and column.low >= 1000 and column.high < 10 * column.low
 
 
@@ -63,7 +66,12 @@ _TRUTH: tuple[Sign, ...] = (
     (CALLED_LABEL, _called(names.TARGET)),
     (39, lambda c: not c.two_sided and _called(names.STATUS)(c)),  # how follow-up ended, beside the event itself
     (CALLED_CLASS, _called(names.LABEL)),
-    (NEVER, lambda c: c.name in names.IDENTIFIER and not (c.count <= 2 and names.only_names_truth(c.name))),
+    (
+        NEVER,
+        lambda c: (
+            c.name in names.IDENTIFIER and (c.count > 2 or not (polarity(c.name) or names.only_names_truth(c.name)))
+        ),
+    ),
     (CALLED_CLASS, lambda c: c.is_modelled and c.two_sided),
     (CALLED_CONDITION, _called(names.CONDITION)),
     # From here on, a name at most contains a telling word.
@@ -71,6 +79,7 @@ _TRUTH: tuple[Sign, ...] = (
     (CALLED_CONDITION, lambda c: c.name in names.OUTCOME_OF),  # treatment_outcome
     (NEVER, lambda c: not c.two_sided and (c.count > 20 or c.count * 2 > c.filled or c.name in names.MEASURE)),
     (ASK, lambda c: c.name in names.HISTORY),  # prior_cancer
+    (42, lambda c: c.two_sided and c.name in names.RESPONSE),  # treatment_response
     (ASK, lambda c: (c.name in names.TRAIT or c.name in names.SCORE) and c.name not in names.CONDITION),
     (46, lambda c: c.two_sided and _has_telling_values(c)),  # case and control
     (42, lambda c: c.two_sided and (c.name in names.CONDITION or c.name in names.ILLNESS)),  # heart_disease

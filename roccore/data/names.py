@@ -48,13 +48,15 @@ COUNT = Kind(
     r"n cnt counts? count\s\w+ (?:n|num|row)\s(?:rows|obs|count) num total 数量",
 )
 CLUSTER = Kind("clusters? kmeans dbscan hdbscan leiden louvain", r"\bk\smeans\b 聚类")
+NUMBERING = Kind("", r"\s(?:no|nr|num|number)$")
 # Whole numbers under these names stand for things, and have no order.
 CODE = Kind(
     "zip zipcode postcode postal phone telephone icd barcode",
-    r"\b(?:clusters?|assignments?|kmeans|dbscan|hdbscan|leiden|louvain|segment|topic|codes?|batch|site|cent(?:re|er)|"
+    r"\b(?:clusters?|kmeans|dbscan|hdbscan|leiden|louvain)(?:\s(?:labels?|\d+))?$ "
+    r"\b(?:assignments?|visit|segment|topic|codes?|batch|site|cent(?:re|er)|"
     r"hospital|clinic|ward|region|country|state|city|race|ethnicity|cohort|arm|trt|treatment|device|scanner|dataset|"
     r"subset|model|method|group|category|type|plate|lot|operator|rater|reader|annotator|speaker|session|camera|"
-    r"department|occupation|date|timestamp)(?:\s(?:no|nr|num|number|labels?|\d+))?$ "
+    r"department|occupation|date|timestamp)(?:\s(?:no|nr|num|number))?$ "
     r"^redcap\s 聚类 代码 编码 邮编 批次 分组 组别 医院 中心 地区",
     "year month",
 )
@@ -79,6 +81,7 @@ PLAIN_CLASS = Kind(
 STATUS = Kind("status", alone="状态")
 TRUE_OF = Kind("true truth actual gt observed")
 OUTCOME_OF = Kind("endpoint", r"\boutcome$")
+RESPONSE = Kind("", r"\bresponse$")
 ILLNESS = Kind("diagnosis dx disease diseased")
 FLAG = Kind("is has", "是否")
 HISTORY = Kind("history hx prior previous prev past family fam baseline", "既往 家族 病史")
@@ -100,7 +103,7 @@ TRAIT = Kind(
 _QUALIFIER = Kind(
     r"-?\d+ is has was y ids? idx index code name flag bin binary num encoded ground standard final primary confirmed "
     "test val valid validation train dev eval meta metadata data vital patient in at within by of the all cause "
-    "hospital icu days? months? years? yrs? [dhm] value var variable"
+    "hospital icu days? months? years? yrs? [dhm] value var variable present loan"
 )
 # Words that say which role a column has, not what it is about.
 _ROLE_WORD = Kind(
@@ -116,7 +119,7 @@ SCORE = Kind(
 )
 MEASURE = Kind(
     "risk rating rank grade value similarity sim cosine distance dist llr likelihood output margin level ratio "
-    "concentration titre titer decision hat posterior wert",
+    "concentration titre titer decision hat posterior wert (?:bi|pi|ti|li)?rads",
     "marker 风险 相似度 距离 浓度 指标 等级 值",
 )
 PROBABILITY = Kind("p pr conf logits?", r"prob(?!e|lem|and) pred(?!nis) confidence 概率 置信")

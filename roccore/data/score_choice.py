@@ -15,7 +15,7 @@ from roccore.data.class_scores import (
     softmax_name,
 )
 from roccore.data.columns import argument, find_column, listed, match_column
-from roccore.data.evidence import ASK
+from roccore.data.evidence import ASK, MARGIN
 from roccore.data.layouts import Layout
 from roccore.data.roles import Roles
 from roccore.data.table import Column, Table
@@ -71,7 +71,7 @@ def likely_scores(
         return own[:1]
     sets = class_sets(roles, classes, candidates)
     class_scores = {name: value for one in sets for name, value in one.class_of.items()}
-    logits = [name for one in sets if one.kind != "scores" for name in one.members]
+    logits = [name for one in sets if one.kind == "logits" for name in one.members]
     return [*_likeliest(class_scores, candidates, classes, positive), *logits]
 
 
@@ -98,13 +98,13 @@ def choose(
         if one.kind == "logits" or (one.kind == "unsure" and len(wanted) < len(source.scores)):
             table = table.extended(one.members, partial(_softmax, table, one.members))
             class_scores |= {softmax_name(name): value for name, value in one.class_of.items()}
-            made_from |= dict.fromkeys(map(softmax_name, one.class_of), one)
+            made_from |= dict.fromkeys(map(softmax_name, one.class_of or one.members), one)
         class_scores |= one.class_of
     logits = {name: one for one in sets if one.kind != "scores" for name in one.members}
     candidates = [
         softmax_name(name) if softmax_name(name) in made_from else name
         for name in candidates
-        if name not in logits or name in class_scores
+        if name not in logits or name in class_scores or not logits[name].class_of
     ]
 
     named = [score for score in source.scores if score != SOFTMAX or not made_from or not is_softmax(table, score)]
@@ -112,6 +112,8 @@ def choose(
     guessed = len(named) < len(source.scores) or not scores
     unsure_order = bool(sets) and order_is_unsure(sets[0].class_of, classes)
     if len(named) < len(source.scores):
+        if not class_scores:
+            raise _which_probability(list(made_from), positive)
         scores += _likeliest({name: class_scores[name] for name in made_from}, list(made_from), classes, positive)
     elif own and positive is not None:
         scores = scores or own[:1]
@@ -165,9 +167,10 @@ def _namesakes(
     """The scores that are named after this truth, and those named after another, with that other."""
     if label is None:
         return [], {}
+    ranks = roles.label_ranks(layout.label_columns, final=False)
     truths = {
         names.subject(layout.label_columns[name]): name
-        for name, rank in roles.label_ranks(layout.label_columns, final=False).items()
+        for name, rank in ranks.items()
         if rank >= 0 and name != label and roles.profiles[name].count <= 2
     }
     subject = names.subject(layout.label_columns.get(label, label))
@@ -186,7 +189,14 @@ def _namesakes(
             if within:
                 about[score] = truths[max(within, key=len)]
     foreign = {score: truth for score, truth in about.items() if truth != label}
-    return [score for score in about if score not in foreign], foreign
+    namesakes = [score for score in about if score not in foreign]
+    if (
+        not foreign and candidates and candidates[0] in names.SCORE
+    ):  # one truth: "cancer_risk" is no better than "score"
+        namesakes = [score for score in namesakes if score in names.SCORE]
+    if not namesakes:  # beside an outcome, "diabetes_risk" is a marker like any other
+        foreign = {score: truth for score, truth in foreign.items() if ranks[truth] >= ranks.get(label, 0) - MARGIN}
+    return namesakes, foreign
 
 
 def _likeliest(

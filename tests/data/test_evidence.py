@@ -115,6 +115,7 @@ def test_a_probability_says_which_column_is_its_truth(table):
         ("kmeans_labels", CODES),
         ("zip_code", 10_000 + CODES * 311),
         ("site", CODES),
+        ("nhs_number", RANDOM.permutation(ROWS) * 31 + 4_000_000),
         ("participant", RANDOM.permutation(ROWS) + 700),
         ("ticket", np.arange(ROWS) * 7 + 50_000),
         ("form_complete", CODES),
@@ -181,6 +182,30 @@ def test_what_may_be_logits_is_asked_about_and_the_way_out_is_right(table, colum
     data = {"label": truth} | dict(zip(columns, LOGITS.T, strict=True))
     assert question(table, data).option == "--score softmax"
     assert auc(table(data, scores=("softmax",))) == AUC
+
+
+def test_logits_that_name_none_of_the_classes(table):
+    data = {"label": Y, "logit_dog": LOGITS[:, 1], "logit_cat": LOGITS[:, 0]}
+    assert question(table, data).option == "--score softmax"
+    assert question(table, data, scores=("softmax",)).candidates == ("softmax(logit_dog)", "softmax(logit_cat)")
+    assert auc(table(data, scores=("softmax(logit_dog)",))) == AUC
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"truth": Y, "reader_1": CODES, "reader_2": CODES[::-1]},
+        {"cancer": Y, "birads_category": CODES + 3},
+        {"outcome": Y, "diabetes_risk": P, "diabetes": OTHER},
+        {"cancer": Y, "score": P, "cancer_risk": CODES},
+        {"treatment_response": Y, "crp": P, "sex": OTHER},
+        {"disease_present": Y, "crp": P, "diabetes": OTHER},
+        {"patient": Y, "score": P},
+    ],
+)
+def test_ordinary_tables_need_no_question(table, columns):
+    source = table(columns).source
+    assert [source.label, *source.scores] == list(columns)[:2]
 
 
 def test_a_nameless_array_of_logits(tmp_path):

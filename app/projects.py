@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -74,11 +75,11 @@ class Projects(QObject):
     def save(self) -> bool:
         return self._write(self.path, guarded=True) if self.path else self.save_as()
 
-    def save_as(self) -> bool:
+    def save_as(self, suggestion: Path | None = None) -> bool:
         analysis = self._session.analysis
         if analysis is None:
             return False
-        suggestion = self.path or suggested_path(analysis, "", PROJECT_ENDING)
+        suggestion = suggestion or self.path or suggested_path(analysis, "", PROJECT_ENDING)
         dialog = save_dialog(self._window, _("Save project"), suggestion.with_suffix(PROJECT_ENDING))
         chosen = dialog.selectedFiles()[0] if dialog.exec() else None
         dialog.deleteLater()
@@ -170,7 +171,10 @@ class Projects(QObject):
         box.setDefaultButton(copy)
         box.exec()
         answer = box.clickedButton()
-        return self.save_as() if answer is copy else answer is overwrite and self._write(path)
+        if answer is copy:
+            names = (path.with_stem(f"{path.stem} ({number})") for number in count(2))
+            return self.save_as(next(name for name in names if not name.exists()))
+        return answer is overwrite and self._write(path)
 
     def _await_fingerprints(self) -> bool:
         """Only a large file that was opened a moment ago keeps the user waiting. False if they cancel."""

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from roccore.analysis import Analysis, Result
+from roccore.data.columns import listed
 from roccore.i18n import _
 from roccore.present import joining, numbers, wording
 from roccore.present.fields import (
@@ -173,6 +174,8 @@ def calibration(analysis: Analysis) -> Sheet | None:
     if not results:
         return None
     fits = [calibrate(result.curve, analysis.settings.methods.level) for result in results]
+    others = [result.name for result in analysis.results if result not in results]
+    left_out = _("Left out, as they are not probabilities: {scores}.").format(scores=listed(others))
     return Sheet(
         "calibration",
         _("Calibration"),
@@ -187,6 +190,7 @@ def calibration(analysis: Analysis) -> Sheet | None:
             [
                 _("Slope and intercept: logistic regression of the truth on the score's logit."),
                 *dict.fromkeys(_(fit.undefined) for fit in fits if fit.undefined),
+                *([left_out] if others else []),
             ]
         ),
     )

@@ -210,7 +210,7 @@ def test_a_save_asks_before_it_replaces_another_windows(window, new_window, proj
         settle(each.session)
         each.session.move_to(threshold)
     save(qtbot, window)
-    copy = project.with_name("copy.rocproj")
+    copy = project.with_name("data (2).rocproj")
 
     def reply():
         box = open_dialog(second)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from app.panels.scores import ScoreRow
 from roccore.export.figures import render
+from roccore.present.curve_tables import calibration
 from roccore.present.figure import Dots, Text
 from roccore.present.views.scene import NAMED_PINS
 from roccore.settings import Pin
@@ -44,7 +45,7 @@ def test_a_click_on_the_legend_leaves_the_threshold(clinic, settle, view):
 
 
 @pytest.mark.parametrize(("view", "threshold"), [(CALIBRATION, 0.6), (NET_BENEFIT, 1.0)])
-def test_a_pin_without_a_value_stands_below_zero(clinic, settle, view, threshold):
+def test_a_pin_without_a_value_sits_on_the_axis(clinic, settle, view, threshold):
     clinic.session.move_to(threshold)
     press(clinic, Key.Key_D, CONTROL)
     press(clinic, view, CONTROL)
@@ -52,7 +53,7 @@ def test_a_pin_without_a_value_stands_below_zero(clinic, settle, view, threshold
     for figure in (clinic.workspace.plots.plot.figure, render(clinic.session.analysis, "svg").figure):
         [(x, y)] = diamonds(figure)
         assert x == pytest.approx(threshold)
-        assert y < figure.y.low + 0.03 * (figure.y.high - figure.y.low)
+        assert y == figure.y.low < 0
 
 
 @pytest.mark.parametrize("view", [CALIBRATION, NET_BENEFIT])
@@ -62,6 +63,7 @@ def test_a_score_that_is_no_probability_is_named(clinic, settle, view):
     legend = clinic.workspace.plots.plot.figure.legend
     assert ("marker", "not drawn: not probabilities") in [(entry.name, entry.detail) for entry in legend]
     assert b"not drawn: not probabilities" in render(clinic.session.analysis, "svg").data
+    assert "not probabilities: marker." in calibration(clinic.session.analysis).note
 
 
 def test_every_pin_is_drawn_and_the_latest_are_named(clinic):

@@ -77,7 +77,7 @@ class Scene(ABC):
         """The real point of the active curve that a press here chooses."""
 
     def pin_height(self, result: Result, point: Point) -> float | None:
-        """None where the view has no value for this threshold. The pin then stands at the foot of an upright line."""
+        """None where the view has no value for this threshold. The pin then sits on the axis, under an upright line."""
         return self.position(result, point)[1]
 
     def legend(self) -> list[Entry]:
@@ -149,7 +149,7 @@ class Scene(ABC):
         return Lettering(viewport, self.palette.paper, self._taken, self._ink)
 
     def _pins(self, viewport: Viewport, lettering: Lettering) -> Iterator[Layer]:
-        drawn, foot = set(self.curves), viewport.at(0, 7)[1]
+        drawn, foot = set(self.curves), viewport.y[0]
         pins: list[tuple[str, str, float, float]] = []
         for pin, at in self.analysis.pins:
             if at.result in drawn:

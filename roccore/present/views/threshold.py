@@ -66,6 +66,9 @@ class ByThreshold(ScoreScene):
         values = (self._value(key, point) for key in self._measures)
         return self.line_position(result, point.threshold), next(filter(math.isfinite, values), self.y.low)
 
+    def pin_height(self, result: Result, point: Point) -> float | None:
+        return next(filter(math.isfinite, (self._value(key, point) for key in self._measures)), None)
+
     def moving(self, analysis: Analysis, viewport: Viewport) -> list[Layer]:
         x = self.line_position(self.active, analysis.point.threshold)
         values = [(self._value(key, analysis.point), stroke.colour) for key, stroke in self._measures.items()]

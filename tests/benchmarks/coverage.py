@@ -41,7 +41,7 @@ def true_point(auc, threshold, prevalence):
 
 def holds(interval, value):
     """NaN where there is no interval, so that such samples are not counted."""
-    return math.nan if interval is None else interval.low <= value <= interval.high
+    return math.nan if math.isnan(interval.low) else interval.low <= value <= interval.high
 
 
 def show(header, rows):

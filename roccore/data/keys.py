@@ -15,6 +15,8 @@ from roccore.work import checkpoint
 
 def key_codes(*places: tuple[Table, str]) -> list[Rows]:
     """Codes from 0 that the columns share, and -1 where there is no key. As written, so 007 is not 7."""
+    if len(places) > 1 and len(set(places)) == 1:
+        return key_codes(places[0]) * len(places)
     if all(name in table.integers for table, name in places):
         numbers = [table.fetch([name])[0].numbers for table, name in places]
         whole = [part for part in numbers if part is not None and part.dtype.kind in "iu"]

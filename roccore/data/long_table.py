@@ -86,9 +86,10 @@ def curve_name(column: str, model: str) -> str:
 
 def column_of(table: Table, score: str) -> str:
     """The column behind a model's curve. Any other name comes back as it is."""
-    if score in table.head or not score.endswith("]"):
+    if not score.endswith("]") or match_column(table.names, score):
         return score
-    return max((name for name in table.names if score.startswith(f"{name} [")), key=len, default=score)
+    derived = score.rpartition(" [")[0] or score  # such as a softmax, which the file itself does not have
+    return max((name for name in table.names if score.startswith(f"{name} [")), key=len, default=derived)
 
 
 def suspects(layout: Layout, source: Source) -> list[str]:

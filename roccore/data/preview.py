@@ -77,7 +77,7 @@ def review(library: Library, source: Source) -> Review:
     except InputError as problem:
         found = Review(guesses[-1], problem=problem.with_traceback(None))
     else:
-        found = Review(dataset.source, dataset, label_values=dataset.label_values)
+        found = Review(dataset.by_column, dataset, label_values=dataset.label_values)
     with suppress(InputError):  # it is the review's problem already
         return _described(found, library.layout(found.source))
     return found

@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from roccore.data import guessing, names, score_choice, truth_choice
+from roccore.data.cases import named_ids
 from roccore.data.columns import find_column, listed, match_column
 from roccore.data.derived import Joined
 from roccore.data.evidence import CALLED_CLASS
 from roccore.data.layouts import Layout
+from roccore.data.long_table import suspects
 from roccore.data.memo import Memo
 from roccore.data.roles import Roles
 from roccore.data.sampler import Sampler, prediction_for
@@ -45,13 +47,16 @@ def by_name(layout: Layout, by_score: Mapping[str, T], field: str) -> dict[str, 
 
 def resolve(layout: Layout, source: Source, shared: Memo, eager: bool, guessed: Callable[[Source], object]) -> Resolved:
     guessed(source)
+    keys = layout.table.keys if isinstance(layout.table, Joined) else {}
     layout = score_choice.unpacked(layout, source)
     table, roles = layout.table, layout.roles
     source = _named(layout, source)
-    extras = [
-        name for name in (source.weight, source.frequency, source.group, source.cluster, source.predicted) if name
-    ]
+    structure = (source.weight, source.frequency, source.group, source.cluster, source.predicted, source.model)
+    extras = [name for name in structure if name]
     taken = {*layout.needs, *extras, *(name for name in table.derived_from if isinstance(name, str))}
+    taken.update(keys, named_ids(table, source.id))
+    if source.model != "" and not table.head_is_all:  # in the same pass, since they will be looked at next
+        extras += suspects(layout, source)
 
     def fetch(wanted: Sequence[str]) -> None:
         needed = list(dict.fromkeys([*layout.needs, *wanted, *source.scores, *extras]))

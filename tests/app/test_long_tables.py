@@ -60,6 +60,7 @@ def test_repeated_visits_are_asked_about_when_the_file_opens(window, settle, tmp
     assert [button.text() for button in dialog.outcome.answers] == ["A curve for each", "One curve"]
     click(dialog.outcome.answers[0])
     settle(window.session)
+    assert [source.scores for source in dialog.sources] == [("score",)]  # so that the list shows it ticked
     click(dialog.open_button)
     settle(window.session)
     assert [result.name for result in window.session.analysis.results] == ["a", "b"]

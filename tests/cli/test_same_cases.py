@@ -178,6 +178,33 @@ def test_each_model_takes_options_exports_and_new_data(analyze, save, tmp_path):
     assert "no column “patient”" in analyze.refusal(path, "--id", "patient")
 
 
+def test_numbered_models_with_logits_and_groups(analyze, save, tmp_path):
+    wide = cohort().assign(sex=["f", "m"] * 40)
+    table = wide.melt(["id", "label", "sex"], var_name="model", value_name="logit_1").assign(logit_0=0.25)
+    table["model"] = table.model.map({"a": 1, "b": 2})
+    table["logit_0"] += np.arange(160) / 1e9
+    found = analyze.json(save(table), "--group", "sex", "--export", tmp_path / "long.rocproj")
+    assert [curve["name"] for curve in found["curves"]] == ["1, f", "1, m", "2, f", "2, m"]
+    men = wide[wide.sex == "m"]
+    assert found["curves"][3]["auc"] == pytest.approx(roc_auc_score(men.label, men.b))
+    assert [test["method"] for test in found["comparisons"]] == ["paired-delong", *["unpaired-delong"] * 2]
+    assert analyze.json(tmp_path / "long.rocproj") == found
+
+
+def test_a_long_table_of_three_classes(analyze, save):
+    random = np.random.default_rng(2)
+    label = random.choice(["cat", "dog", "fox"], 60)
+    parts = {name: random.dirichlet([1, 1, 1], 60) for name in "ab"}
+    table = pd.concat(
+        pd.DataFrame(part, columns=["p_cat", "p_dog", "p_fox"]).assign(model=name, id=range(60), label=label)
+        for name, part in parts.items()
+    )
+    found = analyze.json(save(table))
+    assert found["curves"][3]["auc"] == pytest.approx(roc_auc_score(label == "dog", parts["b"][:, 1]))
+    assert [test["method"] for test in found["comparisons"]] == ["paired-delong"] * 3
+    assert [curve["name"] for curve in analyze.json(save(table), "--positive", "fox")["curves"]] == ["a", "b"]
+
+
 def forget_models(project):
     document = json.loads(project.read_text(encoding="utf-8"))
     del document["settings"]["sources"][0]["model"], document["settings"]["sources"][0]["id"]

@@ -6,10 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from roccore.analysis.results import Result
-from roccore.data import confidence
 from roccore.data.columns import argument, listed, match_column
 from roccore.data.dataset import Dataset, Library
-from roccore.data.scores import span
 from roccore.errors import InputError
 from roccore.i18n import _, ngettext
 from roccore.labels import label_key
@@ -87,13 +85,8 @@ def _check_alike(origin: Result, new: Dataset) -> None:
         message = _("Its truth has {new}, but the first file's has {old}. Name the classes alike in both.")
         option = f"--label-as {argument(strange[0])}=omit" if len(new.label_values) - len(strange) > 1 else ""
         raise InputError(message.format(new=listed(strange), old=listed(first.label_values)), option=option)
-    if new.source.predicted and _certainty(first, origin.key.score) != _certainty(new, new.source.scores[0]):
+    if new.source.predicted and origin.sample.conversion.certain != new.sample(new.source.scores[0]).conversion.certain:
         raise InputError(_("Its confidences are on another scale than the first file's. Use one scale in both."))
-
-
-def _certainty(dataset: Dataset, score: str) -> int | None:
-    [column] = dataset.table.fetch([dataset.column_of(score)])
-    return None if column.numbers is None else confidence.certainty(*span(column.numbers))
 
 
 def _way_out(option: str) -> str:

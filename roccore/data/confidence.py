@@ -1,6 +1,7 @@
 """A predicted class with its confidence. Read as a plain score, a confident "no" would rank as a confident "yes"."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -8,27 +9,43 @@ from numpy.typing import NDArray
 
 from roccore.data import names
 from roccore.data.account import Rows, gaps_where
-from roccore.data.categories import categories, recode
+from roccore.data.categories import Categories, categories, recode
 from roccore.data.columns import argument, listed
+from roccore.data.conversion import Cell, spellings
 from roccore.data.profiles import FEW
 from roccore.data.scores import Values, may_be_confidence, span
 from roccore.data.table import Column
 from roccore.data.truth import Labels, Truth, usual_positive
 from roccore.errors import ChoiceNeeded
 from roccore.i18n import _
-from roccore.labels import as_number, polarity
+from roccore.labels import as_number, label_key, polarity
 
 
-def predicted_codes(column: Column, labels: Labels, truth: Truth) -> Rows | None:
-    """Each row's predicted class, in the truth's codes; `None` if the column does not hold those classes."""
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """The predicted class in the truth's codes, for each row and for each different cell; -1 for none."""
+
+    rows: Rows
+    cells: Mapping[Cell, int]
+
+
+def read_predictions(column: Column, labels: Labels, truth: Truth) -> Predictions | None:
+    """`None` if the column does not hold the truth's classes."""
     found = categories(column, max(FEW, len(truth.classes)))
-    if found is None or not found.values:
+    classes = _classes_of(found, labels, truth) if found and found.values else None
+    if found is None or classes is None:
         return None
+    class_of = dict(zip(map(label_key, found.values), classes, strict=True))
+    cells = {cell: class_of.get(label_key(value), -1) for cell, value in spellings(column, found.values)}
+    return Predictions(recode(found.codes, classes), cells)
+
+
+def _classes_of(found: Categories, labels: Labels, truth: Truth) -> list[int] | None:
     codes = [labels.found.find(value) for value in found.values]
     if None in codes:  # "LABEL_1" for 1
         codes = [labels.found.find(names.words(value)[-1]) if names.words(value) else None for value in found.values]
     if None not in codes:
-        return recode(found.codes, [truth.class_of[code] for code in codes if code is not None])
+        return [truth.class_of[code] for code in codes if code is not None]
     # "POSITIVE" and "NEGATIVE" for 1 and 0.
     ours = truth.name_of(labels.means_yes) if labels.means_yes else usual_positive(labels.found, truth.classes)
     theirs = usual_positive(found, found.values)
@@ -36,7 +53,7 @@ def predicted_codes(column: Column, labels: Labels, truth: Truth) -> Rows | None
     if ours is None or None in sides or any(as_number(value) not in (None, 0, 1) for value in found.values):
         return None
     positive = truth.classes.index(ours)
-    return recode(found.codes, [positive if side else 1 - positive for side in sides])
+    return [positive if side else 1 - positive for side in sides]
 
 
 def is_confidence(score: str, numbers: NDArray[Any], predicted: str, codes: Rows, classes: int) -> bool:
@@ -66,7 +83,9 @@ def certainty(low: float, high: float) -> int | None:
     return next((one for one in (1, 100) if one / 2 <= low and high <= one), None)
 
 
-def convert(values: Values, score: str, predicted: str, codes: Rows | None, truth: Truth, positive: str) -> Values:
+def convert(
+    values: Values, score: str, predicted: str, found: Predictions | None, truth: Truth, positive: str
+) -> Values:
     """The confidence in the positive class."""
     if len(truth.classes) > 2:
         message = _(
@@ -74,13 +93,15 @@ def convert(values: Values, score: str, predicted: str, codes: Rows | None, trut
             "Save a probability column for each class."
         )
         raise ChoiceNeeded(message, field="predicted", column=score)
-    if codes is None:
+    if found is None:
         message = _("“{column}” does not hold the classes {classes}, so it cannot be the predicted class.")
         raise ChoiceNeeded(
             message.format(column=predicted, classes=listed(truth.classes)), field="predicted", column=score
         )
 
-    numbers = values.numbers + 1 if values.levels else values.numbers  # the lowest word is still some confidence
+    numbers, words = values.numbers, values.conversion.words
+    if values.levels:  # the lowest word is still some confidence
+        numbers, words = numbers + 1, {cell: None if rank is None else rank + 1 for cell, rank in words.items()}
     numbers = numbers if numbers.dtype.kind == "f" else numbers.astype(np.float64)
     low, high = span(numbers)
     if low < 0:
@@ -96,10 +117,13 @@ def convert(values: Values, score: str, predicted: str, codes: Rows | None, trut
             "“{score}” is the confidence in the class that “{column}” predicts. "
             "Where that is not “{positive}”, the score is minus the confidence."
         )
+    code, certain = truth.classes.index(positive), one or 0
+    sides = {cell: each == code for cell, each in found.cells.items() if each >= 0}
     return replace(
         values,
-        numbers=np.where(codes == truth.classes.index(positive), numbers, (one or 0) - numbers),
-        gaps=values.gaps + gaps_where(codes < 0, "no-prediction"),
+        conversion=replace(values.conversion, words=words, predicted=predicted, predictions=sides, certain=certain),
+        numbers=np.where(found.rows == code, numbers, certain - numbers),
+        gaps=values.gaps + gaps_where(found.rows < 0, "no-prediction"),
         levels=(),
         notices=(*values.notices, notice.format(score=score, column=predicted, positive=positive, one=one)),
         key=(values.key, predicted, positive),

@@ -13,9 +13,7 @@ from roccore.data import guessing
 from roccore.data.account import Rows
 from roccore.data.cases import named_ids
 from roccore.data.categories import blocks
-from roccore.data.column import Column
 from roccore.data.columns import find_column, match_column
-from roccore.data.confidence import predicted_codes
 from roccore.data.encoding_hint import add_encoding_hint, has_guessed_encoding
 from roccore.data.layouts import Layout, arrange, files_of, layout_key
 from roccore.data.long_table import Models, column_of, curve_name, find_model_column, repeated_id, suspects
@@ -168,10 +166,6 @@ class Dataset:
     def predicted_for(self, score: str) -> str | None:
         """The column of predicted classes that this score is the confidence in, if it is one."""
         return self._resolved.sampler.scored(self.column_of(score)).predicted
-
-    def classes_named_by(self, predictions: Column) -> Rows | None:
-        sampler = self._resolved.sampler
-        return predicted_codes(predictions, sampler.labels, sampler.truth)
 
     def groups(self, score: str) -> dict[str, Sample]:
         groups = self._resolved.sampler.groups(self.column_of(score))

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roccore.data.account import Gap, Mask, RowAccount, Rows, Tally, gaps_where, narrow
+from roccore.data.conversion import Conversion
 from roccore.work import cached, checkpoint
 
 
@@ -18,6 +19,7 @@ class Sample:
     score: str
     positive: str
     levels: tuple[str, ...]  # the words of the ranks 0, 1, …
+    conversion: Conversion
     tally: Tally
     all_scores: NDArray[Any]  # these three and the tally have an entry for every row of the table
     all_weights: NDArray[Any] | None

@@ -126,19 +126,19 @@ class Sampler:
     def _truth_key(self) -> Hashable:
         return self.labels.name, self.truth.class_of
 
-    def _converted(self, score: str, values: Values, positive: str) -> tuple[Values, str | None]:
+    def _converted(self, score: str, values: Values, positive: str) -> Values:
         name = None if score in self.class_scores else prediction_for(self.source, self.roles, score, self.predictions)
         if name is None:
-            return values, None
-        codes = confidence.predicted_codes(self.layout.table.fetch([name])[0], self.labels, self.truth)
+            return values
+        found = confidence.read_predictions(self.layout.table.fetch([name])[0], self.labels, self.truth)
         if self.source.predicted is None:
             # Against "correct", yes or no, a confidence is the score as it stands.
             was_right = self.labels.name in names.CORRECT and self.labels.name not in names.LABEL and self._is_yes_or_no
-            if codes is None or was_right:
-                return values, None
-            if not confidence.is_confidence(score, values.numbers, name, codes, len(self.truth.classes)):
-                return values, None
-        return confidence.convert(values, score, name, codes, self.truth, positive), name
+            if found is None or was_right:
+                return values
+            if not confidence.is_confidence(score, values.numbers, name, found.rows, len(self.truth.classes)):
+                return values
+        return confidence.convert(values, score, name, found, self.truth, positive)
 
     @property
     def _is_yes_or_no(self) -> bool:
@@ -149,7 +149,7 @@ class Sampler:
         positive = self.class_scores.get(score) if source.positive is None else source.positive
         if positive is None:
             raise too_many_classes(self.labels.name, truth.classes)
-        values, predicted = self._converted(score, self._values(score), positive)
+        values = self._converted(score, self._values(score), positive)
         weights = self._amounts(source.weight, "weight")
         frequencies = self.layout.frequencies or self._amounts(source.frequency, "frequency")
         no_group = gaps_where(self._groups.codes < 0, "no-group") if self._groups else ()
@@ -167,6 +167,7 @@ class Sampler:
             score=score,
             positive=positive,
             levels=values.levels,
+            conversion=values.conversion,
             tally=Tally(truth.classes, truth.codes, frequencies.numbers if frequencies else None),
             all_scores=values.numbers,
             all_weights=weights.numbers if weights else None,
@@ -182,7 +183,7 @@ class Sampler:
         )
         if not (sample.positives and sample.negatives):
             raise _one_sided(sample)
-        return Scored(sample, values.notices, predicted)
+        return Scored(sample, values.notices, values.conversion.predicted or None)
 
 
 def _one_sided(sample: Sample) -> InputError:

@@ -1,5 +1,6 @@
 """A column as numbers that can be ranked: scores, weights and frequencies."""
 
+import math
 import re
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -12,6 +13,7 @@ from roccore.data import names
 from roccore.data.account import Gap, Mask, gaps_where
 from roccore.data.categories import blocks, categories, recode, word_counts
 from roccore.data.columns import argument, line_of, listed
+from roccore.data.conversion import AS_IT_IS, Cell, Conversion, spellings
 from roccore.data.levels import is_scale, suggested_order
 from roccore.data.missing_codes import far_codes
 from roccore.data.percentages import on_one_scale
@@ -24,6 +26,7 @@ from roccore.settings import PercentRule, TextRule
 MAX_LEVELS = 100
 MANY_LEVELS = 30  # no order is proposed for more words than this
 ANY = "*"  # in `Source.text_rules`: any other text
+_ENDS: dict[TextRule | None, float] = {"lowest": -math.inf, "highest": math.inf}
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +36,7 @@ class Values:
     levels: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
     key: Hashable = None  # what was done to the column's own numbers
+    conversion: Conversion = AS_IT_IS
 
 
 def read_scores(
@@ -57,11 +61,13 @@ def read_scores(
 def _read_numbers(table: Table, column: Column, text_rules: Mapping[str, TextRule], usable: Mask | None) -> Values:
     assert column.numbers is not None
     numbers = column.numbers.view(np.uint8) if column.numbers.dtype == np.bool_ else column.numbers
+    cells: list[Cell] = list(column.words)
     if codes := missing_codes(numbers, text_rules):
+        cells += codes if column.codes is None else map(str, codes)
         column, numbers = _codes_as_text(table, column, numbers, codes, text_rules)
     if column.codes is None:
         return Values(numbers, _nan_gaps(numbers, "no-score"))
-    return _with_text(table, column, numbers, text_rules, usable)
+    return _with_text(table, column, numbers, cells, text_rules, usable)
 
 
 def span(numbers: NDArray[Any]) -> tuple[float, float]:
@@ -128,11 +134,18 @@ def texts_in(column: Column, usable: Mask | None = None) -> dict[int, int]:
 
 
 def _with_text(
-    table: Table, column: Column, numbers: NDArray[Any], rules: Mapping[str, TextRule], usable: Mask | None
+    table: Table,
+    column: Column,
+    numbers: NDArray[Any],
+    cells: Sequence[Cell],
+    rules: Mapping[str, TextRule],
+    usable: Mask | None,
 ) -> Values:
+    """`cells` are the column's words as the file has them, where a code such as 999 is a number."""
     assert column.codes is not None
     counts = texts_in(column, usable)
-    chosen = {code: rule_for(column.words[code], rules) for code in counts}
+    ruled = [rule_for(word, rules) for word in column.words]
+    chosen = {code: ruled[code] for code in counts}
     if unruled := [code for code, rule in chosen.items() if rule is None]:
         texts = [column.words[code] for code in unruled[:MAX_LEVELS]]
         first = column.codes == unruled[0]
@@ -150,12 +163,12 @@ def _with_text(
         )
 
     notices = []
-    ranked = [(rule, [code for code in chosen if chosen[code] == rule]) for rule in ("lowest", "highest")]
+    ranked = [(rule, [code for code in chosen if chosen[code] == rule]) for rule in _ENDS]
     if any(codes for _rule, codes in ranked):
         numbers = numbers.copy()
     for rule, codes in ranked:
         if codes:
-            numbers[np.isin(column.codes, codes)] = -np.inf if rule == "lowest" else np.inf
+            numbers[np.isin(column.codes, codes)] = _ENDS[rule]
             count = sum(counts[code] for code in codes)
             if rule == "lowest":
                 message = ngettext(
@@ -172,7 +185,8 @@ def _with_text(
             texts = [column.words[code] for code in codes]
             notices.append(message.format(column=column.name, texts=listed(texts, 6), count=count))
     gaps = gaps_where(column.missing(), "no-score") + gaps_where(np.isnan(numbers) & (column.codes >= 0), "text-rule")
-    return Values(numbers, gaps, (), tuple(notices), tuple(tuple(sorted(codes)) for _rule, codes in ranked))
+    conversion = Conversion({cell: _ENDS.get(rule) for cell, rule in zip(cells, ruled, strict=True)})
+    return Values(numbers, gaps, (), tuple(notices), tuple(tuple(sorted(codes)) for _rule, codes in ranked), conversion)
 
 
 def _ranks(column: Column, levels: Sequence[str], rules: Mapping[str, TextRule], usable: Mask | None) -> Values:
@@ -189,12 +203,17 @@ def _ranks(column: Column, levels: Sequence[str], rules: Mapping[str, TextRule],
         levels = found.values
     place = {label_key(level): rank for rank, level in enumerate(levels)}
     counts = word_counts(found.codes if usable is None else found.codes[usable], len(found.values))
-    ranks, unplaced = [], []
-    for value, count in zip(found.values, counts, strict=True):
-        rule = rule_for(value, rules) if levels else None
-        ranks.append(place.get(label_key(value), {"lowest": 0, "highest": len(levels) - 1}.get(rule or "", -1)))
-        if count and ranks[-1] < 0 and rule is None:
-            unplaced.append(value)
+    ends: dict[TextRule | None, int] = {"lowest": 0, "highest": len(levels) - 1}
+
+    def rank_of(value: str) -> int:
+        return place.get(label_key(value), ends.get(rule_for(value, rules), -1) if levels else -1)
+
+    ranks = [*map(rank_of, found.values)]
+    unplaced = [
+        value
+        for value, count, rank in zip(found.values, counts, ranks, strict=True)
+        if count and rank < 0 and not (levels and rule_for(value, rules))
+    ]
     if unplaced or len(place) != len(levels):
         order = suggested_order(list({label_key(word): word for word in (*levels, *unplaced)}.values()))
         if not levels:
@@ -213,7 +232,9 @@ def _ranks(column: Column, levels: Sequence[str], rules: Mapping[str, TextRule],
     numbers = recode(found.codes, ranks)
     missing = found.codes < 0
     gaps = gaps_where(missing, "no-score") + gaps_where((numbers < 0) & ~missing, "text-rule")
-    return Values(numbers.astype(np.int32), gaps, tuple(levels), key=(tuple(ranks), tuple(levels)))
+    words = {cell: rank_of(value) for cell, value in spellings(column, (*levels, *found.values))}
+    conversion = Conversion({cell: None if rank < 0 else rank for cell, rank in words.items()}, numeric=False)
+    return Values(numbers.astype(np.int32), gaps, tuple(levels), (), (tuple(ranks), tuple(levels)), conversion)
 
 
 def is_worded(column: Column) -> bool:

@@ -123,7 +123,7 @@ class Table:
 
     def heading(self, name: str) -> str:
         """What other programs call the column: line breaks and all, unless it is blank or repeated."""
-        written = self.written[self.names.index(name)]
+        written = dict(zip(self.names, self.written, strict=False)).get(name, name)  # derived columns come last
         return written if written.strip() and self.written.count(written) == 1 else name
 
     def note(self, text: str) -> None:

@@ -8,10 +8,11 @@ from functools import partial
 
 import numpy as np
 
-from roccore.analysis import Analysis, Operating
+from roccore.analysis import Analysis, Operating, Result
+from roccore.data.class_scores import softmax_name
+from roccore.data.conversion import Cell
 from roccore.i18n import N_, _
 from roccore.present import joining
-from roccore.present.recipe import Cell, recipe_of
 from roccore.present.sql import DIALECTS, STANDARD, Dialect
 from roccore.stats.curve import Threshold
 from roccore.stats.rounding import roundings
@@ -28,7 +29,7 @@ def sentence(analysis: Analysis) -> str:
 
 
 def _sentences(analysis: Analysis, at: Operating) -> list[str]:
-    result, recipe = analysis.active, recipe_of(analysis)
+    result, conversion = analysis.active, analysis.active.sample.conversion
     names = {"score": result.sample.score, "positive": result.sample.positive, "condition": at.condition}
     if _bound(analysis) is None:
         parts = [_("Call no row positive (“{positive}”), whatever its {score}.").format(**names)]
@@ -39,22 +40,43 @@ def _sentences(analysis: Analysis, at: Operating) -> list[str]:
         parts = [text.format(words=joining.items(called), **names)]
     else:
         parts = [_("Call a row positive (“{positive}”) when {condition}.").format(**names), same_counts(at)]
+    parts += _derivation(result)
     for end, text in (
         (-math.inf, _("{texts} ranks below every number.")),
         (math.inf, _("{texts} ranks above every number.")),
     ):
-        if texts := [f"“{cell}”" for cell, value in recipe.words.items() if value == end]:
+        if texts := [f"“{cell}”" for cell, value in conversion.words.items() if value == end]:
             parts.append(text.format(texts=joining.items(texts)))
-    if recipe.predicted:
+    if conversion.predicted:
         text = (
             _("Where {predicted} is not the positive class, first replace {score} by {one} minus its value.")
-            if recipe.certain
+            if conversion.certain
             else _("Where {predicted} is not the positive class, first change the sign of {score}.")
         )
-        parts.append(text.format(predicted=recipe.predicted, one=recipe.certain, **names))
+        parts.append(text.format(predicted=conversion.predicted, one=conversion.certain, **names))
     if any(gap.key in ("no-score", "text-rule") for gap in result.sample.gaps):
         parts.append(_("A row without a score gets no decision."))
     return [part for part in parts if part]
+
+
+def _logits(result: Result) -> tuple[str, ...]:
+    """The columns whose softmax the score is, its own first; none for any other score."""
+    for key, added in result.dataset.table.derived_from.items():
+        if isinstance(key, tuple) and result.sample.score in added:
+            return tuple(sorted(key, key=lambda name: softmax_name(name) != result.sample.score))
+    return ()
+
+
+def _derivation(result: Result) -> list[str]:
+    """What the rule needs that the file has no column for."""
+    logits, score = _logits(result), result.sample.score
+    text = _("{score} is the softmax of {columns}, taken for the first of them.")
+    parts = [text.format(score=score, columns=joining.items(logits))] if logits else []
+    for key, added in result.dataset.table.derived_from.items():
+        if isinstance(key, str) and (items := [name for name in logits or [score] if name in added]):
+            text = _("First take {items} out of the lists in {column}.")
+            parts.append(text.format(items=joining.items(items), column=key))
+    return parts
 
 
 def same_counts(at: Operating) -> str:
@@ -80,43 +102,53 @@ def _towards(end: Threshold | None, shown: Threshold, *, reach: bool) -> Thresho
 
 
 def python(analysis: Analysis) -> str:
-    recipe, bound = recipe_of(analysis), _bound(analysis)
-    lines = [f"# {line}" for line in _comment(analysis)]
-    if recipe.words or not recipe.numeric:
-        words = ", ".join(f"{_python(cell)}: {_python(value)}" for cell, value in recipe.words.items())
+    conversion, bound = analysis.active.sample.conversion, _bound(analysis)
+    lines = [f"# {line}" for line in _comment(analysis, Operating(analysis.active, analysis.point))]
+    if conversion.words or not conversion.numeric:
+        words = ", ".join(f"{_python(cell)}: {_python(value)}" for cell, value in conversion.words.items())
         lines += [f"words = {{{words}}}", "score = score.strip() if isinstance(score, str) else score"]
-        lines += ["score = words.get(score, score)" if recipe.numeric else "score = words.get(score)"]
+        lines += ["score = words.get(score, score)" if conversion.numeric else "score = words.get(score)"]
     lines += ["if score is None or score != score:  # missing", "    return None"]
-    if recipe.words and recipe.numeric:
+    if conversion.words and conversion.numeric:
         lines += ["score = float(score)"]
-    if recipe.predicted:
-        sides = ", ".join(f"{_python(cell)}: {side}" for cell, side in recipe.predictions.items())
+    if conversion.predicted:
+        sides = ", ".join(f"{_python(cell)}: {side}" for cell, side in conversion.predictions.items())
         lines += [f"agrees = {{{sides}}}.get(predicted.strip() if isinstance(predicted, str) else predicted)"]
-        lines += ["if agrees is None:", "    return None", f"score = score if agrees else {recipe.certain} - score"]
+        lines += ["if agrees is None:", "    return None", f"score = score if agrees else {conversion.certain} - score"]
     lines += ["return False" if bound is None else f"return score {_operator(analysis)} {_python(bound)}"]
-    head = "def is_positive(score, predicted):" if recipe.predicted else "def is_positive(score):"
+    head = "def is_positive(score, predicted):" if conversion.predicted else "def is_positive(score):"
     return "\n    ".join((head, *lines)) + "\n"
 
 
 def sql(analysis: Analysis, dialect: Dialect = STANDARD) -> str:
     """True, false, or NULL for a row that gets no decision."""
-    result, recipe, bound = analysis.active, recipe_of(analysis), _bound(analysis)
+    result, conversion, bound = analysis.active, analysis.active.sample.conversion, _bound(analysis)
     table = result.dataset.table
+    at = Operating(result, analysis.point)
+    has_gaps = bool(conversion.words) or any(gap.key == "no-score" for gap in result.sample.gaps)
     column = dialect.column(table.heading(result.sample.score))
-    value = dialect.number(column) if recipe.words or recipe.may_be_nan else column
-    if recipe.words or not recipe.numeric:
-        results = {cell: dialect.literal(number) for cell, number in recipe.words.items()}
-        value = dialect.lookup(column, results, value if recipe.numeric else "")
-    if recipe.predicted:
-        signs = {cell: value if side else f"{recipe.certain} - {value}" for cell, side in recipe.predictions.items()}
-        value = dialect.lookup(dialect.column(table.heading(recipe.predicted)), signs)
+    value = dialect.number(column) if has_gaps else column
+    if logits := [dialect.column(table.heading(name)) for name in _logits(result)]:
+        own, *others = map(dialect.number if has_gaps else dialect.cast, logits)
+        value = f"1 / (1 + {' + '.join(f'EXP({other} - {own})' for other in others)})"
+        # A database's last digit can differ, so the bound must not sit on a score.
+        at = analysis.operating
+        bound = bound and at.shown_threshold
+    if conversion.words or not conversion.numeric:
+        results = {cell: dialect.literal(number) for cell, number in conversion.words.items()}
+        value = dialect.lookup(column, results, value if conversion.numeric else "")
+    if conversion.predicted:
+        signs = {
+            cell: value if side else f"{conversion.certain} - {value}" for cell, side in conversion.predictions.items()
+        }
+        value = dialect.lookup(dialect.column(table.heading(conversion.predicted)), signs)
     if bound is None:
         condition = f"{value} <> {value}"
     elif bound == (-math.inf if result.direction == "higher" else math.inf):
         condition = f"{value} = {value}"
     else:
         condition = f"{value} {_operator(analysis)} {dialect.literal(bound)}"
-    return "".join(f"-- {line}\n" for line in _comment(analysis)) + condition + "\n"
+    return "".join(f"-- {line}\n" for line in _comment(analysis, at)) + condition + "\n"
 
 
 SQL_FORMS = {
@@ -149,9 +181,9 @@ def _bound(analysis: Analysis) -> Threshold | None:
     return (min if higher else max)(float(stored), float(str(stored)))
 
 
-def _comment(analysis: Analysis) -> list[str]:
-    """With the exact threshold, as in the code. A line break in a name must not end the comment."""
-    lines = _sentences(analysis, Operating(analysis.active, analysis.point))
+def _comment(analysis: Analysis, at: Operating) -> list[str]:
+    """`at` has the threshold that the code has. A line break in a name must not end the comment."""
+    lines = _sentences(analysis, at)
     return ["".join(letter if letter.isprintable() else " " for letter in line) for line in lines]
 
 

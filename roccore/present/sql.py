@@ -37,9 +37,12 @@ class Dialect:
         text = repr(value)
         return text if "e" in text or len(text) <= 8 else text + "e0"
 
+    def cast(self, column: str) -> str:
+        return f"CAST({column} AS {self.double})"
+
     def number(self, column: str) -> str:
         """The cell's number, or NULL."""
-        return f"CASE WHEN {self.is_number.format(column)} THEN CAST({column} AS {self.double}) END"
+        return f"CASE WHEN {self.is_number.format(column)} THEN {self.cast(column)} END"
 
     def lookup(self, column: str, results: Mapping[str | float, str], otherwise: str = "") -> str:
         """The expression that `results` has for the cell."""

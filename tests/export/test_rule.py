@@ -9,6 +9,7 @@ import sqlglot
 from pyarrow import parquet
 
 from roccore.analysis import edits
+from roccore.data.table import Table
 from roccore.present.rule import RULE_FORMS
 from roccore.present.sql import DIALECTS
 from roccore.settings import File
@@ -119,6 +120,31 @@ def test_text_that_the_rule_has_not_seen_gets_no_decision(analyse, table_file, d
     database.load("scores", pa.table({"s": ["lost", "", "NaN", "3 or 4", " 3 ", "1e-3", "<0.01"]}))
     found = database.run(f"SELECT {RULE_FORMS[database.dialect].write(analysis)} FROM scores")
     assert [each for (each,) in found] == [None, None, None, None, True, False, False]
+
+
+@pytest.mark.parametrize("kind", [np.float64, np.float32])
+def test_a_softmax_is_worked_out_in_the_sql(analyse, tmp_path, database, kind):
+    logits = np.random.default_rng(1).normal(0, 3, (2, 12)).astype(kind)
+    table = pa.table({"label": [0, 1] * 6, "logit_0": logits[0], "logit_1": logits[1]})
+    parquet.write_table(table, tmp_path / "in.parquet")
+    first = analyse(tmp_path / "in.parquet")
+    assert "softmax(logit_1) is the softmax of logit_1, logit_0" in RULE_FORMS["sentence"].write(first)
+    database.load("scores", table)
+    for threshold in first.active.curve.points().thresholds.tolist():
+        text = first.active.threshold_setting(threshold, typed=False)
+        analysis = replace(first, settings=edits.with_threshold(first.settings, first.active.key, text))
+        assert run_sql(analysis, database) == decisions(analysis)
+
+
+def test_a_score_from_a_list_is_said_to_be_one(analyse, table_file):
+    analysis = analyse(table_file({"label": [0, 1, 1], "probs": ["[0.8, 0.2]", "[0.3, 0.7]", "[0.4, 0.6]"]}))
+    assert "-- First take probs.1 out of the lists in probs.\n" in RULE_FORMS["sql"].write(analysis)
+
+
+def test_writing_a_rule_reads_no_column(at_every_threshold, monkeypatch):
+    analyses = [at_every_threshold(case, "higher")[1][0] for case in CASES]
+    monkeypatch.delattr(Table, "fetch")
+    assert all(form.write(analysis) for analysis in analyses for form in RULE_FORMS.values())
 
 
 ODD = ('x"; DROP TABLE scores; --', "coding: utf-7 +AAo-raise", "order", "risk\n(%)", "two  spaces ", "`it's` a\\")

@@ -13,6 +13,7 @@ from roccore.present import joining, numbers, wording
 from roccore.present.comparison_tables import pairing_notes
 from roccore.present.fields import defined, method_names, method_term, missing_intervals
 from roccore.stats.measures import MEASURES
+from roccore.stats.optimism import RESAMPLES
 from roccore.stats.resampling import bootstrap_method
 from roccore.version import VERSION
 
@@ -174,9 +175,11 @@ def _allowance(analysis: Analysis) -> Iterator[str]:
         for key, interval in intervals.items()
         if interval != point_intervals.classic(analysis, at, key)
     ]
-    if name := method_names(changed):
-        text = _("Where the rule chose the threshold, these intervals were changed to allow for that choice: {method}.")
-        yield text.format(method=name)
+    if any(changed):
+        yield _(
+            "Where the rule chose the threshold, these intervals were widened to allow for that choice, by the "
+            "optimism in {count} bootstrap resamples in which the rule chose again."
+        ).format(count=RESAMPLES)
         if analysis.groups:
             yield _("Each group's intervals were widened by as much as those of all rows.")
     elif not changed:
@@ -210,5 +213,5 @@ def _comparisons(analysis: Analysis) -> Iterator[str]:
 def _software(analysis: Analysis) -> Iterator[str]:
     yield _("The analysis was done with ROC Explorer {version}.").format(version=VERSION)
     chosen = analysis.settings.methods
-    text = _("Wherever the bootstrap was used, it drew {count} resamples with seed {seed}.")
+    text = _("Unless stated otherwise, each bootstrap drew {count} resamples with seed {seed}.")
     yield text.format(count=numbers.count(chosen.resamples), seed=chosen.seed)

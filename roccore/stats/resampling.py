@@ -137,16 +137,24 @@ def _row_sampler(curve: Curve, rows: tuple[Array, Array]) -> Draw:
 
 def _cluster_sampler(curve: Curve, rows: tuple[Array, Array], seed: int) -> Draw:
     slots = cluster_slots(*curve.classes)
-    present = (cluster_sums(curve.positive, slots) + cluster_sums(curve.negative, slots)).nonzero()[0]
+    step = -1 if curve.direction == "higher" else 1
+    cells = len(rows[0]) - 1
+    classes = [
+        (side, np.arange(cells).repeat(np.diff(called))[::step])
+        for side, called in zip(curve.classes, rows, strict=True)
+    ]
+    # Clusters are put in order by their rows and not by their codes, which depend on how the file is laid out.
+    masses = [cluster_sums(side, slots) for side in curve.classes]
+    moments = [cluster_sums(side, slots, cell**power) for side, cell in classes for power in (1, 2)]
+    present = (masses[0] + masses[1]).nonzero()[0]
+    present = present[np.lexsort([sums[present] for sums in (*masses, *moments)])]
     pools = min(len(present), CLUSTER_POOLS)
     pool_of = np.zeros(slots, np.int64)
     pool_of[present] = np.random.default_rng(seed).permutation(len(present)) % pools
-    step = -1 if curve.direction == "higher" else 1
-    cells = len(rows[0]) - 1
     tables = []
-    for side, called in zip(curve.classes, rows, strict=True):
+    for side, cell in classes:
         checkpoint()
-        places = pool_of[side.clusters] * cells + np.arange(cells).repeat(np.diff(called))[::step]
+        places = pool_of[side.clusters] * cells + cell
         tables.append(np.bincount(places, side.masses(), pools * cells).reshape(pools, cells).astype(np.float64))
 
     def draw(random: np.random.Generator, batch: int) -> Resample:

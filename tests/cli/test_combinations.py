@@ -100,7 +100,7 @@ def test_two_files_of_three_classes_are_compared_class_by_class(analyze, classes
 
 def test_new_data_may_have_another_order_and_type_and_its_losses_are_told(analyze, data):
     data[data.columns[::-1]].astype({"y": float}).to_parquet("new.parquet")
-    found = analyze.json("d.csv --label y --score b --direction lower --apply new.parquet")
+    found = analyze.json("d.csv --label y --score b --direction lower --apply new.parquet --classic-intervals")
     assert found["applied"]["point"] == found["curves"][0]["point"]
     assert "8 rows of the new data, new.parquet, are left out" in found["notices"][0]["text"]
 

@@ -251,7 +251,9 @@ class Form(QWidget):
         self._set(positive=positive, **follow)
 
     def _on_score(self, name: str, ticked: bool) -> None:
-        others = tuple(score for score in self._review.source.scores if score != name and score in self._review.columns)
+        others = tuple(
+            score for score in self._review.source.scores if score != name and score in self._review.score_columns
+        )
         self._set(scores=(*others, name) if ticked else others)
 
     def _on_structure(self, role: str, name: str) -> None:

@@ -6,6 +6,7 @@ from itertools import count
 from typing import Any
 
 from roccore.analysis.results import Operating
+from roccore.data import names
 from roccore.data.dataset import Dataset
 from roccore.i18n import _
 from roccore.settings import Direction, Pin, ScoreKey, Settings, Source
@@ -46,13 +47,15 @@ def with_truth(settings: Settings, index: int, label: str) -> Settings:
 
 
 def truth_changed(source: Source, label: str) -> Source:
-    """Whatever was said about the old truth column's values no longer applies."""
+    """Whatever was said about the old truth column's values no longer applies, nor does a score named after it."""
+    subject = set(names.subject(source.label or ""))
+    follow = subject and all(subject <= set(names.subject(score)) for score in source.scores)
     return replace(
         source,
         label=label,
         positive=None,
         label_rules={},
-        scores=tuple(score for score in source.scores if score != label),
+        scores=() if follow else tuple(score for score in source.scores if score != label),
         group=None if source.group == label else source.group,
     )
 

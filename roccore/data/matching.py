@@ -11,7 +11,7 @@ from roccore.data.account import Gap, Rows, gaps_where
 from roccore.data.categories import distinct
 from roccore.data.columns import argument, find_column, line_of, listed, match_column
 from roccore.data.keys import key_codes
-from roccore.data.roles import Profile
+from roccore.data.profiles import Profile
 from roccore.data.table import Table
 from roccore.errors import ChoiceNeeded
 from roccore.i18n import _, ngettext

@@ -33,6 +33,7 @@ def rivals(roles: Roles, ranks: Mapping[str, int], scores: Sequence[str]) -> lis
         # "cancer_probability" says which of several outcomes was predicted.
         scores = scores or [name for name in roles.scores(ranks) if roles.profiles[name].named_score]
         close = [name for name in close if any(_is_named_in(name, score) for score in scores)] or close
+        close.sort(key=lambda name: not (name in names.CONDITION and names.only_names_truth(name)))
     if len(close) == 1 and _may_be_predicted(roles, close[0], ranks):
         return [*(name for name, rank in ranks.items() if rank >= 0 and name != close[0]), close[0]]
     return close

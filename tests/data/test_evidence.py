@@ -83,7 +83,7 @@ def test_a_decoy_is_not_the_truth(table, truth, decoy, values):
 )
 def test_rival_truths_are_asked_about_with_their_counts(table, first, values, second):
     asked = question(table, {first: values, second: Y, "score": P})
-    assert set(asked.candidates) == {first, second}
+    assert asked.candidates == ((second, first) if second in ("survived", "died") else (first, second))
     assert f"“{second}” (20 rows of 0, 20 rows of 1)" in str(asked)
     assert asked.option == f"--label {shlex.quote(asked.candidates[0])}"
 

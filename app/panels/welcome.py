@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QDateTime, QLocale, Qt
+from PySide6.QtCore import QDateTime, Qt
 from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
@@ -71,7 +71,7 @@ class Welcome(QFrame):
         projects = self._opener.projects
         offers = projects.last.on_offer()[:_KEPT_SHOWN]
         for kept in offers:
-            time = QLocale().toString(QDateTime.fromSecsSinceEpoch(int(kept.time)), QLocale.FormatType.ShortFormat)
+            time = QDateTime.fromSecsSinceEpoch(int(kept.time)).toString("yyyy-MM-dd HH:mm")
             name = f"{kept.title} ({time})" if sum(each.title == kept.title for each in offers) > 1 else kept.title
             links.append((_("Continue with {name}").format(name=name), time, partial(projects.restore, kept.path)))
         for path in preferences.recent_files()[:_RECENT_SHOWN]:

@@ -83,7 +83,7 @@ def _usable(found: Partners, a: Sample, b: Sample) -> Partners:
     both = a.used_mask()[found.rows[0]] & b.used_mask()[found.rows[1]]
     ours, theirs = found.rows[0][both], found.rows[1][both]
     for one, other in ((a.all_weights, b.all_weights), (a.tally.frequencies, b.tally.frequencies)):
-        if not np.array_equal(*(1 if each is None else each[rows] for each, rows in ((one, ours), (other, theirs)))):
+        if not np.all((1 if one is None else one[ours]) == (1 if other is None else other[theirs])):
             return replace(found, verdict="other-weights" if found.verdict == "same" else "different")
     # Lines that count the rows at a score are no cases, unless ids or the user say so.
     if found.verdict == "unsure" and not found.by and a.tally.frequencies is not None:

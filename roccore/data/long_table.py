@@ -187,4 +187,4 @@ def _is_named(name: str) -> bool:
 
 def _repeats(ids: Column) -> bool:
     different = len(ids.words) + (0 if ids.numbers is None else len(distinct(ids.numbers)))
-    return different < 0.9 * np.count_nonzero(~ids.missing())
+    return different < 0.9 * int(np.count_nonzero(~ids.missing()))

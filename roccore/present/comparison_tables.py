@@ -141,7 +141,7 @@ def multiclass(analysis: Analysis) -> Sheet | None:
         _("All classes together"),
         [*[Field("file", _("File"))] * several, Field("measure", _("Measure")), Field("value", _("Value"), "rate")],
         [
-            [*[analysis.datasets[index].name] * several, term, getattr(summary, term.key)]
+            [*[analysis.datasets[index].name] * several, term, getattr(summary, str(term.key))]
             for index, summary in found.items()
             for term in measures
         ],

@@ -5,6 +5,8 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
 import roccore
@@ -118,6 +120,30 @@ def test_cases_without_a_partner_are_counted(analyze, save, tmp_path):
     report = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "Cases were paired by “id”." in report
     assert "independent samples" not in report
+
+
+@settings(max_examples=25, derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    rows=st.integers(12, 90),
+    seed=st.integers(0, 999),
+    ids=st.sampled_from(["scattered", "numbered", "lettered"]),
+    sort=st.booleans(),
+    same=st.booleans(),
+)
+def test_two_files_get_the_right_test_or_a_question(analyze, save, rows, seed, ids, sort, same):
+    first = cohort(rows, seed, ids, sort)
+    second = first if same else cohort(rows, seed + 1000, ids, sort)
+    files = save(one_model(first, "a"), "1.csv"), save(shuffled(one_model(second, "b")[1:]), "2.csv")
+    [test] = analyze.json(*files)["comparisons"]
+    assert test["method"] in ("not-tested", "paired-delong" if same else "unpaired-delong")
+    if test["method"] == "paired-delong":
+        assert test["p"] == paired_p(first[1:])
+
+
+def test_a_long_table_with_its_truth_in_a_second_file(analyze, save):
+    wide = cohort()
+    scores, labels = save(long(wide).drop(columns="label")), save(shuffled(wide[["id", "label"]]), "labels.csv")
+    assert analyze.json(scores, "--labels", labels)["comparisons"][0]["p"] == paired_p(wide)
 
 
 def test_a_few_shared_cases_do_not_make_a_paired_test(analyze, save):

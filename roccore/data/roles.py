@@ -14,8 +14,6 @@ from roccore.data.table import Column
 from roccore.labels import as_number, fold, label_key, positive_class
 from roccore.work import checkpoint
 
-__all__ = ["FEW", "Profile", "Roles"]
-
 
 class Roles:
     """Candidates come likeliest first."""

@@ -11,6 +11,7 @@ from roccore.data import names
 from roccore.data.account import Rows
 from roccore.data.column import Column, Words
 from roccore.data.dataset import Dataset
+from roccore.data.percentages import on_one_scale
 from roccore.i18n import _
 from roccore.stats.arrays import distinct, slices
 from roccore.stats.curve import Curve
@@ -91,6 +92,8 @@ def columns_as_written(dataset: Dataset, wanted: list[str]) -> list[Column]:
     keys = (source.join, source.cluster, *(source.same or ()))
 
     def as_written(column: Column) -> Column:
+        if source.percent:  # on the scale of the threshold
+            column = on_one_scale(table, column, source.percent)
         if column.numbers is None or not (column.name in names.IDENTIFIER or column.name in keys):
             return column
         import pyarrow.compute as pc

@@ -68,4 +68,4 @@ def _is_off_the_scale(numbers: NDArray[Any], code: int, low: float) -> bool:
     fractions = np.count_nonzero(others % 1)
     if fractions >= 3 and others[-1] <= 1:  # probabilities
         return True
-    return fractions >= 100 or ((fractions >= 5 or low >= 10) and np.count_nonzero(numbers == code) > 1)
+    return bool(fractions >= 100 or ((fractions >= 5 or low >= 10) and np.count_nonzero(numbers == code) > 1))

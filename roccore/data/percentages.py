@@ -50,6 +50,13 @@ def on_one_scale(table: Table, column: Column, rule: PercentRule | None) -> Colu
     )
 
 
+def text_with_sign(column: Column, row: int) -> str:
+    """The cell for display, as a percentage if it was written as one."""
+    if column.numbers is None or column.in_percent is None or not column.in_percent[row]:
+        return column.text(row)
+    return f"{_as_written(column.numbers[row]):f}%"
+
+
 def _as_written(fraction: float) -> Decimal:
     """By its digits: 0.07 * 100 is not 7, and would no longer tie with it."""
     return Decimal(str(fraction)).scaleb(2)

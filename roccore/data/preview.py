@@ -9,6 +9,7 @@ import numpy as np
 from roccore.data.dataset import Dataset, Library
 from roccore.data.layouts import LAYOUT_FIELDS, Layout, files_of
 from roccore.data.levels import suggested_order
+from roccore.data.percentages import text_with_sign
 from roccore.data.scores import MAX_LEVELS, missing_codes, texts_in
 from roccore.data.table import Table, display_name
 from roccore.data.truth import classes_in
@@ -59,7 +60,7 @@ def glance(library: Library, file: File) -> Glance:
     cells = {}
     for column in heads:
         worded = {str(number).removesuffix(".0"): word for number, word in column.value_labels.items()}
-        cells[column.name] = tuple(worded.get(text, text) for text in map(column.text, rows))
+        cells[column.name] = tuple(worded.get(column.text(row)) or text_with_sign(column, row) for row in rows)
     pairs = {}
     if len(table.names) > 1:
         roles = library.layout(Source(file)).roles

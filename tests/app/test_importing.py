@@ -215,6 +215,7 @@ def test_a_file_that_cannot_be_read_says_so_in_place(user):
 def test_percent_signs_on_some_scores_are_settled_by_a_click(user):
     dialog = user.open("label,score 0,10% 0,20 1,70% 1,90")
     assert not dialog.form.percent.isVisible()
+    assert [dialog.preview.item(row, 1).text() for row in range(2)] == ["10%", "20"]
     user.answer("Read 10% as 0.1")
     user.choose(dialog.form.percent.choice, "Read 10% as 10")
     assert user.accept()[0].percent == "ignore"
@@ -230,6 +231,5 @@ def test_garbled_classes_show_the_choice_of_encoding(user):
     (user.folder / "gbk.csv").write_bytes("label,score\n阴性,0.1\n阴性,0.4\n阳性,0.35\n阳性,0.8\n".encode("gbk"))
     dialog = user.open(str(user.folder / "gbk.csv"))
     assert "was guessed" in dialog.outcome.message.text()
-    choice = dialog.form.reading.fields["encoding"].choice
-    user.choose(choice, choice.itemText(choice.findText("GB", Qt.MatchFlag.MatchContains)))
+    user.choose(dialog.form.reading.fields["encoding"].choice, "Simplified Chinese")
     assert user.counts == ["2 positive (阳性)", "2 negative (阴性)"]

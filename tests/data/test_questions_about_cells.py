@@ -2,6 +2,7 @@
 
 import pytest
 
+from roccore.analysis.rows import columns_as_written
 from roccore.data.dataset import Library
 from roccore.data.readers import stream
 from roccore.errors import ChoiceNeeded
@@ -24,6 +25,7 @@ def test_each_answer_gives_its_own_scores(save, pairs):
     ignored, divided = (library.load(Source(file, percent=rule)) for rule in ("ignore", "divide"))
     assert [score for _label, score in pairs(ignored)] == [7, 7, 33.3, 33.3]
     assert [score for _label, score in pairs(divided)] == [0.07, 7, 0.333, 33.3]
+    assert columns_as_written(ignored, ["score"])[0].numbers[:4].tolist() == [7, 7, 33.3, 33.3]
     assert ignored.sample("score").identity != divided.sample("score").identity
 
 

@@ -106,7 +106,7 @@ def _with_dates(
     names = list(stored)
     if len(names) == 1:
         return {name: _dates(stored[name], Path(file.path).suffix.lower(), formats[name]) for name in names}
-    columns = {}
+    columns: dict[str, list[object]] = {}
     for half in (names[: len(names) // 2], names[len(names) // 2 :]):
         try:
             columns |= _call(file, **{**options, "usecols": half})[0]

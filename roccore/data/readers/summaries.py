@@ -19,7 +19,9 @@ def is_a_case(
 
     `kind` is "total", "extreme" or "average". Unless the `others` are the `whole` table, only a total can be ruled out.
     """
-    classes, measures = [], []  # for each such column, whether the row's cell could be the summary
+    # For each such column, whether the row's cell could be the summary.
+    classes: list[bool] = []
+    measures: list[bool] = []
     for place in places:
         cell = row[place] if place < len(row) else ""
         values = _numbers([cell, *(other[place] for other in others if place < len(other))])

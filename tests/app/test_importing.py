@@ -106,7 +106,7 @@ def test_one_problem_after_another_each_with_its_fix(user):
     assert user.counts == ["2 positive (yes)", "2 negative (no)"]
     user.choose(dialog.form.label_rules.fields[0].choice, "Count as positive")
     user.choose(dialog.form.text_rules.fields[0].choice, "Leave out")
-    assert user.counts == ["3 positive (yes)", "1 negative (no)"]
+    assert user.counts == ["3 positive (yes, unsure)", "1 negative (no)"]
     [source] = user.accept()
     assert (source.label_rules, source.text_rules) == ({"unsure": "positive"}, {"<0.01": "omit"})
 

@@ -166,10 +166,15 @@ def _partial_twins(scores: Table, labels: Table, twins: Keys) -> Keys:
             if _tells_apart(labels, way.values()) or all(len(labels.head[own].words) > _MANY for own in way.values())
         ]
         if len(ways) > 1:
-            ways.sort(key=lambda way: -np.count_nonzero(np.isin(*row_codes(scores, labels, way))))
+            ways.sort(key=lambda way: -_rows_paired(scores, labels, way))
         if ways:
             return ways[0]
     return {}
+
+
+def _rows_paired(scores: Table, labels: Table, keys: Keys) -> int:
+    ours, theirs = row_codes(scores, labels, keys)
+    return int(np.count_nonzero(np.isin(ours, theirs) & (ours >= 0)))
 
 
 def _tells_apart(table: Table, columns: Iterable[str]) -> bool:

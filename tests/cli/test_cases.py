@@ -10,16 +10,22 @@ from tests.support import CASES
 ALL = [json.loads(line) for line in (CASES / "cases.jsonl").read_text(encoding="utf-8").splitlines()]
 
 
+def look_up(part, key):
+    return len(part) if key == "length" else part[int(key) if key.isdigit() else key]
+
+
 @pytest.mark.parametrize("case", ALL, ids=lambda case: case["args"])
 def test_case(analyze, case):
-    if "refuse" in case:
+    # A case that has both may be answered or asked about.
+    if "refuse" in case and ("expect" not in case or analyze.run(case["args"])[0]):
         message = analyze.refusal(case["args"]).lower()
         assert all(word.lower() in message for word in case["refuse"])
         return
     found = analyze.json(case["args"])
     for path, wanted in case["expect"].items():
-        value = reduce(lambda part, key: part[int(key) if key.isdigit() else key], path.split("."), found)
-        assert value == (pytest.approx(wanted, rel=1e-9) if isinstance(wanted, float) else wanted), path
+        value = reduce(look_up, path.split("."), found)
+        tolerance = case.get("tolerance", 1e-9)
+        assert value == (pytest.approx(wanted, rel=tolerance) if isinstance(wanted, float) else wanted), path
     assert "AUC" in analyze.text(case["args"])
 
 

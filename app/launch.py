@@ -21,8 +21,8 @@ def main(words: Sequence[str] | None = None) -> int:
     except InputError as error:
         return refuse("roc-explorer", error)
 
-    from app.application import Application
-    from app.window import MainWindow
+    from app.shell.application import Application
+    from app.shell.window import MainWindow
 
     application = Application()
     window = MainWindow()

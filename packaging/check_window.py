@@ -11,10 +11,10 @@ from installation import Installation
 from PIL import ImageColor
 from screen import CheckFailed, Screen, running, until
 
-from app.actions import MENUS
-from app.panels.readout import FOLDS
+from app.panels.threshold.readout import FOLDS
+from app.shell.actions import MENUS
 from roccore.i18n import _, set_language
-from roccore.present.palette import LIGHT
+from roccore.present.plot.palette import LIGHT
 from roccore.present.views import VIEWS
 from roccore.version import PRODUCT
 

@@ -16,12 +16,12 @@ from PySide6.QtWidgets import (
 )
 
 from app import widgets
-from app.session import Session
+from app.state.session import Session
 from roccore.analysis import Result, edits
 from roccore.data.dataset import Dataset
-from roccore.data.lines import row_lines, skipped_lines
+from roccore.data.line_ranges import row_lines, skipped_lines
 from roccore.i18n import _
-from roccore.present import numbers
+from roccore.present.text import numbers
 
 _MOST_CLASSES = 6
 

@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser, QWidget
 
 from app import widgets
-from app.theme import theme
+from app.shell.theme import theme
 from roccore.i18n import _
 from roccore.resources import manual_folder
 

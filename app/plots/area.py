@@ -7,12 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QTabBar
 
-from app.following import Follower
+from app.panels.base import Follower
 from app.plots.frame import AXIS_WIDTH
 from app.plots.options import ViewOptions
 from app.plots.plot import Plot
-from app.session import Session
-from app.theme import theme
+from app.shell.theme import theme
+from app.state.session import Session
 from app.widgets import column, literal, row
 from roccore.analysis import Analysis, edits
 from roccore.i18n import _

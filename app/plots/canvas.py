@@ -16,12 +16,12 @@ from PySide6.QtGui import QColor, QPainter, QPixmap, QResizeEvent
 from app.plots.frame import lay_out, paint_frame, paint_message
 from app.plots.legend import Legend
 from app.plots.painting import Stage
-from app.session import Session
-from app.theme import theme
-from roccore.present.figure import Dots, Figure, Layer, Line, Text
-from roccore.present.viewport import Range, panned, zoomed
+from app.shell.theme import theme
+from app.state.session import Session
+from roccore.present.plot.figure import Dots, Figure, Layer, Line, Text
+from roccore.present.plot.viewport import Range, panned, zoomed
 from roccore.present.views.scene import Scene, Work, carry_out
-from roccore.stats.curve import Point
+from roccore.stats.core.curve import Point
 
 MANY_CURVES = 4  # more than this are thinned in the background
 

@@ -4,13 +4,13 @@ from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt
 
-from app.session import Session
-from app.sheet_view import SheetView
+from app.state.session import Session
 from app.widgets import tooltip
+from app.widgets.sheet_view import SheetView
 from roccore.analysis import Analysis, edits
 from roccore.i18n import _
+from roccore.present.sections.tables import fixed_rates
 from roccore.present.sheet import Sheet
-from roccore.present.tables import fixed_rates
 
 _JOB = "fixed rates"
 

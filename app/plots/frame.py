@@ -5,11 +5,11 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from app.plots.legend import beside_width
 from app.plots.painting import Stage, font
-from roccore.present.figure import Figure
-from roccore.present.legends import INSIDE_ROWS
-from roccore.present.lettering import LABEL_SIZE
-from roccore.present.palette import Palette
-from roccore.present.viewport import Range, Viewport
+from roccore.present.plot.figure import Figure
+from roccore.present.plot.label_placement import LABEL_SIZE
+from roccore.present.plot.legend_placement import INSIDE_ROWS
+from roccore.present.plot.palette import Palette
+from roccore.present.plot.viewport import Range, Viewport
 from roccore.present.views.scene import Scene
 
 _TICK = 4

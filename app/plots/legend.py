@@ -7,10 +7,10 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from app.plots.painting import font, pen, tinted
 from roccore.i18n import _
-from roccore.present.figure import Entry, Figure
-from roccore.present.legends import ROW_HEIGHT, SAMPLE_WIDTH, WIDEST
-from roccore.present.lettering import LABEL_SIZE
-from roccore.present.palette import Palette
+from roccore.present.plot.figure import Entry, Figure
+from roccore.present.plot.label_placement import LABEL_SIZE
+from roccore.present.plot.legend_placement import ROW_HEIGHT, SAMPLE_WIDTH, WIDEST
+from roccore.present.plot.palette import Palette
 
 _PADDING = 5
 _GAP = 10

@@ -6,14 +6,14 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 
-from app.session import Session
+from app.state.session import Session
 from app.widgets import button, literal, row
 from roccore.analysis import edits
 from roccore.i18n import _
-from roccore.present import numbers
+from roccore.present.text import numbers
 from roccore.present.views import VIEWS, View
 from roccore.present.views.threshold import DRAWABLE
-from roccore.stats.measures import MEASURES
+from roccore.stats.core.measures import MEASURES
 
 
 class ViewOptions(QWidget):

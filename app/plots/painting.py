@@ -9,8 +9,8 @@ from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPolygonF
 
-from roccore.present.figure import DASHES, TEXT_SIZE, Area, Bars, Dots, Layer, Line, Stroke, Text
-from roccore.present.viewport import Viewport, distance_to_chord
+from roccore.present.plot.figure import DASHES, TEXT_SIZE, Area, Bars, Dots, Layer, Line, Stroke, Text
+from roccore.present.plot.viewport import Viewport, distance_to_chord
 
 REACH = 6.0  # how near the pointer must be to a line to be on it
 _DIMMED = 0.3

@@ -14,13 +14,13 @@ from PySide6.QtWidgets import QToolTip
 
 from app.plots.canvas import Canvas
 from app.plots.painting import REACH, pen
-from app.session import Session
-from app.theme import theme
+from app.shell.theme import theme
+from app.state.session import Session
 from app.widgets import tooltip
 from roccore.i18n import _
-from roccore.present.figure import Line, Stroke
+from roccore.present.plot.figure import Line, Stroke
 from roccore.present.views.scene import MARKER_SIZE
-from roccore.stats.curve import Point
+from roccore.stats.core.curve import Point
 
 PAGE = 0.05  # the share of all rows that a Page key passes
 ZOOM_STEP = 1.5

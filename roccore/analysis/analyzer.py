@@ -9,14 +9,14 @@ from roccore.analysis.notices import notices
 from roccore.analysis.results import Analysis, Result
 from roccore.analysis.score_keys import with_named_keys
 from roccore.data.dataset import Dataset, Library
-from roccore.data.sample import Sample
+from roccore.data.samples.sample import Sample
 from roccore.errors import InputError
 from roccore.i18n import _
 from roccore.settings import Direction, Holdout, ScoreKey, Settings, Source
-from roccore.stats.curve import Curve
-from roccore.stats.cutoffs import choose
-from roccore.stats.distributions import PROPORTION_INTERVALS
-from roccore.work import checkpoint, stage
+from roccore.stats.core.curve import Curve
+from roccore.stats.inference.distributions import PROPORTION_INTERVALS
+from roccore.stats.operating.cutoffs import choose
+from roccore.tasks import checkpoint, stage
 
 Orientation = tuple[bool, Direction]
 

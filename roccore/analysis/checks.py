@@ -3,8 +3,8 @@
 from roccore.errors import InputError
 from roccore.i18n import _
 from roccore.settings import Settings
-from roccore.stats.cutoffs import check_costs, parse_rule
-from roccore.stats.resampling import MOST_RESAMPLES
+from roccore.stats.inference.resampling import MOST_RESAMPLES
+from roccore.stats.operating.cutoffs import check_costs, parse_rule
 
 FEWEST_RESAMPLES = 100
 MOST_SEED = 2**32 - 1

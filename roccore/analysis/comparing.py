@@ -10,15 +10,15 @@ import numpy as np
 
 from roccore.analysis.partners import paired_samples, partners, share_rows
 from roccore.analysis.results import Analysis, Operating, Result
-from roccore.data.cases import POSITION, Partners
-from roccore.data.columns import argument
 from roccore.data.dataset import Dataset
-from roccore.data.sample import Sample, shared_rows
+from roccore.data.question.cases import POSITION, Partners
+from roccore.data.samples.sample import Sample, shared_rows
+from roccore.data.table.column_names import argument
 from roccore.i18n import N_
 from roccore.labels import same_label
-from roccore.stats import compare
-from roccore.stats.multiclass import Multiclass, multiclass
-from roccore.work import checkpoint
+from roccore.stats.inference import compare
+from roccore.stats.models.multiclass import Multiclass, multiclass
+from roccore.tasks import checkpoint
 
 Pair = tuple[Result, Result]
 

@@ -6,8 +6,8 @@ from itertools import count
 from typing import Any
 
 from roccore.analysis.results import Operating
-from roccore.data import names
 from roccore.data.dataset import Dataset
+from roccore.data.guess import names
 from roccore.i18n import _
 from roccore.settings import Direction, Pin, ScoreKey, Settings, Source
 

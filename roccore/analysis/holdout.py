@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from roccore.analysis.results import Result
-from roccore.data.columns import argument, listed, match_column
 from roccore.data.dataset import Dataset, Library
+from roccore.data.table.column_names import argument, listed, match_column
 from roccore.errors import InputError
 from roccore.i18n import _, ngettext
 from roccore.labels import label_key

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from roccore.analysis.holdout import new_data_notices
 from roccore.analysis.results import Analysis, Notice, Result
-from roccore.data.columns import listed
+from roccore.data.table.column_names import listed
 from roccore.i18n import _
 from roccore.labels import class_name
 

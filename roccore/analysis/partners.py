@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from roccore.analysis.results import Analysis, Result
-from roccore.data.cases import CaseMatcher, Cases, Partners
-from roccore.data.sample import Sample, shared_rows
+from roccore.data.question.cases import CaseMatcher, Cases, Partners
+from roccore.data.samples.sample import Sample, shared_rows
 
 
 def share_rows(a: Result, b: Result) -> bool:

@@ -4,10 +4,10 @@ from collections.abc import Hashable, Iterable
 
 from roccore.analysis.results import Analysis, Operating
 from roccore.errors import InputError
-from roccore.stats.cutoffs import Choice, choose
-from roccore.stats.group_intervals import group_interval
-from roccore.stats.intervals import Interval, fixed_interval
-from roccore.stats.measures import MEASURES
+from roccore.stats.core.measures import MEASURES
+from roccore.stats.inference.group_intervals import group_interval
+from roccore.stats.inference.intervals import Interval, fixed_interval
+from roccore.stats.operating.cutoffs import Choice, choose
 
 
 def kept_choice(analysis: Analysis, at: Operating) -> Choice | None:

@@ -7,9 +7,9 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from roccore.analysis.results import Analysis
-from roccore.data.layouts import files_of
+from roccore.data.question.layouts import files_of
 from roccore.data.readers import access
-from roccore.data.table import Table
+from roccore.data.table.table import Table
 from roccore.settings import Settings
 
 _first_listings: WeakKeyDictionary[Table, list[Path]] = WeakKeyDictionary()

@@ -7,17 +7,17 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar, cast
 
 from roccore.analysis.checks import check
-from roccore.data.columns import listed
 from roccore.data.dataset import Dataset
-from roccore.data.sample import Sample
+from roccore.data.samples.sample import Sample
+from roccore.data.table.column_names import listed
 from roccore.errors import InputError
 from roccore.i18n import _
 from roccore.settings import Direction, Pin, ScoreKey, Settings
-from roccore.stats.curve import Curve, Point, Threshold
-from roccore.stats.cutoffs import Choice
-from roccore.stats.intervals import Interval
-from roccore.stats.rounding import is_long, rounded
-from roccore.work import cached
+from roccore.stats.core.curve import Curve, Point, Threshold
+from roccore.stats.inference.intervals import Interval
+from roccore.stats.operating.cutoffs import Choice
+from roccore.stats.operating.rounding import is_long, rounded
+from roccore.tasks import cached
 
 T = TypeVar("T")
 

@@ -7,17 +7,17 @@ import numpy as np
 
 from roccore.analysis.comparing import calls_on_shared_rows
 from roccore.analysis.results import Operating, Result
-from roccore.data import names
-from roccore.data.account import Rows
-from roccore.data.column import Column, Words
 from roccore.data.dataset import Dataset
-from roccore.data.percentages import on_one_scale
+from roccore.data.guess import names
+from roccore.data.question.percentages import on_one_scale
+from roccore.data.samples.account import Rows
+from roccore.data.table.column import Column, Words
 from roccore.i18n import _
-from roccore.stats.arrays import distinct, slices
-from roccore.stats.curve import Curve
-from roccore.stats.sorted_class import SortedClass
-from roccore.stats.thresholds import Threshold, calls
-from roccore.work import checkpoint, stage
+from roccore.stats.core.arrays import distinct, slices
+from roccore.stats.core.curve import Curve
+from roccore.stats.core.sorted_class import SortedClass
+from roccore.stats.core.thresholds import Threshold, calls
+from roccore.tasks import checkpoint, stage
 
 _ROWS_A_PASS = 1 << 22
 _ROWS_A_BLOCK = 1 << 18

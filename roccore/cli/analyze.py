@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from roccore.analysis import Analysis, Analyzer, Notice, edits
-from roccore.cli import idle
+from roccore.cli import unused_options
 from roccore.cli.arguments import Arguments, Parser
 from roccore.cli.notices import note, ways_out
 from roccore.cli.terminal import print_message, print_output
-from roccore.data.columns import match_column
+from roccore.data.table.column_names import match_column
 from roccore.errors import InputError
 from roccore.export import FORMATS, PRESETS, ExportOptions, check_destination, export
 from roccore.i18n import LANGUAGES, set_language
-from roccore.present.option_kinds import split
+from roccore.options.kinds import split
 from roccore.settings import Settings, Source
-from roccore.stats.cutoffs import RULES
+from roccore.stats.operating.cutoffs import RULES
 
 _RULES = ", ".join(rule.key if rule.limit is None else f"{rule.key}={rule.limit}" for rule in RULES.values())
 _EPILOG = f"""rules:  {_RULES}
@@ -59,7 +59,7 @@ def analyze(words: Sequence[str]) -> None:
     inputs = [path for path in arguments.files if path != arguments.project]
     for path in destinations:
         check_destination(path, inputs)
-    idle.check_outputs(arguments, destinations)
+    unused_options.check_outputs(arguments, destinations)
 
     if lines := split(arguments.get("leave_out", "")):
         if len(settings.sources) > 1 or not all(line.strip().isdecimal() for line in lines):
@@ -67,10 +67,10 @@ def analyze(words: Sequence[str]) -> None:
         rows = analyzer.library.load(settings.sources[0]).rows_at_lines(map(int, lines))
         settings = edits.with_rows_left_out(settings, 0, rows)
     analysis = analyzer.run(settings)
-    idle.check_scores(arguments, base, settings, analysis)
-    idle.check_labels(arguments, analysis)
-    idle.check_repeats(arguments, analysis)
-    analysis = replace(idle.with_curve_names(base, analysis), notices=(*notices, *analysis.notices))
+    unused_options.check_scores(arguments, base, settings, analysis)
+    unused_options.check_labels(arguments, analysis)
+    unused_options.check_repeats(arguments, analysis)
+    analysis = replace(unused_options.with_curve_names(base, analysis), notices=(*notices, *analysis.notices))
     options = ExportOptions(
         table=arguments.get("table", ExportOptions.table),
         thresholds=split(arguments.get("at", "")),
@@ -95,7 +95,7 @@ def _base(arguments: Arguments, analyzer: Analyzer) -> tuple[Settings, list[Noti
     """What the options go on top of."""
     base, notices = Settings(), []
     if arguments.project:
-        from roccore.export.project import load_project
+        from roccore.export.project.file import load_project
 
         project = load_project(arguments.project)
         base, notices = project.settings, [Notice(text) for text in project.notices]
@@ -117,13 +117,13 @@ def _printed(analysis: Analysis, arguments: Arguments) -> str:
     if validated and analysis.choice_of(analysis.active.key) is None:
         raise InputError("--validate tries a rule on resamples, so it cannot go with --threshold.", option="--cutoff")
     if form := arguments.get("rule", ""):
-        from roccore.present.rule import RULE_FORMS
+        from roccore.present.rule.forms import RULE_FORMS
 
         if form not in RULE_FORMS or arguments.get("json", False):
             raise InputError(f"--rule takes one of {', '.join(RULE_FORMS)}, and cannot go with --json.")
         return RULE_FORMS[form].write(analysis)
     if arguments.get("json", False):
-        from roccore.present.document import document
+        from roccore.present.json_document import document
 
         return json.dumps(document(analysis, validated=validated), indent=2, allow_nan=False)
     from roccore.cli.summary import summary

@@ -8,9 +8,9 @@ from typing import Any, NoReturn, TypeVar
 
 from roccore.cli.terminal import print_output
 from roccore.errors import InputError
-from roccore.present.command import NEXT_FILE
-from roccore.present.option_kinds import Option, only
-from roccore.present.options import (
+from roccore.options.command import NEXT_FILE
+from roccore.options.kinds import Option, only
+from roccore.options.table import (
     ANALYSIS_OPTIONS,
     APPLIED_FILE_OPTIONS,
     DATA_OPTIONS,

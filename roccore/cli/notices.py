@@ -1,7 +1,7 @@
 """Notices in the command line's words."""
 
 from roccore.analysis import Analysis, Notice
-from roccore.data.columns import argument
+from roccore.data.table.column_names import argument
 from roccore.i18n import _
 
 

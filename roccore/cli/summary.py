@@ -7,8 +7,9 @@ from roccore.analysis import Analysis, Result, comparing
 from roccore.cli.notices import note, ways_out
 from roccore.cli.terminal import printable
 from roccore.i18n import _
-from roccore.present import comparison_tables, curve_tables, point_tables, wording
+from roccore.present.sections import comparison_tables, curve_tables, point_tables
 from roccore.present.sheet import Sheet, cell_width
+from roccore.present.text import phrases
 from roccore.settings import Costs
 
 _WIDTH = 100
@@ -49,13 +50,13 @@ def _score(analysis: Analysis, result: Result) -> Iterator[str]:
     heading = _("{file}: {score} against {truth}, positive class {positive}").format(
         file=dataset.name, score=result.key.score, truth=dataset.truth_name, positive=result.sample.positive
     )
-    lines = [wording.class_sizes(result), wording.account(result)]
+    lines = [phrases.class_sizes(result), phrases.account(result)]
     lines += [f"  {reason.text}: {reason.count:,}" for reason in result.sample.account.reasons]
-    lines += wording.structure(dataset.source).splitlines()
+    lines += phrases.structure(dataset.source).splitlines()
     yield "\n".join([printable(heading), *(f"  {printable(line)}" for line in lines)])
     yield _table(curve_tables.area(analysis, result))
     matrix = point_tables.matrix(operating)
-    lines = [f"{matrix.title} ({wording.origin(analysis, result)})", wording.ties(analysis, result)]
+    lines = [f"{matrix.title} ({phrases.origin(analysis, result)})", phrases.ties(analysis, result)]
     yield "\n".join([*(f"  {printable(line)}" for line in lines if line), _table(matrix)])
     keys = _MEASURES + (("expected_cost",) if analysis.settings.costs != Costs() else ())
     yield _table(point_tables.measures(analysis, keys, operating), ("measure", "value", "low", "method"))

@@ -9,19 +9,19 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from roccore.data import guessing
-from roccore.data.account import Rows
-from roccore.data.cases import named_ids
-from roccore.data.categories import blocks
-from roccore.data.columns import find_column, match_column
-from roccore.data.encoding_hint import add_encoding_hint, has_guessed_encoding
-from roccore.data.layouts import Layout, arrange, files_of, layout_key
-from roccore.data.long_table import Models, column_of, curve_name, find_model_column, repeated_id, suspects
-from roccore.data.memo import Memo
+from roccore.cache import Memo
+from roccore.data.guess import guessing
+from roccore.data.guess.encoding_hint import add_encoding_hint, has_guessed_encoding
+from roccore.data.question.cases import named_ids
+from roccore.data.question.layouts import Layout, arrange, files_of, layout_key
+from roccore.data.question.long_table import Models, column_of, curve_name, find_model_column, repeated_id, suspects
+from roccore.data.question.resolve import Resolved, by_name, resolve
 from roccore.data.readers import open_table
-from roccore.data.resolve import Resolved, by_name, resolve
-from roccore.data.sample import Sample, split
-from roccore.data.table import Table
+from roccore.data.samples.account import Rows
+from roccore.data.samples.sample import Sample, split
+from roccore.data.table.categories import blocks
+from roccore.data.table.column_names import find_column, match_column
+from roccore.data.table.table import Table
 from roccore.errors import ChoiceNeeded, InputError
 from roccore.i18n import _
 from roccore.settings import MODEL_IF_SURE, File, Source

@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from roccore.errors import InputError
 from roccore.i18n import _
-from roccore.work import checkpoint
+from roccore.tasks import checkpoint
 
 AnyPath = str | os.PathLike[str]
 

@@ -12,11 +12,11 @@ from roccore.export.atomic import AnyPath, check_writable, replacing
 from roccore.export.options import ExportOptions
 from roccore.i18n import N_, _
 from roccore.settings import PROJECT_ENDING
-from roccore.work import stage
+from roccore.tasks import stage
 
 if TYPE_CHECKING:
     from roccore.analysis import Analysis
-    from roccore.data.account import Rows
+    from roccore.data.samples.account import Rows
 
 Warnings = tuple[str, ...]
 _DEFAULTS = ExportOptions()
@@ -30,25 +30,25 @@ class Format:
 
 
 def _figure(analysis: Analysis, stream: BinaryIO, path: Path, options: ExportOptions) -> Warnings:
-    from roccore.export.figures import write_figure
+    from roccore.export.figure.render import write_figure
 
     return write_figure(analysis, stream, path.suffix.lower()[1:])
 
 
 def _table(analysis: Analysis, stream: BinaryIO, path: Path, options: ExportOptions) -> Warnings:
-    from roccore.export.tables import write_table
+    from roccore.export.tables.write import write_table
 
     return write_table(analysis, stream, path.suffix.lower(), options)
 
 
 def _report(analysis: Analysis, stream: BinaryIO, path: Path, options: ExportOptions) -> Warnings:
-    from roccore.export.report import write_report
+    from roccore.export.documents.report import write_report
 
     return write_report(analysis, stream, options)
 
 
 def _project(analysis: Analysis, stream: BinaryIO, path: Path, options: ExportOptions) -> Warnings:
-    from roccore.export.project import project_bytes
+    from roccore.export.project.file import project_bytes
 
     stream.write(project_bytes(analysis, path))
     return ()
@@ -79,7 +79,7 @@ def export(analysis: Analysis, path: AnyPath, options: ExportOptions = _DEFAULTS
 
 def write_rows(analysis: Analysis, path: AnyPath, rows: Rows | None = None) -> Warnings:
     """These rows of the active score's table, in this order, with line, decision and cell. `None` is all of them."""
-    from roccore.export.tables import write_rows_to
+    from roccore.export.tables.write import write_rows_to
 
     _format_of(path, "table")
     with replacing(path, analysis.paths) as stream:

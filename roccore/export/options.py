@@ -30,7 +30,7 @@ _TABLE_NAMES = {
 
 @dataclass(frozen=True)
 class ExportOptions:
-    table: str = "thresholds"  # or "rows", or a key of `roccore.present.tables.TABLES`
+    table: str = "thresholds"  # or "rows", or a key of `roccore.present.sections.tables.TABLES`
     thresholds: tuple[str, ...] = ()  # the rows of the threshold table, as typed; empty for all of them
     intervals: bool = False  # in the threshold table
     report_rows: bool = False

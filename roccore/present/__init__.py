@@ -1,0 +1,1 @@
+"""Results as neutral descriptions, which the window, the files and the command line all draw on."""

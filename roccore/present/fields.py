@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from roccore.analysis import Analysis, Operating, point_intervals
 from roccore.i18n import _
-from roccore.present import joining, numbers, prevalence
-from roccore.present.cells import CELLS
+from roccore.present.matrix_cells import CELLS
 from roccore.present.sheet import Field, Kind, Term, Value
-from roccore.stats.cutoffs import Choice
-from roccore.stats.intervals import METHOD_NAMES, Interval
-from roccore.stats.measures import MEASURES
-from roccore.stats.thresholds import EXACT_INTEGERS
+from roccore.present.text import joining, numbers, prevalence
+from roccore.stats.core.measures import MEASURES
+from roccore.stats.core.thresholds import EXACT_INTEGERS
+from roccore.stats.inference.intervals import METHOD_NAMES, Interval
+from roccore.stats.operating.cutoffs import Choice
 
 RATES = ("sensitivity", "specificity", "ppv", "npv")
 

@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from roccore.analysis import Analysis, Result, comparing, point_intervals
 from roccore.data.dataset import Dataset
 from roccore.i18n import _
-from roccore.present import joining, numbers, wording
-from roccore.present.comparison_tables import pairing_notes
 from roccore.present.fields import defined, method_names, method_term, missing_intervals
-from roccore.stats.measures import MEASURES
-from roccore.stats.optimism import RESAMPLES
-from roccore.stats.resampling import bootstrap_method
+from roccore.present.sections.comparison_tables import pairing_notes
+from roccore.present.text import joining, numbers, phrases
+from roccore.stats.core.measures import MEASURES
+from roccore.stats.inference.optimism import RESAMPLES
+from roccore.stats.inference.resampling import bootstrap_method
 from roccore.version import VERSION
 
 
@@ -120,7 +120,7 @@ def _rule(analysis: Analysis, conditions: str) -> Iterator[str]:
     yield _(
         "A row was called positive when {conditions}. This was not fixed in advance: the rule “{rule}” chose it from "
         "all the scores observed in this data, so accuracy at it is likely to be optimistic."
-    ).format(conditions=conditions, rule=wording.rule(settings))
+    ).format(conditions=conditions, rule=phrases.rule(settings))
     if any((choice := analysis.choice_of(result.key)) and choice.tie_count for result in analysis.results):
         yield _("Of equally good thresholds, the strictest was taken.")
     if settings.guarantee is not None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from roccore.present import numbers
+from roccore.present.text import numbers
 
 Value = str | int | float | None  # None is an empty cell; NaN is an undefined value
 Kind = Literal["text", "threshold", "count", "rate", "number", "limit", "p"]

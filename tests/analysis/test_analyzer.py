@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from roccore.analysis import Analyzer, Operating, edits, rows
 from roccore.errors import InputError
-from roccore.present import numbers, working
+from roccore.present.sections import working
+from roccore.present.text import numbers
 from roccore.settings import File, Pin, ScoreKey, Settings, Source
 from tests.support import CLINIC, WORKED_EXAMPLE, cell_of, read_rows, write_synthetic
 

@@ -7,9 +7,9 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from app import language
-from app.session import Session
-from app.theme import theme
+from app.shell import language
+from app.shell.theme import theme
+from app.state.session import Session
 from roccore.settings import File, Settings, Source
 
 
@@ -67,7 +67,7 @@ def session(qtbot):
 
 @pytest.fixture
 def window(qtbot):
-    from app.window import MainWindow
+    from app.shell.window import MainWindow
 
     window = MainWindow()
     window.session.jobs.crashed.connect(_raise)

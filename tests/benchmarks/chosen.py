@@ -15,7 +15,7 @@ from functools import partial
 import numpy as np
 
 import roccore
-from roccore.stats.intervals import fixed_interval
+from roccore.stats.inference.intervals import fixed_interval
 from tests.benchmarks.coverage import NORMAL, STRUCTURES, binormal, shift, show
 
 MAIN = ("sensitivity", "specificity", "ppv", "npv", "accuracy", "youden")

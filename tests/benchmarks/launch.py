@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 
-from roccore.present.palette import LIGHT
+from roccore.present.plot.palette import LIGHT
 from tests.benchmarks.framebuffer import virtual_screen
 from tests.benchmarks.measuring import HEADER, at_most, script
 

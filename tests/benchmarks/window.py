@@ -13,8 +13,8 @@ import psutil
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 
-from app.application import Application
-from app.window import MainWindow
+from app.shell.application import Application
+from app.shell.window import MainWindow
 from roccore.analysis import edits
 from roccore.export import ExportOptions, export
 from roccore.present.views import VIEWS

@@ -7,7 +7,7 @@ import pytest
 
 from roccore.analysis import Analyzer
 from roccore.cli.arguments import Parser
-from roccore.present.command import arguments, reproducing_command
+from roccore.options.command import arguments, reproducing_command
 from tests.support import CLINIC, REFERENCE, WORKED_EXAMPLE, read_rows, recount
 
 EXPECTED = json.loads((REFERENCE / "expected.json").read_text())

@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from roccore.present.options import SETTINGS_OPTIONS
+from roccore.options.table import SETTINGS_OPTIONS
 
 
 @pytest.fixture

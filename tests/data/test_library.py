@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from roccore.data.dataset import Library
-from roccore.data.table import HEAD_ROWS
+from roccore.data.table.table import HEAD_ROWS
 from roccore.settings import Source
 
 

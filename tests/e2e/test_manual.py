@@ -37,7 +37,7 @@ def run_command(line):
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
 def test_examples_run(page, tmp_path, monkeypatch, capsys):
     for path in (*CASES.iterdir(), *REFERENCE.glob("*.csv"), *resource("samples").glob("*.csv")):
-        shutil.copy(path, tmp_path)
+        shutil.copytree(path, tmp_path / path.name) if path.is_dir() else shutil.copy(path, tmp_path)
     monkeypatch.chdir(tmp_path)
     names, printed = {}, ""
     for kind, text in blocks(page):

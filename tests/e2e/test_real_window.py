@@ -10,7 +10,7 @@ import pytest
 from PIL import Image, ImageColor
 from screen import running, until, virtual_screen
 
-from roccore.present.palette import LIGHT
+from roccore.present.plot.palette import LIGHT
 from tests.support import CLINIC, read_rows, recount
 
 TOOLS = ("Xvfb", "xdotool", "xclip", "openbox")

@@ -10,7 +10,7 @@ import pytest
 from pyarrow import parquet
 
 from roccore.analysis import Analyzer
-from roccore.present.document import document
+from roccore.present.json_document import document
 from roccore.resources import manual_folder
 from roccore.settings import File, Settings, Source
 from tests import databases

@@ -9,7 +9,7 @@ import pytest
 from roccore.errors import InputError
 from roccore.export import FORMATS, ExportOptions, check_destination, export
 from roccore.export.atomic import replacing
-from roccore.work import Cancelled, Task
+from roccore.tasks import Cancelled, Task
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links and permission bits")
 
@@ -141,5 +141,7 @@ def test_bad_destinations_are_refused_up_front(tmp_path, name, words):
 
 def test_importing_the_package_is_cheap():
     heavy = "{'matplotlib', 'pandas', 'pyarrow', 'jinja2', 'msgspec', 'xlsxwriter', 'scipy'}"
-    script = f"import sys, roccore.export, roccore.export.text; sys.exit(sorted({heavy} & set(sys.modules)) or 0)"
+    script = (
+        f"import sys, roccore.export, roccore.export.tables.text; sys.exit(sorted({heavy} & set(sys.modules)) or 0)"
+    )
     subprocess.run([sys.executable, "-c", script], check=True)

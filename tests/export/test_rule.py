@@ -9,11 +9,11 @@ import sqlglot
 from pyarrow import parquet
 
 from roccore.analysis import edits
-from roccore.data.table import Table
-from roccore.present.rule import RULE_FORMS
-from roccore.present.sql import DIALECTS
+from roccore.data.table.table import Table
+from roccore.present.rule.forms import RULE_FORMS
+from roccore.present.rule.sql import DIALECTS
 from roccore.settings import File
-from roccore.stats.thresholds import calls
+from roccore.stats.core.thresholds import calls
 from tests import databases
 
 database = databases.database

@@ -5,9 +5,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from roccore.analysis import Analyzer
-from roccore.present.figure import Line
-from roccore.present.palette import LIGHT
-from roccore.present.viewport import Viewport
+from roccore.present.plot.figure import Line
+from roccore.present.plot.palette import LIGHT
+from roccore.present.plot.viewport import Viewport
 from roccore.present.views import VIEWS
 from roccore.settings import File, Settings, Source
 from tests.support import CLINIC

@@ -9,7 +9,7 @@ from roccore.i18n import N_
 from roccore.settings import File
 
 if TYPE_CHECKING:
-    from roccore.data.table import Table
+    from roccore.data.table.table import Table
 
 
 @dataclass(frozen=True)
@@ -21,22 +21,22 @@ class Format:
 
 
 _ZIP = b"PK\x03\x04"
-TEXT = Format(N_("Delimited text"), (".csv", ".tsv", ".txt", ".tab", ".dat", ".psv", ".gz"), "delimited")
-PARQUET = Format(N_("Parquet"), (".parquet", ".pq"), "parquet", (b"PAR1\x15",))
+TEXT = Format(N_("Delimited text"), (".csv", ".tsv", ".txt", ".tab", ".dat", ".psv", ".gz"), "text.delimited")
+PARQUET = Format(N_("Parquet"), (".parquet", ".pq"), "binary.parquet", (b"PAR1\x15",))
 FORMATS = (
     TEXT,
     Format(
         N_("Excel or OpenDocument workbook"),
         (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
-        "workbook",
+        "sheets.workbook",
         (_ZIP, b"\xd0\xcf\x11\xe0"),
     ),
     PARQUET,
-    Format(N_("Feather"), (".feather", ".arrow", ".ipc"), "feather", (b"ARROW1\0",)),
-    Format(N_("JSON or JSON Lines"), (".json", ".jsonl", ".ndjson"), "json_text", (b'{"', b'[{"', b"[\n", b"{\n")),
-    Format(N_("NumPy array"), (".npy", ".npz"), "numpy_arrays", (b"\x93NUMPY", _ZIP)),
-    Format(N_("SPSS, Stata or SAS"), (".sav", ".zsav", ".por", ".dta", ".sas7bdat", ".xpt"), "statistical"),
-    Format(N_("ARFF"), (".arff",), "arff"),
+    Format(N_("Feather"), (".feather", ".arrow", ".ipc"), "binary.feather", (b"ARROW1\0",)),
+    Format(N_("JSON or JSON Lines"), (".json", ".jsonl", ".ndjson"), "json.document", (b'{"', b'[{"', b"[\n", b"{\n")),
+    Format(N_("NumPy array"), (".npy", ".npz"), "binary.numpy_arrays", (b"\x93NUMPY", _ZIP)),
+    Format(N_("SPSS, Stata or SAS"), (".sav", ".zsav", ".por", ".dta", ".sas7bdat", ".xpt"), "binary.statistical"),
+    Format(N_("ARFF"), (".arff",), "text.arff"),
 )
 
 

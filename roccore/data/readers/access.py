@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
-from roccore.data import limits
-from roccore.data.table import display_name
+from roccore.data.table import limits
+from roccore.data.table.table import display_name
 from roccore.errors import ChoiceNeeded, InputError
 from roccore.i18n import _
 from roccore.settings import File

@@ -8,16 +8,16 @@ from typing import Any
 
 import pyarrow as pa
 
-from roccore.data import limits
-from roccore.data.arrow import Arrow
-from roccore.data.cells import CellReader, without_placeholders
-from roccore.data.column import Column, ColumnBuilder
-from roccore.data.numbers import Mark, Marks
 from roccore.data.readers import access
-from roccore.data.table import HEAD_ROWS, Table, display_name, unique_names
+from roccore.data.table import limits
+from roccore.data.table.arrow import Arrow
+from roccore.data.table.cells import CellReader, without_placeholders
+from roccore.data.table.column import Column, ColumnBuilder
+from roccore.data.table.numbers import Mark, Marks
+from roccore.data.table.table import HEAD_ROWS, Table, display_name, unique_names
 from roccore.i18n import _
 from roccore.settings import File
-from roccore.work import checkpoint, stage
+from roccore.tasks import checkpoint, stage
 
 Pieces = Generator[list[Column], None, None]
 Batches = Callable[[Sequence[int]], Iterable[Sequence[Arrow]]]  # the places of columns → their cells, some rows a time

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from roccore.data.arrow import Arrow
-from roccore.data.cells import CellReader
 from roccore.data.readers import access
 from roccore.data.readers.base import LoadedTable
-from roccore.data.table import HEAD_ROWS, Table, display_name
+from roccore.data.table.arrow import Arrow
+from roccore.data.table.cells import CellReader
+from roccore.data.table.table import HEAD_ROWS, Table, display_name
 from roccore.errors import InputError
 from roccore.i18n import _
 from roccore.settings import File

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 from roccore.analysis import Analysis
 from roccore.i18n import N_
-from roccore.present.curve_styles import curve_colour, curve_dash, score_colour
-from roccore.present.figure import TEXT_SIZE, Figure
-from roccore.present.palette import GREY, LIGHT, Palette
-from roccore.present.viewport import Viewport
+from roccore.present.plot.curve_styles import curve_colour, curve_dash, score_colour
+from roccore.present.plot.figure import TEXT_SIZE, Figure
+from roccore.present.plot.palette import GREY, LIGHT, Palette
+from roccore.present.plot.viewport import Viewport
 from roccore.present.views.calibration import Reliability
 from roccore.present.views.det import Det
 from roccore.present.views.distribution import Distribution

@@ -7,12 +7,12 @@ import numpy as np
 
 from roccore.analysis import Analysis, Result
 from roccore.i18n import _
-from roccore.present import numbers
-from roccore.present.figure import Dots, Entry, Layer, Line, Stroke
-from roccore.present.viewport import Range, Viewport
+from roccore.present.plot.figure import Dots, Entry, Layer, Line, Stroke
+from roccore.present.plot.viewport import Range, Viewport
+from roccore.present.text import numbers
 from roccore.present.views.probabilities import ProbabilityScene
-from roccore.stats.calibration import calibration
-from roccore.stats.curve import Point
+from roccore.stats.core.curve import Point
+from roccore.stats.models.calibration import calibration
 
 
 class Reliability(ProbabilityScene):

@@ -5,9 +5,9 @@ from typing import Any
 
 from roccore.analysis import Result
 from roccore.i18n import _
-from roccore.present import numbers
-from roccore.present.scales import normal_deviates
-from roccore.present.viewport import Range
+from roccore.present.plot.scales import normal_deviates
+from roccore.present.plot.viewport import Range
+from roccore.present.text import numbers
 from roccore.present.views.errors import ErrorScene
 
 WORST_OF_INTEREST = 0.88  # error rates beyond this are there for whoever zooms out or drags that far

@@ -8,15 +8,15 @@ import numpy as np
 
 from roccore.analysis import Analysis, Result
 from roccore.i18n import _
-from roccore.present import numbers
-from roccore.present.cells import CELLS
-from roccore.present.figure import Axis, Bars, Floats, Layer, Line, Stroke, Tick
-from roccore.present.lettering import text_width
-from roccore.present.scales import GUTTER, Scale, even_steps
-from roccore.present.score_scale import score_axis
-from roccore.present.viewport import Viewport
+from roccore.present.matrix_cells import CELLS
+from roccore.present.plot.figure import Axis, Bars, Floats, Layer, Line, Stroke, Tick
+from roccore.present.plot.label_placement import text_width
+from roccore.present.plot.scales import GUTTER, Scale, even_steps
+from roccore.present.plot.score_scale import score_axis
+from roccore.present.plot.viewport import Viewport
+from roccore.present.text import numbers
 from roccore.present.views.scores import ScoreScene
-from roccore.stats.curve import Point
+from roccore.stats.core.curve import Point
 
 NARROWEST, WIDEST = 10.0, 56.0  # a bar, in units
 _NAME_HEIGHT = 18.0

@@ -8,12 +8,12 @@ import numpy as np
 
 from roccore.analysis import Result
 from roccore.i18n import _
-from roccore.present.figure import Area, Entry, Floats, Layer
-from roccore.present.scales import Scale
-from roccore.present.viewport import Viewport
+from roccore.present.plot.figure import Area, Entry, Floats, Layer
+from roccore.present.plot.scales import Scale
+from roccore.present.plot.viewport import Viewport
 from roccore.present.views.rates import RateScene
-from roccore.stats.band import Band, analytic_band, bootstrap_band
-from roccore.stats.rates import ENOUGH_ERRORS, reliable_rates
+from roccore.stats.inference.band import Band, analytic_band, bootstrap_band
+from roccore.stats.inference.fixed_rates import ENOUGH_ERRORS, reliable_rates
 
 FEWEST_FOR_BAND = 5  # rows in each class; with fewer, the band would cover about the whole plot
 _SHADE = 0.5

@@ -4,11 +4,11 @@ import numpy as np
 
 from roccore.analysis import Analysis
 from roccore.i18n import _
-from roccore.present import numbers
-from roccore.present.cells import CELLS
-from roccore.present.figure import TEXT_SIZE, Axis, Bars, Figure, Layer, Text
-from roccore.present.lettering import shortened, text_width
-from roccore.present.palette import Palette
+from roccore.present.matrix_cells import CELLS
+from roccore.present.plot.figure import TEXT_SIZE, Axis, Bars, Figure, Layer, Text
+from roccore.present.plot.label_placement import shortened, text_width
+from roccore.present.plot.palette import Palette
+from roccore.present.text import numbers
 from roccore.settings import FigureStyle
 
 

@@ -7,13 +7,13 @@ import numpy as np
 
 from roccore.analysis import Analysis, Result
 from roccore.i18n import _
-from roccore.present import numbers
-from roccore.present.figure import Entry, Floats, Layer, Stroke
-from roccore.present.scales import Scale
-from roccore.present.viewport import Range, Viewport
+from roccore.present.plot.figure import Entry, Floats, Layer, Stroke
+from roccore.present.plot.scales import Scale
+from roccore.present.plot.viewport import Range, Viewport
+from roccore.present.text import numbers
 from roccore.present.views.probabilities import ProbabilityScene
-from roccore.stats.calibration import net_benefit
-from roccore.stats.curve import Point
+from roccore.stats.core.curve import Point
+from roccore.stats.models.calibration import net_benefit
 
 
 class NetBenefit(ProbabilityScene):

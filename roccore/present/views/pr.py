@@ -9,9 +9,9 @@ import numpy as np
 
 from roccore.analysis import Result
 from roccore.i18n import _
-from roccore.present import numbers
-from roccore.present.figure import Entry, Floats, Layer
-from roccore.present.viewport import Viewport
+from roccore.present.plot.figure import Entry, Floats, Layer
+from roccore.present.plot.viewport import Viewport
+from roccore.present.text import numbers
 from roccore.present.views.rates import RateScene
 
 

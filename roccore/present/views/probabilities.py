@@ -4,8 +4,8 @@ from abc import abstractmethod
 
 from roccore.analysis import Result
 from roccore.i18n import _
-from roccore.present.figure import Entry
-from roccore.present.lettering import shortened
+from roccore.present.plot.figure import Entry
+from roccore.present.plot.label_placement import shortened
 from roccore.present.views.scores import ScoreScene
 
 

@@ -8,14 +8,14 @@ from typing import Any, ClassVar
 import numpy as np
 
 from roccore.analysis import Analysis, Result
-from roccore.present import numbers
-from roccore.present.cells import CELLS
-from roccore.present.figure import Dots, Entry, Floats, Layer, Line, Stroke
-from roccore.present.lettering import LABEL_SIZE, Spot, around, text_width
-from roccore.present.viewport import Viewport
+from roccore.present.matrix_cells import CELLS
+from roccore.present.plot.figure import Dots, Entry, Floats, Layer, Line, Stroke
+from roccore.present.plot.label_placement import LABEL_SIZE, Spot, around, text_width
+from roccore.present.plot.viewport import Viewport
+from roccore.present.text import numbers
 from roccore.present.views.scene import MARKER_SIZE, Scene
-from roccore.stats.curve import Counts, Point, Threshold
-from roccore.stats.thresholds import as_number
+from roccore.stats.core.curve import Counts, Point, Threshold
+from roccore.stats.core.thresholds import as_number
 
 FEW_POINTS = 13
 _OVERVIEW = np.linspace(0, 1, 65)  # keeps the rough shape of what is out of sight

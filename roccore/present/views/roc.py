@@ -7,16 +7,16 @@ import numpy as np
 
 from roccore.analysis import Result
 from roccore.i18n import _
-from roccore.present import numbers
-from roccore.present.figure import Area, Entry, Layer, Stroke
-from roccore.present.scales import logarithmic
-from roccore.present.viewport import Viewport
+from roccore.present.plot.figure import Area, Entry, Layer, Stroke
+from roccore.present.plot.scales import logarithmic
+from roccore.present.plot.viewport import Viewport
+from roccore.present.text import numbers
 from roccore.present.views.errors import ErrorScene
 from roccore.settings import Costs, PartialRange
-from roccore.stats.curve import Counts
-from roccore.stats.cutoffs import parse_rule
-from roccore.stats.hull import convex_hull, iso_cost_slope
-from roccore.stats.intervals import Interval
+from roccore.stats.core.curve import Counts
+from roccore.stats.inference.intervals import Interval
+from roccore.stats.operating.cutoffs import parse_rule
+from roccore.stats.operating.hull import convex_hull, iso_cost_slope
 
 _PARTIAL = 0.16
 

@@ -9,16 +9,16 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 
 from roccore.analysis import Analysis, Result
-from roccore.present.curve_styles import curve_strokes
-from roccore.present.figure import Axis, Dots, Entry, Figure, Floats, Layer, LegendPlace, Line, Stroke
-from roccore.present.legends import INSIDE_ROWS, emptiest_place
-from roccore.present.lettering import Box, Ink, Lettering, around, shortened
-from roccore.present.palette import Palette
-from roccore.present.scales import Scale
-from roccore.present.viewport import Range, Viewport
+from roccore.present.plot.curve_styles import curve_strokes
+from roccore.present.plot.figure import Axis, Dots, Entry, Figure, Floats, Layer, LegendPlace, Line, Stroke
+from roccore.present.plot.label_placement import Box, Ink, Lettering, around, shortened
+from roccore.present.plot.legend_placement import INSIDE_ROWS, emptiest_place
+from roccore.present.plot.palette import Palette
+from roccore.present.plot.scales import Scale
+from roccore.present.plot.viewport import Range, Viewport
 from roccore.settings import FigureStyle
-from roccore.stats.curve import Curve, Point, Threshold
-from roccore.work import cached, checkpoint
+from roccore.stats.core.curve import Curve, Point, Threshold
+from roccore.tasks import cached, checkpoint
 
 T = TypeVar("T")
 Work = dict[Hashable, Callable[[], object]]

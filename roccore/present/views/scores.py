@@ -5,13 +5,13 @@ import math
 import numpy as np
 
 from roccore.analysis import Analysis, Result
-from roccore.present.figure import Floats, Line, Stroke, Text
-from roccore.present.lettering import shortened, text_width
-from roccore.present.score_scale import end_scores
-from roccore.present.viewport import Viewport
+from roccore.present.plot.figure import Floats, Line, Stroke, Text
+from roccore.present.plot.label_placement import shortened, text_width
+from roccore.present.plot.score_scale import end_scores
+from roccore.present.plot.viewport import Viewport
 from roccore.present.views.scene import Scene
-from roccore.stats.curve import Counts, Point, Threshold
-from roccore.work import cached
+from roccore.stats.core.curve import Counts, Point, Threshold
+from roccore.tasks import cached
 
 PAST_THE_END = 4.0  # units beyond the strictest score at which a press calls nothing positive
 

@@ -8,15 +8,15 @@ import numpy as np
 
 from roccore.analysis import Analysis, Result
 from roccore.i18n import _
-from roccore.present import numbers, prevalence
-from roccore.present.curve_styles import nth_stroke
-from roccore.present.figure import Entry, Layer, Line
-from roccore.present.scales import Scale, round_number
-from roccore.present.score_scale import score_axis
-from roccore.present.viewport import Viewport
+from roccore.present.plot.curve_styles import nth_stroke
+from roccore.present.plot.figure import Entry, Layer, Line
+from roccore.present.plot.scales import Scale, round_number
+from roccore.present.plot.score_scale import score_axis
+from roccore.present.plot.viewport import Viewport
+from roccore.present.text import numbers, prevalence
 from roccore.present.views.scores import ScoreScene
-from roccore.stats.curve import Counts, Point
-from roccore.stats.measures import MEASURES
+from roccore.stats.core.curve import Counts, Point
+from roccore.stats.core.measures import MEASURES
 
 COST = "expected_cost"
 DRAWABLE = tuple(key for key, measure in MEASURES.items() if measure.bounded or key == COST)

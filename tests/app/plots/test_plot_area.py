@@ -10,10 +10,10 @@ from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from app.plots.area import TABS, PlotArea
-from app.theme import theme
+from app.shell.theme import theme
 from roccore.analysis import edits
-from roccore.present.figure import Area, Line
-from roccore.present.palette import DARK, LIGHT
+from roccore.present.plot.figure import Area, Line
+from roccore.present.plot.palette import DARK, LIGHT
 from roccore.settings import Display, File, Settings, Source
 from tests.present.scenes import binormal, of_kind, write_scores
 from tests.support import CLINIC, WORKED_EXAMPLE, read_rows, recount

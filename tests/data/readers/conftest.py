@@ -1,6 +1,7 @@
 import pytest
 
-from roccore.data.readers import open_table, stream
+from roccore.data.readers import open_table
+from roccore.data.readers.text import stream
 from roccore.settings import File
 
 

@@ -12,12 +12,12 @@ import pytest
 from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import Table, TableCell, TableRow
 
-from roccore.data import limits
 from roccore.data.readers import FORMATS, open_table
-from roccore.data.readers.sheet_span import spans
+from roccore.data.readers.sheets.sheet_span import spans
+from roccore.data.table import limits
 from roccore.errors import InputError
 from roccore.settings import File
-from roccore.work import Cancelled, Task
+from roccore.tasks import Cancelled, Task
 
 PLAIN = "y,s\n" + "0,0.25\n1,0.5\n" * 2000
 

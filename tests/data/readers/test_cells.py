@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from roccore.data import arrow, numbers
-from roccore.data.cells import CellReader, from_values, without_placeholders
-from roccore.data.table import Column, Table, unique_names
+from roccore.data.table import arrow, numbers
+from roccore.data.table.cells import CellReader, from_values, without_placeholders
+from roccore.data.table.table import Column, Table, unique_names
 
 
 def read(*texts, mark=None):

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from roccore.data.readers.records import Records, Syntax, blocks
+from roccore.data.readers.text.records import Records, Syntax, blocks
 from roccore.errors import InputError
 
 SEEDS = {

@@ -11,8 +11,8 @@ import pyarrow.parquet as pq
 import pyreadstat
 import pytest
 
-from roccore.data.keys import key_codes
-from roccore.data.readers import workbook
+from roccore.data.readers.sheets import workbook
+from roccore.data.table.keys import key_codes
 from roccore.errors import ChoiceNeeded, InputError
 
 COMPANIES = "name,default,score\nShell,0,3.1\nBP,0,4.0\nEni,0,4.4\nExxon,0,5.2\nRepsol,1,4.9\nOMV,1,6.3\nGalp,1,7.0\n"

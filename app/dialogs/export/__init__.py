@@ -1,0 +1,1 @@
+"""The export dialog, with a page for each kind of file."""

@@ -1,0 +1,177 @@
+"""The export dialog's page for the figure."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QFormLayout, QGridLayout, QLineEdit
+
+from app.dialogs.export.page import ExportPage, format_choice, switch
+from app.dialogs.export.preview import PaperPreview, rendered_png
+from app.state.session import Session
+from app.widgets import Choice, label, row
+from app.widgets.number_box import NumberBox
+from roccore.analysis import Analysis, edits
+from roccore.errors import InputError
+from roccore.export.options import DPI_RANGE, FONT_RANGE, PRESETS, SIZE_RANGE, Preset, pixel_size
+from roccore.i18n import N_, _
+from roccore.present.views import VIEWS
+from roccore.settings import FigureStyle
+
+_USUAL = FigureStyle()
+_PRESETS = (Preset(N_("Standard"), _USUAL.width_mm, _USUAL.height_mm, _USUAL.dpi, _USUAL.font_size), *PRESETS.values())
+_NUMBERS = {
+    "width_mm": (N_("Width"), SIZE_RANGE),
+    "height_mm": (N_("Height"), SIZE_RANGE),
+    "dpi": (N_("Resolution"), DPI_RANGE),
+    "font_size": (N_("Text size"), FONT_RANGE),
+}
+_SWITCHES = {
+    "marker": N_("Marker"),
+    "pins": N_("Pins"),
+    "auc_in_legend": N_("AUC in the legend"),
+    "matrix_beside": N_("Confusion matrix"),
+    "greyscale": N_("Greyscale"),
+}
+_WORDS = {"title": N_("Title"), "x_label": N_("X axis"), "y_label": N_("Y axis")}
+
+
+class FigurePage(ExportPage):
+    """Words are previewed as they are typed, and become one undo step when the field is left.
+
+    The choice of view stays here: the window has no tab for the matrix alone.
+    """
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._style = self._committed = session.settings.figure
+        self.paper = PaperPreview()
+        self.paper.resized.connect(self._draw)
+        views = [(_(view.title), key) for key, view in VIEWS.items()]
+        self.view = Choice(_("Figure"), views, session.settings.display.view)
+        self.view.chosen.connect(lambda: self._change(x_label="", y_label=""))
+        self.format = format_choice(".png", ".svg", ".pdf", ".tiff")
+        self.format.chosen.connect(self._show_controls)
+        self.preset = Choice(_("Preset"), [(_(preset.name), preset) for preset in _PRESETS])
+        self.preset.setPlaceholderText(_("Your own size"))
+        self.preset.chosen.connect(lambda preset: self._commit(preset.applied(self._style)))
+        self.numbers = {key: NumberBox(_(name), *span, whole=key == "dpi") for key, (name, span) in _NUMBERS.items()}
+        for key, box in self.numbers.items():
+            box.setFixedWidth(64)
+            box.entered.connect(partial(self._set_number, key))
+        self._pixels = label(role="small")
+        self.band = switch(_("Confidence band"), lambda on: session.edit(partial(edits.with_display, band=on)))
+        self.switches = {key: switch(_(name), partial(self._switch, key)) for key, name in _SWITCHES.items()}
+        self.words = {key: self._field(_(name)) for key, name in _WORDS.items()}
+        for key, field in self.words.items():
+            field.setPlaceholderText(_("None") if key == "title" else _("The view's own name"))
+            field.textEdited.connect(partial(self._type_word, key))
+        self.curve = Choice(_("Curve to rename"))
+        self.curve.chosen.connect(self._show_controls)
+        self.curve_name = self._field(_("Name in the legend"))
+        self.curve_name.textEdited.connect(self._type_curve_name)
+        self.arrange(self.paper, self._form())
+
+    @property
+    def analysis(self) -> Analysis:
+        analysis = super().analysis
+        settings = edits.with_display(replace(analysis.settings, figure=self._style), view=self.view.value)
+        return replace(analysis, settings=settings)
+
+    @property
+    def file_name(self) -> tuple[str, str]:
+        return str(self.view.value), str(self.format.value)
+
+    def show_point(self, analysis: Analysis) -> None:
+        if analysis.settings.figure != self._committed:
+            self._style = self._committed = analysis.settings.figure
+        names = [result.name for result in analysis.curves]
+        self.curve.offer([(name, name) for name in names], self.curve.value if self.curve.value in names else names[0])
+        self._show_controls()
+        self._draw()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._style != self._committed:
+            self._change()
+
+    def refuse(self, error: InputError) -> None:
+        self.paper.show_png(None)
+        super().refuse(error)
+
+    def _form(self) -> QFormLayout:
+        numbers, form, switches = self.numbers, QFormLayout(), QGridLayout()
+        for index, box in enumerate((self.band, *self.switches.values())):
+            switches.addWidget(box, index // 2, index % 2)
+        switches.setContentsMargins(0, 8, 0, 8)
+        form.addRow(_("Figure"), self.view)
+        form.addRow(_("Format"), self.format)
+        form.addRow(_("Preset"), self.preset)
+        form.addRow(_("Size"), row(numbers["width_mm"], label("×"), numbers["height_mm"], label(_("mm")), None))
+        form.addRow(_("Resolution"), row(numbers["dpi"], label(_("dpi")), None, self._pixels))
+        form.addRow(_("Text size"), row(numbers["font_size"], label(_("pt")), None))
+        form.addRow(switches)
+        for key, name in _WORDS.items():
+            form.addRow(_(name), self.words[key])
+        form.addRow(_("Curve"), self.curve)
+        form.addRow(_("Its name"), self.curve_name)
+        return form
+
+    def _field(self, name: str) -> QLineEdit:
+        field = QLineEdit()
+        field.setAccessibleName(name)
+        field.editingFinished.connect(self._change)
+        return field
+
+    def _show_controls(self) -> None:
+        style, raster = self._style, self.format.value in (".png", ".tiff")
+        self.preset.select(next((preset for preset in _PRESETS if preset.applied(style) == style), None))
+        for key, box in self.numbers.items():
+            box.show_number(getattr(style, key))
+        self.numbers["dpi"].setEnabled(raster)
+        self._pixels.setText(_("{} × {} pixels").format(*pixel_size(style)) if raster else "")
+        self.band.setChecked(self.session.settings.display.band)
+        self.band.setEnabled("band" in VIEWS[str(self.view.value)].options)
+        for key, check in self.switches.items():
+            check.setChecked(getattr(style, key))
+        own_name = str(self.curve.value)
+        self.curve_name.setPlaceholderText(own_name)
+        texts = {field: getattr(style, key) for key, field in self.words.items()}
+        for field, text in {**texts, self.curve_name: style.curve_names.get(own_name, "")}.items():
+            if field.text() != text:
+                field.setText(text)
+
+    def _set_number(self, key: str, number: float) -> None:
+        self._change(**{key: round(number) if key == "dpi" else number})
+
+    def _switch(self, key: str, on: bool) -> None:
+        self._change(**{key: on})
+
+    def _type_word(self, key: str, text: str) -> None:
+        self._style = replace(self._style, **{key: text})  # type: ignore[arg-type]
+        self._draw()
+
+    def _type_curve_name(self, text: str) -> None:
+        names = {**self._style.curve_names, str(self.curve.value): text}
+        self._style = replace(self._style, curve_names={own: name for own, name in names.items() if name})
+        self._draw()
+
+    def _change(self, **changes: Any) -> None:
+        self._commit(replace(self._style, **changes))
+
+    def _commit(self, style: FigureStyle) -> None:
+        self._style = style
+        if style != self._committed:
+            self.session.edit(lambda settings: replace(settings, figure=style))
+        else:
+            self._show_controls()
+            self._draw()
+
+    def _draw(self) -> None:
+        if self.session.analysis and self.isVisible():
+            self.preview(partial(rendered_png, self.analysis, self.paper.dpi_for(self._style)), self._show_drawn)
+
+    def _show_drawn(self, drawn: tuple[bytes, tuple[str, ...], str]) -> None:
+        png, warnings, _refusal = drawn
+        self.paper.show_png(png)
+        self.said.emit(" ".join(warnings), False)

@@ -1,0 +1,72 @@
+"""What the pages of the export dialog have in common: a preview made in the background, beside their controls."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QScrollArea, QWidget
+
+from app.panels.base import Follower
+from app.widgets import Choice, literal, row
+from roccore.analysis import Analysis
+from roccore.errors import InputError
+from roccore.export import FORMATS, ExportOptions
+from roccore.i18n import _
+
+T = TypeVar("T")
+
+PREVIEW_JOB = "export preview"
+_CONTROLS_WIDTH = 350
+
+
+class ExportPage(Follower):
+    said = Signal(str, bool)  # a warning or nothing; True when it is a problem that stops the export
+
+    @property
+    def analysis(self) -> Analysis:
+        """What would be exported now."""
+        assert self.session.analysis
+        return self.session.analysis
+
+    @property
+    def options(self) -> ExportOptions:
+        return ExportOptions()
+
+    @property
+    def file_name(self) -> tuple[str, str]:
+        """The word for it in a file's name, and the ending."""
+        raise NotImplementedError
+
+    def arrange(self, preview: QWidget, controls: QFormLayout) -> None:
+        inner = QWidget()
+        inner.setLayout(controls)
+        controls.setContentsMargins(0, 0, 4, 0)
+        controls.setVerticalSpacing(6)
+        controls.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        scroller = QScrollArea()
+        scroller.setWidget(inner)
+        scroller.setWidgetResizable(True)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroller.setFixedWidth(max(_CONTROLS_WIDTH, inner.minimumSizeHint().width() + 12))
+        self.setLayout(row(preview, scroller, spacing=16))
+
+    def preview(self, work: Callable[[], T], show: Callable[[T], object]) -> None:
+        self.session.jobs.submit(PREVIEW_JOB, work, show, self.refuse)
+
+    def refuse(self, error: InputError) -> None:
+        self.said.emit(str(error), True)
+
+
+def format_options(endings: Iterable[str]) -> list[tuple[str, str]]:
+    return [(_(FORMATS[ending].name), ending) for ending in endings]
+
+
+def format_choice(*endings: str) -> Choice:
+    return Choice(_("Format"), format_options(endings), endings[0])
+
+
+def switch(text: str, clicked: Callable[[bool], object]) -> QCheckBox:
+    box = QCheckBox(literal(text))
+    box.clicked.connect(lambda: clicked(box.isChecked()))
+    return box

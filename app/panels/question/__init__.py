@@ -1,0 +1,1 @@
+"""The left panel: which rows, which truth, which scores and which groups."""

@@ -1,0 +1,156 @@
+"""The left panel: each open file with its truth, positive class, groups and scores."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from app import widgets
+from app.panels.base import Follower
+from app.panels.question.scores import ScoreList
+from app.shell.theme import theme
+from app.state.session import Session
+from roccore.analysis import Analysis, edits
+from roccore.data.dataset import Dataset
+from roccore.data.question.cases import POSITION, likely_ids
+from roccore.i18n import _
+from roccore.present.text import phrases
+
+_CLASSES_WIDTH = 224  # longer class sizes get a line each, and do not break in the middle of one
+
+
+class SourceSection(QWidget):
+    options_wanted = Signal(int)
+
+    def __init__(self, session: Session, index: int) -> None:
+        super().__init__()
+        self._session, self._index = session, index
+        self.name = widgets.ElidedLabel(role="title")
+        self.remove = widgets.button("✕", self._on_remove, "link")
+        self.remove.setAccessibleName(_("Close this file"))
+        self.remove.setToolTip(widgets.tooltip(_("Close this file")))
+        self.classes = widgets.label(role="muted", wrap=True)
+        self.truth = widgets.Choice(_("Truth"))
+        self.positive = widgets.Choice(_("Positive"))
+        self.group = widgets.Choice(_("Group by"))
+        self.model = widgets.Choice(_("Model"))
+        self.model.setToolTip(widgets.tooltip(_("A curve for each value of this column, compared on the same cases.")))
+        self.case = widgets.Choice(_("Case id"))
+        self.case.setToolTip(widgets.tooltip(_("What pairs a case with itself in another file, model or group.")))
+        self.model.chosen.connect(self._on_model)
+        self.case.chosen.connect(self._on_case)
+        self.truth.chosen.connect(self._on_truth)
+        self.positive.chosen.connect(self._on_positive)
+        self.group.chosen.connect(self._on_group)
+        self.structure = widgets.label(role="small", wrap=True)
+        self.options = widgets.button(_("Columns and layout…"), self._on_options, "link")
+        self.scores = ScoreList(session, index)
+
+        form = QGridLayout()
+        form.setContentsMargins(0, 6, 0, 0)
+        form.setSpacing(6)
+        choices = (self.truth, self.positive, self.model, self.group, self.case)
+        self._captions = {choice: widgets.label(choice.accessibleName(), "muted") for choice in choices}
+        for row, choice in enumerate(choices):
+            form.addWidget(self._captions[choice], row, 0)
+            form.addWidget(choice, row, 1)
+        form.setColumnMinimumWidth(0, 68)
+        top = widgets.column(
+            widgets.row(self.name, None, self.remove, spacing=0),
+            self.classes,
+            form,
+            self.structure,
+            widgets.row(self.options, None),
+            spacing=5,
+        )
+        top.setContentsMargins(8, 0, 8, 0)
+        self.setLayout(widgets.column(top, self.scores, spacing=12))
+
+    def show_analysis(self, analysis: Analysis) -> None:
+        dataset = analysis.datasets[self._index]
+        source = dataset.source
+        results = [each for each in analysis.results if each.key.source == self._index]
+        self.name.setText(dataset.name)
+        self.remove.setVisible(len(analysis.datasets) > 1)
+        sizes = phrases.class_sizes(analysis.active if analysis.active in results else results[0])
+        fits = self.classes.fontMetrics().horizontalAdvance(sizes) <= _CLASSES_WIDTH
+        self.classes.setText(sizes if fits else sizes.replace(" · ", "\n"))
+
+        labels = dict.fromkeys([*dataset.label_candidates, source.label] if source.label else [])
+        self.truth.offer([(name, name) for name in labels] or [(dataset.truth_name, None)], source.label)
+        self.truth.setEnabled(bool(labels))
+        each_class = [(_("each class in turn"), None)] if len(dataset.classes) > 2 and dataset.class_scores else []
+        self.positive.offer([*each_class, *((name, name) for name in dataset.classes)], source.positive)
+        groups = dict.fromkeys([*dataset.group_candidates, *filter(None, [source.group])])
+        self.group.offer([(_("none"), None), *((name, name) for name in groups)], source.group)
+        self.group.setEnabled(bool(groups))
+        self._show_cases(dataset, several_files=len(analysis.datasets) > 1)
+        self.structure.setText(phrases.structure(source))
+        self.structure.setVisible(bool(self.structure.text()))
+        self.scores.show_analysis(analysis)
+
+    def _show_cases(self, dataset: Dataset, *, several_files: bool) -> None:
+        source = dataset.source
+        models = dict.fromkeys([*filter(None, [source.model]), *dataset.group_candidates])
+        self.model.offer([(_("none"), ""), *((name, name) for name in models)], source.model or "")
+        ids = dict.fromkeys([*likely_ids(dataset.layout), *filter(None, [source.id])])
+        options = [(_("automatic"), None), *((name, name) for name in ids if name != POSITION)]
+        self.case.offer([*options, (_("position"), POSITION), (_("different cases"), "")], source.id)
+        compares = several_files or source.model or source.id is not None
+        for choice, applies in ((self.model, source.model is not None), (self.case, bool(compares))):
+            choice.setVisible(applies)
+            self._captions[choice].setVisible(applies)
+
+    def _on_model(self, column: str) -> None:
+        if column != self._session.settings.sources[self._index].model and self._session.analysis:
+            source = self._session.analysis.datasets[self._index].with_model(column)
+            self._session.edit(partial(edits.with_source_replaced, index=self._index, source=source))
+
+    def _on_case(self, wanted: str | None) -> None:
+        self._session.edit(partial(edits.with_source, index=self._index, id=wanted))
+
+    def _on_truth(self, label: str) -> None:
+        if label != self._session.settings.sources[self._index].label:
+            self._session.edit(partial(edits.with_truth, index=self._index, label=label))
+
+    def _on_positive(self, positive: str | None) -> None:
+        if positive != self._session.settings.sources[self._index].positive and self._session.analysis:
+            dataset = self._session.analysis.datasets[self._index]
+            self._session.edit(partial(edits.with_positive, index=self._index, dataset=dataset, positive=positive))
+
+    def _on_group(self, group: str | None) -> None:
+        self._session.edit(partial(edits.with_source, index=self._index, group=group))
+
+    def _on_remove(self) -> None:
+        self._session.edit(partial(edits.without_source, index=self._index))
+
+    def _on_options(self) -> None:
+        self.options_wanted.emit(self._index)
+
+
+class SourcesPanel(Follower):
+    options_wanted = Signal(int)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.sections: list[SourceSection] = []
+        self._sections_layout = widgets.column(spacing=24)
+        layout = widgets.column(self._sections_layout, None)
+        layout.setContentsMargins(7, 14, 7, 10)
+        self.setLayout(layout)
+        theme.changed.connect(self._on_changed)
+
+    def show_analysis(self, analysis: Analysis) -> None:
+        if len(self.sections) != len(analysis.datasets):
+            self.forget()
+            widgets.clear(self._sections_layout)
+            self.sections = [SourceSection(self.session, index) for index in range(len(analysis.datasets))]
+            for section in self.sections:
+                section.options_wanted.connect(self.options_wanted)
+                self._sections_layout.addWidget(section)
+        for section in self.sections:
+            section.show_analysis(analysis)
+
+    def forget(self) -> None:
+        for section in self.sections:
+            section.scores.forget()

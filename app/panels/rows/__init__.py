@@ -1,0 +1,1 @@
+"""The list of the rows behind a count."""

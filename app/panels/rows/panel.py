@@ -1,0 +1,180 @@
+"""The rows behind a count. The list follows the threshold."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer, Signal
+
+from app import widgets
+from app.panels.base import Follower
+from app.panels.rows.commands import RowCommands
+from app.panels.rows.model import MOST_LISTED, NO_ROWS, RowModel
+from app.panels.rows.table import RowTable
+from app.state.session import Session
+from roccore.analysis import Analysis, Operating, Result
+from roccore.analysis.comparing import rivals
+from roccore.analysis.rows import Ranking, columns_as_written, disagreements, ranking, sorted_by
+from roccore.data.samples.account import Rows
+from roccore.data.table.column import Column
+from roccore.i18n import _, ngettext
+from roccore.present.matrix_cells import CELLS
+from roccore.present.text import numbers
+from roccore.settings import ScoreKey
+
+_LIVE_ROWS = 20_000  # up to here, a list that needs a pass over the rows still follows every step of a drag
+_RANKING_JOB, _LISTING_JOB, _COLUMNS_JOB = "row ranking", "row listing", "row columns"
+
+
+class RowsPanel(Follower):
+    """`subject` is a cell's key, or the key of the score whose decisions are set against the active one's."""
+
+    told = Signal(str)
+    close_wanted = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.subject: str | ScoreKey = "fp"
+        self._ranking: Ranking | None = None
+        self._listed: object = None  # equal for two lists that differ at their end only
+        self._wanted: set[str] = set()
+        self.model = RowModel(self)
+        self.table = RowTable(self.model)
+        self.commands = RowCommands(session, self.table, self.model)
+        self.commands.told.connect(self.told)
+        self.choice = widgets.Choice(_("Rows to list"))
+        self.choice.setMaximumWidth(230)
+        self.choice.chosen.connect(self.list_rows)
+        self.count = widgets.ElidedLabel(role="muted")
+        close = widgets.button("✕", self.close_wanted.emit, "link")
+        close.setAccessibleName(_("Close the list"))
+        bar = widgets.row(self.choice, self.count, *self.commands.buttons, close, spacing=6)
+        bar.setStretch(0, 2)
+        bar.setStretch(1, 2)
+        bar.setContentsMargins(12, 5, 8, 5)
+        self.setLayout(widgets.column(bar, self.table, spacing=0))
+        self.setAutoFillBackground(True)
+        self.setMinimumHeight(130)
+
+        self._fetching = QTimer(self, singleShot=True)
+        self._fetching.timeout.connect(self._fetch_columns)
+        self.model.column_wanted.connect(self._want)
+        self.table.horizontalHeader().sortIndicatorChanged.connect(self._on_moved)
+        session.settled.connect(self._catch_up)
+
+    def list_rows(self, subject: str | ScoreKey) -> None:
+        self.subject = subject
+        self._on_changed()
+        self._on_moved()
+
+    def show_analysis(self, analysis: Analysis) -> None:
+        others = rivals(analysis)
+        if self.subject not in (*CELLS, *(each.key for each in others)):
+            self.subject = "fp"
+        self.choice.offer(
+            [
+                *((_(cell.name), key) for key, cell in CELLS.items()),
+                *((_("Differing from {score}").format(score=each.key.score), each.key) for each in others),
+            ],
+            self.subject,
+        )
+        active, decisions = analysis.active, self._decisions(analysis)
+        if _shape(decisions) != _shape(self.model.decisions):
+            self._listed = None
+            self._wanted.clear()
+            self.model.show_table(active.dataset, decisions)
+            self.table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+            self.table.fit_columns()
+        if not (self._ranking and self._ranking.curve is active.curve):
+            self._ranking = None
+            self.session.jobs.submit(_RANKING_JOB, partial(ranking, active), self._on_ranked, foreground=True)
+
+    def show_point(self, analysis: Analysis) -> None:
+        decisions = self._decisions(analysis)
+        self.session.jobs.cancel(_LISTING_JOB)
+        if self._ranking is None or self._ranking.curve is not analysis.active.curve:
+            self._wait(decisions)
+            return
+        header = self.table.horizontalHeader()
+        section = header.sortIndicatorSection()
+        is_sorted = section == 0 or self.model.first_file_column <= section < self.model.columnCount()
+        find: Callable[[], Rows] = (
+            partial(self._ranking.of_cell, self.subject, analysis.point.threshold)
+            if isinstance(self.subject, str)
+            else partial(disagreements, *decisions)
+        )
+        if isinstance(self.subject, str) and not is_sorted:
+            self._show(decisions, find(), listed=(self.subject, id(self._ranking)))
+            return
+        name = self.model.heading(section) if is_sorted and section else None
+        if is_sorted:
+            descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+            find = partial(_sorted, find, analysis.active, name, self.model.columns.get(name or ""), descending)
+        if analysis.active.dataset.table.rows <= _LIVE_ROWS and (name is None or name in self.model.columns):
+            self._show(decisions, find())
+            return
+        self._wait(decisions)
+        if not self.session.dragging:
+            self.session.jobs.submit(_LISTING_JOB, find, partial(self._show, decisions))
+
+    def forget(self) -> None:
+        for job in (_RANKING_JOB, _LISTING_JOB, _COLUMNS_JOB):
+            self.session.jobs.cancel(job)
+        self._ranking = self._listed = None
+        self._wanted.clear()
+        self.model.show_table(None)
+
+    def _decisions(self, analysis: Analysis) -> list[Operating]:
+        others = [each for each in rivals(analysis) if each.key == self.subject]
+        return [analysis.operating, *(analysis.operating_of(each) for each in others)]
+
+    def _on_ranked(self, found: Ranking) -> None:
+        self._ranking = found
+        self._on_moved()
+
+    def _catch_up(self) -> None:
+        if self.commands.waiting:
+            self._on_moved()
+
+    def _wait(self, decisions: list[Operating]) -> None:
+        self._show(decisions, NO_ROWS)
+        self.commands.set_waiting(True)
+        self.count.setText(_("Working…"))
+
+    def _show(self, decisions: list[Operating], rows: Rows, listed: object = None) -> None:
+        self.model.show_rows(rows, decisions, same_start=listed is not None and listed == self._listed)
+        self._listed = listed
+        self.commands.set_waiting(False)
+        text = ngettext("{count} row", "{count} rows", len(rows))
+        if len(rows) > MOST_LISTED:
+            text = _("{count} rows, the first {listed} listed")
+        self.count.setText(text.format(count=numbers.count(len(rows)), listed=numbers.count(MOST_LISTED)))
+
+    def _want(self, name: str) -> None:
+        if name not in self._wanted:
+            self._wanted.add(name)
+            self._fetching.start()
+
+    def _fetch_columns(self) -> None:
+        """Only the columns that have been on screen: a wide file's others are never read."""
+        if dataset := self.model.dataset:
+            unread = sorted(self._wanted - set(self.model.columns))
+            work = partial(columns_as_written, dataset, unread)
+            self.session.jobs.submit(_COLUMNS_JOB, work, self._on_columns, foreground=True)
+
+    def _on_columns(self, columns: list[Column]) -> None:
+        self.model.add_columns(columns)
+        self.table.fit_columns([column.name for column in columns])
+        self.table.viewport().update()
+
+
+def _shape(decisions: Sequence[Operating]) -> list[tuple[object, ...]]:
+    """What decides the table's columns."""
+    return [(each.result.dataset.table, each.result.dataset.source.label, each.result.key) for each in decisions]
+
+
+def _sorted(
+    find: Callable[[], Rows], result: Result, name: str | None, column: Column | None, descending: bool
+) -> Rows:
+    if name and column is None:
+        column = columns_as_written(result.dataset, [name])[0]
+    return sorted_by(find(), column, descending=descending)

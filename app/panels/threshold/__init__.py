@@ -1,0 +1,1 @@
+"""The right panel: the threshold, its confusion matrix and its main measures."""

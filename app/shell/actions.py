@@ -1,0 +1,207 @@
+"""The table of commands, with their shortcuts and menus."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QPushButton
+
+from app import widgets
+from app.shell.theme import CHOICES, theme
+from app.state import preferences
+from app.state.session import Session
+from app.widgets.pending_edits import finish_typing
+from roccore.analysis import edits
+from roccore.export.tables.text import operating_point
+from roccore.i18n import LANGUAGES, N_, _, language
+from roccore.present.views import VIEWS
+
+if TYPE_CHECKING:
+    from app.shell.window import MainWindow
+
+Key = QKeySequence.StandardKey
+
+
+def _always(session: Session) -> bool:
+    return True
+
+
+def _with_data(session: Session) -> bool:
+    return session.analysis is not None
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
+    run: Callable[["MainWindow"], object]
+    shortcuts: tuple[Key | str, ...] = ()
+    enabled: Callable[[Session], bool] = _with_data
+    role: QAction.MenuRole = QAction.MenuRole.NoRole
+    enters: bool = True  # what was being typed counts
+
+
+COMMANDS = {
+    "open": Command(N_("Open…"), lambda w: w.opener.choose_files(), (Key.Open,), _always),
+    "open-folder": Command(N_("Open a Parquet folder…"), lambda w: w.opener.choose_folder(), (), _always),
+    "add": Command(N_("Add files to compare…"), lambda w: w.opener.choose_more_files(), ("Ctrl+Shift+O",)),
+    "options": Command(N_("Columns and layout…"), lambda w: w.show_options(), ("Ctrl+I",)),
+    "reload": Command(N_("Read the files again"), lambda w: w.session.reload(), (Key.Refresh,)),
+    "save": Command(N_("Save project"), lambda w: w.opener.projects.save(), (Key.Save,)),
+    "save-as": Command(N_("Save project as…"), lambda w: w.opener.projects.save_as(), ("Ctrl+Shift+S",)),
+    "export": Command(N_("Export…"), lambda w: w.show_export("figure"), ("Ctrl+E",)),
+    "export-table": Command(N_("Export a table…"), lambda w: w.show_export("table"), ("Ctrl+Shift+E",)),
+    "report": Command(N_("Report…"), lambda w: w.show_export("report"), ("Ctrl+Shift+R",)),
+    "close": Command(N_("Close"), lambda w: w.opener.close(), (Key.Close,)),
+    "quit": Command(N_("Quit"), lambda w: w.close(), ("Ctrl+Q",), _always, QAction.MenuRole.QuitRole),
+    "undo": Command(N_("Undo"), lambda w: w.session.undo(), (Key.Undo,), lambda session: session.can_undo),
+    "redo": Command(N_("Redo"), lambda w: w.session.redo(), (Key.Redo, "Ctrl+Y"), lambda session: session.can_redo),
+    "copy": Command(N_("Copy the operating point"), lambda w: w.copier.text(operating_point), (Key.Copy,)),
+    "copy-figure": Command(N_("Copy the figure"), lambda w: w.copier.figure(), ("Ctrl+Shift+C",)),
+    "paste": Command(N_("Paste cells"), lambda w: w.opener.paste(), (Key.Paste,), _always),
+    "type": Command(N_("Type a threshold"), lambda w: w.workspace.readout.threshold.start_typing(), ("Ctrl+T",)),
+    "pin": Command(N_("Pin this threshold"), lambda w: w.workspace.readout.pin(), ("Ctrl+D",)),
+    "cancel": Command(N_("Cancel the work in progress"), lambda w: w.cancel(), (Key.Cancel,), _always, enters=False),
+    "zoom-in": Command(N_("Zoom in"), lambda w: w.workspace.plots.zoom(2), (Key.ZoomIn, "Ctrl+=")),
+    "zoom-out": Command(N_("Zoom out"), lambda w: w.workspace.plots.zoom(0.5), (Key.ZoomOut,)),
+    "zoom-reset": Command(N_("Reset zoom"), lambda w: w.workspace.plots.reset_zoom(), ("Ctrl+0",)),
+    "rows": Command(N_("Rows behind the counts"), lambda w: w.workspace.toggle_rows(), ("Ctrl+L",)),
+    "account": Command(N_("Account of rows…"), lambda w: w.show_account()),
+    "manual": Command(N_("Manual"), lambda w: w.show_manual(), (Key.HelpContents,), _always),
+    "about": Command(N_("About ROC Explorer"), lambda w: w.show_about(), (), _always, QAction.MenuRole.AboutRole),
+}
+
+_COPIES = "copy rule table copy-figure"
+# A bar is a separator. Keys that are no command are the submenus of `Actions`.
+MENUS = {
+    N_("&File"): (
+        "open recent open-folder add | options reload | save save-as | export export-table report | close quit"
+    ),
+    N_("&Edit"): f"undo redo | {_COPIES} paste | type pin | cancel",
+    N_("&View"): "views | zoom-in zoom-out zoom-reset | rows account | theme language",
+    N_("&Help"): "manual about",
+}
+TOOLBAR = ("open", "export", "report")
+
+
+class Actions(QObject):
+    """Fills the window's menu bar and tool bar, and keeps them up to date."""
+
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        self.by_key = {key: self._action(command) for key, command in COMMANDS.items()}
+        self.submenus = {
+            "recent": self._submenu(_("Open recent"), self._fill_recent),
+            "rule": self._submenu(_("Copy the rule"), self._fill_rules),
+            "table": self._submenu(_("Copy a table"), self._fill_tables),
+            "theme": self._submenu(_("Theme"), self._fill_themes),
+            "language": self._submenu(_("Language"), self._fill_languages),
+        }
+        self._views = self._view_actions()
+        for title, keys in MENUS.items():
+            self._fill(window.menuBar().addMenu(_(title)), keys)
+        for key in TOOLBAR:
+            self.by_key[key].setIconText(self.by_key[key].text())
+            window.toolbar.addAction(self.by_key[key])
+        self.copies = QPushButton(_("Copy"))
+        self.copies.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.copies.setProperty("drops", True)
+        self.copies.setMenu(self._fill(QMenu(self.copies), _COPIES))
+        window.toolbar.addWidget(self.copies)
+        window.session.settled.connect(self._refresh)
+        self._refresh()
+
+    def _fill(self, menu: QMenu, keys: str) -> QMenu:
+        for key in keys.split():
+            if key == "|":
+                menu.addSeparator()
+            elif key == "views":
+                menu.addActions(self._views)
+            elif key in self.submenus:
+                menu.addMenu(self.submenus[key])
+            else:
+                menu.addAction(self.by_key[key])
+        menu.aboutToShow.connect(finish_typing)
+        return menu
+
+    def _refresh(self) -> None:
+        session = self._window.session
+        for key, action in self.by_key.items():
+            action.setEnabled(COMMANDS[key].enabled(session))
+        for each in (*self._views, self.submenus["rule"].menuAction(), self.submenus["table"].menuAction()):
+            each.setEnabled(_with_data(session))
+        self.copies.setEnabled(_with_data(session))
+
+    def _action(self, command: Command) -> QAction:
+        action = QAction(_(command.text), self)
+        bindings = (
+            QKeySequence.keyBindings(each) if isinstance(each, Key) else [QKeySequence(each)]
+            for each in command.shortcuts
+        )
+        action.setShortcuts(list({key.toString(): key for keys in bindings for key in keys}.values()))
+        action.setMenuRole(command.role)
+        if command.enters:
+            action.triggered.connect(finish_typing)
+        action.triggered.connect(lambda: command.run(self._window))
+        return action
+
+    def _view_actions(self) -> list[QAction]:
+        on_screen = [(key, view) for key, view in VIEWS.items() if view.scene]
+        return [
+            self._action(Command(view.title, partial(_show_view, key), (f"Ctrl+{number}",)))
+            for number, (key, view) in enumerate(on_screen, 1)
+        ]
+
+    def _submenu(self, title: str, fill: Callable[[QMenu], None]) -> QMenu:
+        menu = QMenu(title, self._window.menuBar())
+        menu.aboutToShow.connect(menu.clear)
+        menu.aboutToShow.connect(lambda: fill(menu))
+        return menu
+
+    def _fill_recent(self, menu: QMenu) -> None:
+        for path in preferences.recent_files():
+            menu.addAction(widgets.literal(path), partial(self._window.opener.open_paths, [path]))
+        if menu.isEmpty():
+            menu.addAction(_("Nothing yet")).setEnabled(False)
+        else:
+            menu.addSeparator()
+            menu.addAction(_("Clear this list"), partial(preferences.remember, "recent", []))
+
+    def _fill_rules(self, menu: QMenu) -> None:
+        from roccore.present.rule.forms import RULE_FORMS, SQL_FORMS
+
+        dialects = menu.findChild(QMenu) or QMenu(_("As SQL"), menu)
+        dialects.clear()
+        for key, form in RULE_FORMS.items():
+            parent = dialects if key in SQL_FORMS else menu
+            parent.addAction(_(form.name), partial(self._window.copier.text, form.write))
+        menu.addMenu(dialects)
+
+    def _fill_tables(self, menu: QMenu) -> None:
+        from roccore.export.options import table_name
+        from roccore.present.sections.tables import TABLES
+
+        for key in TABLES:
+            menu.addAction(table_name(key), partial(self._window.copier.table, key))
+
+    def _fill_themes(self, menu: QMenu) -> None:
+        _fill_choices(menu, {key: _(name) for key, name in CHOICES.items()}, theme.choice, self._window.choose_theme)
+
+    def _fill_languages(self, menu: QMenu) -> None:
+        _fill_choices(menu, LANGUAGES, language(), self._window.choose_language)
+
+
+def _fill_choices(menu: QMenu, names: dict[str, str], current: str, choose: Callable[[str], None]) -> None:
+    group = menu.findChild(QActionGroup) or QActionGroup(menu)
+    for key, name in names.items():
+        action = menu.addAction(name, partial(choose, key))
+        action.setCheckable(True)
+        action.setChecked(key == current)
+        action.setActionGroup(group)
+
+
+def _show_view(view: str, window: "MainWindow") -> None:
+    window.session.edit(partial(edits.with_display, view=view))

@@ -1,0 +1,153 @@
+"""Every way that data gets in: dialog, drop, paste, recent list and samples. It asks only when no guess is safe."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from app import widgets
+from app.state import preferences
+from app.state.projects import Projects
+from app.state.session import Request, Session
+from roccore.analysis import Analyzer
+from roccore.data.examples import Example
+from roccore.data.readers import FORMATS
+from roccore.errors import ChoiceNeeded, InputError
+from roccore.i18n import _
+from roccore.settings import PROJECT_ENDING, File, Settings, Source
+
+
+def ask_for_files(parent: QWidget, title: str, chosen: Callable[[list[str]], object], *, several: bool = True) -> None:
+    def patterns(endings: Sequence[str]) -> str:
+        return " ".join(f"*{ending}" for ending in endings)
+
+    known = patterns([*(ending for each in FORMATS for ending in each.endings), PROJECT_ENDING])
+    dialog = QFileDialog(parent, title, preferences.last_folder())
+    dialog.setNameFilters(
+        [
+            f"{_('Data and projects')} ({known})",
+            *(f"{_(each.name)} ({patterns(each.endings)})" for each in FORMATS),
+            f"{_('All files')} (*)",
+        ]
+    )
+    dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile)
+    dialog.filesSelected.connect(chosen)
+    widgets.ask(dialog)
+
+
+def local_paths(data: QMimeData) -> list[str]:
+    return [url.toLocalFile() for url in data.urls() if url.isLocalFile()]
+
+
+class Opener(QObject):
+    refused = Signal(str, object)  # the message, and a fix to offer beside it or None
+    explained = Signal(list)  # notices that the import dialog showed
+
+    def __init__(self, session: Session, window: QWidget) -> None:
+        super().__init__(window)
+        self._session, self._window = session, window
+        self.projects = Projects(session, window)
+        session.failed.connect(self._on_failed)
+
+    def choose_files(self) -> None:
+        ask_for_files(self._window, _("Open"), self.open_paths)
+
+    def choose_folder(self) -> None:
+        dialog = QFileDialog(self._window, _("Open a folder of Parquet parts"), preferences.last_folder())
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        dialog.filesSelected.connect(self.open_paths)
+        widgets.ask(dialog)
+
+    def choose_more_files(self) -> None:
+        ask_for_files(self._window, _("Add files to compare"), self.add_paths)
+
+    def open_paths(self, paths: Sequence[str]) -> None:
+        if not self.projects.confirm_discard():
+            return
+        sources = _sources(paths)
+        if projects := [each.file.path for each in sources if each.file.path.lower().endswith(PROJECT_ENDING)]:
+            preferences.add_recent_file(projects[0])
+            self.projects.open(projects[0])
+        elif len(sources) == 2:
+            self._ask(self._opening(Settings(sources[:1])), 0, second=sources[1].file)
+        else:
+            self.open(Settings(sources))
+
+    def add_paths(self, paths: Sequence[str]) -> None:
+        self._session.edit(lambda settings: replace(settings, sources=settings.sources + _sources(paths)))
+
+    def open_example(self, example: Example) -> None:
+        if self.projects.confirm_discard():
+            self._session.open(Settings((example.source(),)))
+
+    def paste(self) -> None:
+        data = QGuiApplication.clipboard().mimeData()
+        if data and (paths := local_paths(data)):
+            self.open_paths(paths)
+        elif not (data and data.text().strip()):
+            self.refused.emit(_("There is nothing to paste. Copy some cells in a spreadsheet first."), None)
+        elif self.projects.confirm_discard():
+            self.open(Settings((Source(File(pasted=data.text())),)))
+
+    def close(self) -> None:
+        if self.projects.confirm_discard():
+            self._session.close()
+
+    def open(self, settings: Settings, analyzer: Analyzer | None = None) -> None:
+        self._session.open(settings, partial(_add_to_recent, settings), analyzer=analyzer)
+
+    def show_options(self, index: int) -> None:
+        """The import dialog, for a source that is open."""
+        self._ask(Request(self._session.settings, self._session.analyzer, lambda _before: None), index)
+
+    @staticmethod
+    def _opening(settings: Settings) -> Request:
+        return Request(settings, Analyzer(interactive=True), lambda _before: None, opening=True)
+
+    def _on_failed(self, error: InputError, request: Request) -> None:
+        if error.source is None:
+            self.refused.emit(str(error), None)
+            return
+        ask = partial(self._ask, request, error.source, problem=error)
+        if isinstance(error, ChoiceNeeded) and error.candidates:
+            ask()
+        else:
+            file = request.settings.sources[error.source].file
+            exists = file.pasted is not None or Path(file.path).exists()
+            self.refused.emit(str(error), (_("Columns and layout…"), ask) if exists else None)
+
+    def _ask(
+        self, request: Request, index: int, *, problem: InputError | None = None, second: File | None = None
+    ) -> None:
+        from app.dialogs.importing.dialog import ImportDialog
+
+        sources = request.settings.sources
+        dialog = ImportDialog(
+            request.analyzer.library, sources[index], self._session.jobs, self._window, problem=problem, second=second
+        )
+
+        def accept() -> None:
+            settings = replace(request.settings, sources=(*sources[:index], *dialog.sources, *sources[index + 1 :]))
+            self.explained.emit(dialog.outcome.notices)
+            if request.opening:
+                self.open(settings, request.analyzer)
+            else:
+                self._session.edit(lambda _settings: settings)
+
+        dialog.accepted.connect(accept)
+        widgets.ask(dialog)
+
+
+def _sources(paths: Sequence[str]) -> tuple[Source, ...]:
+    return tuple(Source(File(str(Path(path).absolute()))) for path in paths)
+
+
+def _add_to_recent(settings: Settings) -> None:
+    for source in settings.sources:
+        if source.file.path and not (source.negatives or source.labels):  # half of a pair is no use alone
+            preferences.add_recent_file(source.file.path)

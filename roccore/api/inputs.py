@@ -1,0 +1,135 @@
+"""Lists, arrays and data frame columns, checked and turned into the arrays that the statistics take."""
+
+from typing import Any
+
+import numpy as np
+
+from roccore.errors import InputError
+from roccore.i18n import _
+from roccore.labels import positive_class
+from roccore.stats.core.arrays import BLOCK, Array, each, slices
+from roccore.stats.core.thresholds import EXACT_INTEGERS
+
+
+def column(values: Any, name: str, rows: int | None = None) -> Array:
+    """One value a row; `name` is the argument's."""
+    if isinstance(values, np.ndarray) and hasattr(values, "mask") and np.ma.is_masked(values):
+        raise missing(name, np.ma.getmaskarray(values))
+    try:
+        array = np.asarray(values)
+    except ValueError:  # rows of unequal lengths
+        array = np.empty((0, 0))
+    if array.dtype.kind == "U" and isinstance(values, list | tuple):  # numpy would spell a NaN among text as "nan"
+        array = np.asarray(values, object)
+    if array.ndim == 2 and array.shape[1] == 1:
+        array = array[:, 0]
+    if array.ndim != 1:
+        raise InputError(_("{name} must hold one value for each row. Pass a single column.").format(name=name))
+    if rows is not None and len(array) != rows:
+        message = _("{name} has {count:,} values, but there are {rows:,} labels. Pass one value for each row.")
+        raise InputError(message.format(name=name, count=len(array), rows=rows))
+    return array
+
+
+def missing(name: str, where: Array) -> InputError:
+    message = _("{name} has no value at position {first} ({count:,} missing in all). Leave out or fill in those rows.")
+    return InputError(message.format(name=name, first=int(where.argmax()), count=int(np.count_nonzero(where))))
+
+
+def numbers(values: Any, name: str, rows: int) -> Array:
+    """Numbers in their own type, NaN included."""
+    array = column(values, name, rows)
+    if array.dtype == object:
+        array = np.array([np.nan if value is None else value for value in array.tolist()])
+    if array.dtype.kind not in "biuf" or array.itemsize > 8:
+        message = _(
+            "{name} must be whole or floating-point numbers of at most 64 bits, not {kind}. Convert them first."
+        )
+        raise InputError(message.format(name=name, kind=array.dtype))
+    return array
+
+
+def complete(array: Array, name: str) -> Array:
+    if array.dtype.kind == "f" and len(array) and np.isnan(array.min()):
+        raise missing(name, np.isnan(array))
+    return array
+
+
+def amounts(values: Any, name: str, rows: int, *, whole: bool = False) -> Array | None:
+    """Sampling weights, or frequencies if they must be `whole`."""
+    if values is None:
+        return None
+    array = complete(numbers(values, name, rows), name)
+    if not (array.min() >= 0 and array.max() < np.inf):
+        first = int(((array < 0) | (array == np.inf)).argmax())
+        message = _("{name} must be finite and not negative, but position {first} holds {value}.")
+        raise InputError(message.format(name=name, first=first, value=array[first]))
+    if whole and ((array.dtype.kind == "f" and (array % 1).any()) or array.sum(dtype=float) > EXACT_INTEGERS):
+        raise InputError(_("Frequencies must be whole numbers that add up to less than 2⁵³. Pass others as weights."))
+    return array
+
+
+def categories(values: Any, name: str, rows: int | None = None) -> tuple[Array, list[Any]]:
+    """A code for each row, and the value of each code, in sorted order."""
+    import pandas as pd
+
+    array = values if isinstance(values, pd.Series) and rows in (None, len(values)) else column(values, name, rows)
+    codes, found = pd.factorize(array, sort=True)
+    if codes.min(initial=0) < 0:
+        raise missing(name, codes < 0)
+    return codes, found.tolist()
+
+
+def rows_by_code(codes: Array, count: int) -> list[Array]:
+    order = codes.astype(np.min_scalar_type(count)).argsort(kind="stable")
+    return np.split(order, np.bincount(codes, minlength=count).cumsum()[:-1])
+
+
+def listed(values: list[Any]) -> str:
+    return ", ".join(map(repr, values[:12])) + (", …" if len(values) > 12 else "")
+
+
+def _two_values(labels: Array) -> tuple[Array, list[Any]] | None:
+    """If there are just two values: which rows hold the larger, and the values. One pass, and no sorting."""
+    if not len(labels):
+        return None
+    if labels.dtype == bool:
+        return (labels, [False, True]) if 0 < np.count_nonzero(labels) < len(labels) else None
+    blocks = slices(len(labels), 2 * BLOCK)
+    for block in blocks:
+        others = labels[block] != labels[0]
+        if others[first := others.argmax()]:
+            low, high = sorted((labels[0], labels[block][first]))
+            break
+    else:
+        return None
+    is_high = np.empty(len(labels), bool)
+
+    def known(block: slice) -> int:
+        np.equal(labels[block], high, out=is_high[block])
+        return int(np.count_nonzero(is_high[block]) + np.count_nonzero(labels[block] == low))
+
+    return (is_high, [low.item(), high.item()]) if sum(each(known, blocks, len(labels) / 8)) == len(labels) else None
+
+
+def truth(labels: Any, positive: Any) -> Array:
+    """Which rows are positive. With a `positive` given, every other class is negative."""
+    found = None
+    if getattr(getattr(labels, "dtype", None), "kind", "") != "O":  # pandas codes its own text without copying it
+        labels = column(labels, "labels")
+        found = _two_values(labels) if labels.dtype.kind in "biufU" else None
+    codes, values = found or categories(labels, "labels")
+    if len(values) < 2:
+        raise InputError(_("The labels hold fewer than two classes. A curve needs both positive and negative rows."))
+    if positive is None and len(values) == 2:
+        if all(isinstance(value, int | float) for value in values):
+            positive = max(values)
+        else:
+            words = [str(value) for value in values]
+            positive = dict(zip(words, values, strict=True)).get(positive_class(words) or "")
+    if positive is None or positive not in values:
+        raise InputError(
+            _("Say which class is positive: pass positive= one of {classes}.").format(classes=listed(values))
+        )
+    code = values.index(positive)
+    return (codes if code else ~codes) if codes.dtype == bool else codes == code

@@ -1,0 +1,98 @@
+"""Options that would do nothing. The window lets such choices rest; here they are mistakes, and must not pass."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+
+from roccore.analysis import Analysis
+from roccore.analysis.score_keys import with_named_keys
+from roccore.cli.arguments import Arguments
+from roccore.data.dataset import Dataset
+from roccore.data.table.column_names import listed, match_column
+from roccore.errors import InputError
+from roccore.export import FORMATS
+from roccore.labels import class_members
+from roccore.options.kinds import check_keys, named
+from roccore.settings import Settings
+
+_NEEDED_EXPORT = {
+    "table": ("table", "table.csv"),
+    "at": ("table", "table.csv"),
+    "intervals": ("table", "table.csv"),
+    "report_rows": ("report", "report.html"),
+    "report_folders": ("report", "report.html"),
+}
+
+
+def check_outputs(arguments: Arguments, destinations: Collection[str]) -> None:
+    kinds = {FORMATS[Path(path).suffix.lower()].kind for path in destinations}
+    for name, (kind, example) in _NEEDED_EXPORT.items():
+        if arguments.has(name) and kind not in kinds:
+            flag = "--" + name.replace("_", "-")
+            raise InputError(f"{flag} shapes an exported {kind}, and none is asked for.", option=f"--export {example}")
+    if (arguments.has("at") or arguments.has("intervals")) and arguments.get("table", "thresholds") != "thresholds":
+        raise InputError("--at and --intervals shape the threshold table only.", option="--table thresholds")
+    if arguments.has("validate") and arguments.has("rule"):
+        raise InputError("--rule prints the rule alone, so it cannot go with --validate.")
+
+
+def check_scores(arguments: Arguments, base: Settings, asked: Settings, analysis: Analysis) -> None:
+    """`base` is the project's settings, whose own choices may rest."""
+    asked = with_named_keys(asked, analysis.datasets)
+    keys = [pin.key for pin in asked.pins[len(base.pins) :]]
+    keys += [asked.holdout.key] if asked.holdout and asked.holdout.key and arguments.has("--apply-score") else []
+    missing = [key.score for key in keys if key not in analysis.known]
+    if asked.active and arguments.has("--active") and asked.active != analysis.active.key:
+        missing.append(asked.active.score)
+    allowed = {*(key.score for key in analysis.known), *_scores_set(base)}
+    missing += [score for score in _scores_set(analysis.settings) if score not in allowed]
+    if missing:
+        scores = listed([result.key.score for result in analysis.results])
+        raise InputError(f"“{missing[0]}” is not a score of this analysis. Its scores are: {scores}.")
+
+
+def check_labels(arguments: Arguments, analysis: Analysis) -> None:
+    """A value must occur in one of the files that the option goes to."""
+    new_data = [analysis.new_data.dataset] if analysis.new_data else []
+    asked: dict[tuple[int, str, str], list[Dataset]] = {}
+    for index, dataset in enumerate(analysis.datasets):
+        values = [("--label-as", text.rpartition("=")[0]) for text in arguments.given(index, "--label-as")]
+        for name in arguments.given(index, "--positive"):
+            values += [("--positive", value) for value in class_members(name) if not dataset.has_label(name)]
+        for flag, value in values:
+            asked.setdefault((arguments.part_of(index), flag, value), []).append(dataset)
+    for (_part, flag, value), datasets in asked.items():
+        if not any(dataset.has_label(value) for dataset in (*datasets, *new_data)):
+            name, known = datasets[0].truth_name, listed(datasets[0].label_values)
+            raise InputError(f"{flag}: “{name}” has no value “{value}”. Its values are: {known}.")
+
+
+def check_repeats(arguments: Arguments, analysis: Analysis) -> None:
+    """Only the file can tell that a name and a number mean one column."""
+    for index, dataset in enumerate(analysis.datasets):
+        columns = dataset.table.names
+        for flag in ("--direction", "--threshold", "--levels"):
+            divided = (named(text, columns) for text in arguments.given(index, flag))
+            try:
+                check_keys((match_column(columns, key) or key, value.casefold()) for key, value in divided if key)
+            except ValueError as error:
+                raise InputError(f"{flag}: {error}.") from None
+
+
+def _scores_set(settings: Settings) -> list[str]:
+    return [score for source in settings.sources for score in (*source.directions, *source.thresholds)]
+
+
+def with_curve_names(base: Settings, analysis: Analysis) -> Analysis:
+    """Either side of CURVE=NAME may hold "=", so only the curves can tell where it divides."""
+    figure, curves = analysis.settings.figure, [result.name for result in analysis.with_groups]
+    names = {}
+    for own, name in figure.curve_names.items():
+        text = f"{own}={name}"
+        if meant := max((curve for curve in curves if text.startswith(f"{curve}=")), key=len, default=None):
+            names[meant] = text[len(meant) + 1 :]
+        elif own in base.figure.curve_names:
+            names[own] = name
+        else:
+            raise InputError(f"--name {text}: there is no such curve. The curves are: {listed(curves)}.")
+    return replace(analysis, settings=replace(analysis.settings, figure=replace(figure, curve_names=names)))

@@ -1,0 +1,71 @@
+"""Numbers that people type for "not measured", and the evidence that tells them from measurements."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roccore.data.table.categories import BLOCK, blocks, distinct
+from roccore.data.table.numbers import MISSING_CODES
+
+# Further reasons for a gap, such as "refused" or "does not apply": 888, 777, 998, -98, -1.
+_UNSIGNED = [int(digit * size) for digit in "678" for size in range(2, 10)]
+_UNSIGNED += [10**size - less for size in range(2, 10) for less in (2, 3, 4)]
+_CODES = frozenset([*MISSING_CODES, *_UNSIGNED, *(-code for code in _UNSIGNED), *range(-8, 0)])
+
+
+def far_codes(numbers: NDArray[Any], ends: tuple[float, float]) -> list[int]:
+    """The codes that lie apart from all the other numbers. `ends` are the lowest and the highest number."""
+    if not any(end in _CODES or np.isinf(end) for end in ends):
+        return []
+    low, high, codes = _without_codes(numbers)
+    if not codes:
+        return []
+    if low > high:  # a scale such as -5 to -1
+        low = high = min(codes, key=abs)
+    above, below = [code for code in codes if code > high], [code for code in reversed(codes) if code < low]
+    far = _beyond_a_gap(numbers, high, above, 1) + _beyond_a_gap(numbers, low, below, -1)
+    # Beside one other value, a code is simply the second value of a two-valued score.
+    return sorted(far) if low < high or any(code not in far for code in (*above, *below)) else []
+
+
+def _without_codes(numbers: NDArray[Any]) -> tuple[float, float, list[int]]:
+    """The span of the finite numbers that are no codes, and at least the codes outside it, sorted."""
+    low, high = np.inf, -np.inf
+    codes: set[int] = set()
+    for block in blocks(len(numbers)):
+        part = numbers[block]
+        outside = distinct(part[(part < low) | (part > high)]).astype(np.float64)
+        is_code = np.isin(outside, list(_CODES))
+        codes.update(map(int, outside[is_code]))
+        others = outside[~is_code & np.isfinite(outside)]
+        low, high = float(others.min(initial=low)), float(others.max(initial=high))
+    return low, high, sorted(codes)
+
+
+def _beyond_a_gap(numbers: NDArray[Any], edge: float, codes: list[int], sign: int) -> list[int]:
+    """`codes` lead away from the `edge` of the other numbers. All from the first one that stands apart."""
+    for place, code in enumerate(codes):
+        if code * sign > 0 and _stands_apart(numbers, codes[place - 1] if place else edge, codes[place:]):
+            return codes[place:]
+    return []
+
+
+def _stands_apart(numbers: NDArray[Any], neighbour: float, codes: list[int]) -> bool:
+    code = codes[0]
+    beside_nines = any(other in MISSING_CODES and len(str(other)) == len(str(code)) for other in codes)
+    if -9 <= code < 0:
+        return neighbour >= 0 and ((beside_nines and code <= -7) or _is_off_the_scale(numbers, code, neighbour))
+    times = np.inf if neighbour * code <= 0 else code / neighbour
+    # The largest of some skewed measurements may well be 88, but hardly twice or at such a distance.
+    return bool(times > 2 and (beside_nines or times > 10 or np.count_nonzero(numbers == code) > 1))
+
+
+def _is_off_the_scale(numbers: NDArray[Any], code: int, low: float) -> bool:
+    """Whether a small negative number is foreign to the others, none of which is negative. On -1, 0, 1, 2 it is not."""
+    others = distinct(numbers[numbers >= 0][:BLOCK])
+    others = others[np.isfinite(others) & ~np.isin(others, list(_CODES))]
+    fractions = np.count_nonzero(others % 1)
+    if fractions >= 3 and others[-1] <= 1:  # probabilities
+        return True
+    return bool(fractions >= 100 or ((fractions >= 5 or low >= 10) and np.count_nonzero(numbers == code) > 1))

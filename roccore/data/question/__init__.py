@@ -1,0 +1,1 @@
+"""Turns a table and the settings into truth, scores, groups and weights."""

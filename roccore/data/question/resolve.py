@@ -1,0 +1,226 @@
+"""From what the user chose to a source with every column named and every guess made, reading the file once."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from roccore.cache import Memo
+from roccore.data.guess import guessing, names, score_choice, truth_choice
+from roccore.data.guess.evidence import CALLED_CLASS
+from roccore.data.guess.roles import Roles
+from roccore.data.question.cases import named_ids
+from roccore.data.question.combined_tables import Joined
+from roccore.data.question.layouts import Layout
+from roccore.data.question.long_table import suspects
+from roccore.data.question.sampler import Sampler, prediction_for
+from roccore.data.question.truth import Labels, apply_rules, make_truth, read_labels, too_many_classes
+from roccore.data.table.column_names import find_column, listed, match_column
+from roccore.errors import ChoiceNeeded
+from roccore.i18n import _
+from roccore.labels import positive_class
+from roccore.settings import Source
+from roccore.tasks import stage
+
+T = TypeVar("T")
+
+EAGER_BYTES = 1 << 31  # for all the columns of a file together, those in use among them
+EAGER_COLUMNS = 500
+_DOUBTFUL = 30
+
+Fetch = Callable[[Sequence[str]], None]
+
+
+@dataclass(frozen=True, eq=False)
+class Resolved:
+    source: Source
+    sampler: Sampler
+    label_candidates: tuple[str, ...]
+    score_candidates: tuple[str, ...]
+    group_candidates: tuple[str, ...]
+    notices: tuple[str, ...]
+
+
+def by_name(layout: Layout, by_score: Mapping[str, T], field: str) -> dict[str, T]:
+    """The empty key, which stands for any score, stays."""
+    return {key and find_column(layout.table, key, field): value for key, value in by_score.items()}
+
+
+def resolve(layout: Layout, source: Source, shared: Memo, eager: bool, guessed: Callable[[Source], object]) -> Resolved:
+    guessed(source)
+    keys = layout.table.keys if isinstance(layout.table, Joined) else {}
+    layout = score_choice.unpacked(layout, source)
+    table, roles = layout.table, layout.roles
+    source = _named(layout, source)
+    structure = (source.weight, source.frequency, source.group, source.cluster, source.predicted, source.model)
+    extras = [name for name in structure if name]
+    taken = {*layout.needs, *extras, *(name for name in table.derived_from if isinstance(name, str))}
+    taken.update(keys, named_ids(table, source.id))
+    if source.model != "" and not table.head_is_all:  # in the same pass, since they will be looked at next
+        extras += suspects(layout, source)
+
+    def fetch(wanted: Sequence[str]) -> None:
+        needed = list(dict.fromkeys([*layout.needs, *wanted, *source.scores, *extras]))
+        needed = [name for name in needed if name in table.head]  # a softmax is made later
+        if eager and any(table.fetched(name) is None for name in needed):
+            spare = [
+                *roles.scores(needed),
+                *roles.label_ranks(layout.label_columns, final=False),
+                *roles.groups(needed),
+            ]
+            room = min(EAGER_COLUMNS, EAGER_BYTES // (8 * max(table.estimated_rows, 1)))
+            try:
+                table.fetch(list(dict.fromkeys([*needed, *spare]))[: max(room, len(needed))])
+            except ChoiceNeeded as question:  # about a spare column, it can wait until that is used
+                if question.column in needed or question.column not in spare:
+                    raise
+        table.fetch(needed)
+
+    free = [name for name in layout.label_columns if name not in taken and name not in source.scores]
+    if layout.labels is None and source.label is None:
+        label, roles = _guess_label(layout, source, free, taken, fetch)
+        source = replace(source, label=label)
+    guessed(source)
+    own = [source.label] if source.label else []
+    taken.update(own)
+    predictions = tuple(roles.predictions(taken))
+    fetch([*own, *_likely_columns(layout, source, roles, taken, predictions)])
+
+    stage(_("Checking the rows"))
+    held = Memo()
+    labels: Labels = held.get(
+        "labels", lambda: shared.get((layout.key, "labels", source.label), _reader(layout, source))
+    )
+    classes, positive = apply_rules(labels, source.label_rules, source.positive)
+    truth = shared.get((layout.key, "truth", source.label, tuple(classes.items())), lambda: make_truth(labels, classes))
+
+    candidates = _score_candidates(layout, roles, taken, truth.classes)
+    if not source.scores and not table.head_is_all:  # the scores may begin below the first rows
+        unseen = [name for name in table.names if name not in taken]
+        if candidates:
+            unseen = [
+                name
+                for name in unseen
+                if not roles.profiles[name].filled and (name in names.SCORE or name in names.MEASURE)
+            ]
+        roles = roles.closer(table.fetch(unseen[:_DOUBTFUL]))
+        candidates = _score_candidates(layout, roles, taken, truth.classes)
+    if not candidates and not source.scores:
+        raise score_choice.no_score(table, taken)
+    guessed(replace(source, positive=positive))
+    choice = score_choice.choose(layout, roles, source, candidates, truth.classes, positive)
+    scores, candidates, class_scores = choice.scores, list(choice.candidates), choice.class_scores
+    guessed(replace(source, scores=scores or tuple(_score_candidates(layout, roles, taken, ())[:1]), positive=positive))
+    if choice.table is not table:
+        roles = roles.closer([column for name, column in choice.table.head.items() if name not in table.head])
+        table, layout = choice.table, replace(layout, table=choice.table)
+    if not scores:
+        raise too_many_classes(labels.name, truth.classes)
+    if source.label and source.frequency is None and not source.weight:
+        guessing.ask_about_frequency(table, roles, source.label, scores[0], {*taken, *scores})
+    notices = list(choice.notices)
+
+    if positive and not source.scores and scores[0] in class_scores:
+        score_choice.check_merged_class(scores[0], positive, classes, table.names)
+    labels = labels.answered(positive, truth.classes)
+    positive = positive and truth.name_of(positive)  # a merged class has a name of its own
+    class_scores = {column: truth.name_of(value) for column, value in class_scores.items()}
+    truth = truth.named()
+    source = replace(source, scores=scores, positive=positive)
+    sampler = Sampler(layout, source, roles, labels, truth, class_scores, predictions, shared, held)
+    table.fetch(scores)
+    scored = [sampler.scored(score) for score in scores]
+    if positive is not None and len(truth.classes) > 2:
+        others = listed([value for value in truth.classes if value != positive])
+        notices.append(
+            _("“{positive}” is set against all the other classes: {others}.").format(positive=positive, others=others)
+        )
+    predicted = next((one.predicted for one in scored if one.predicted), source.predicted)
+    ranks = roles.label_ranks([name for name in layout.label_columns if name not in scores], final=table.head_is_all)
+    return Resolved(
+        source=replace(source, predicted=predicted),
+        sampler=sampler,
+        label_candidates=tuple(dict.fromkeys([*ranks, *own])),
+        score_candidates=tuple(dict.fromkeys([*candidates, *scores])),
+        group_candidates=tuple(
+            dict.fromkeys([*roles.groups({*layout.needs, *own, *scores}), *filter(None, [source.group])])
+        ),
+        notices=(*layout.notices(), *notices, *(notice for one in scored for notice in one.notices)),
+    )
+
+
+def _reader(layout: Layout, source: Source) -> Callable[[], Labels]:
+    return layout.labels or (lambda: read_labels(layout.table.fetch([source.label or ""])[0]))
+
+
+def _named(layout: Layout, source: Source) -> Source:
+    def find(field: str) -> str | None:
+        wanted: str | None = getattr(source, field)
+        return wanted and find_column(layout.table, wanted, field)
+
+    def find_score(score: str) -> str:
+        return score if score_choice.is_softmax(layout.table, score) else find_column(layout.table, score, "scores")
+
+    label = None
+    if source.label and isinstance(layout.table, Joined):  # a name or a number means the labels' file first
+        own = match_column(layout.table.labels.names, source.label)
+        label = next((name for name, theirs in layout.label_columns.items() if theirs == own), None)
+    source = replace(
+        source,
+        label=label or find("label") or None,
+        scores=tuple(dict.fromkeys(map(find_score, source.scores))),
+        levels=by_name(layout, source.levels, "levels"),
+        predicted=find("predicted"),
+        weight=find("weight"),
+        frequency=find("frequency"),
+        group=find("group"),
+        cluster=find("cluster"),
+    )
+    for field in ("scores", "group", "predicted"):
+        if source.label and source.label in (source.scores if field == "scores" else [getattr(source, field)]):
+            message = _("“{column}” is the true class, so it cannot have a second role.").format(column=source.label)
+            raise ChoiceNeeded(message, field=field, column=source.label)
+    return source
+
+
+def _guess_label(layout: Layout, source: Source, free: list[str], taken: set[str], fetch: Fetch) -> tuple[str, Roles]:
+    table, roles = layout.table, layout.roles
+    ranks = roles.label_ranks(free, final=table.head_is_all)
+    likely = truth_choice.rivals(roles, ranks, source.scores)
+    # A file sorted by class shows one class at first.
+    doubtful = [] if table.head_is_all else [name for name in ranks if roles.profiles[name].count < 2][:_DOUBTFUL]
+    if doubtful and (len(likely) != 1 or likely[0] in doubtful):
+        fetch([*ranks][:_DOUBTFUL] + doubtful + _likely_columns(layout, source, roles, {*taken, *ranks}, ()))
+        roles = roles.closer(table.fetch(doubtful))
+        ranks = roles.label_ranks(free, final=True)
+        likely = truth_choice.rivals(roles, ranks, source.scores)
+    label = likely[0] if len(likely) == 1 or (likely and truth_choice.agree(table, likely)) else None
+    if roles.is_finished_curve() and (label is None or ranks[label] < CALLED_CLASS or roles.profiles[label].count != 2):
+        raise guessing.finished_curve(table)
+    if label is None:
+        raise truth_choice.no_truth(table, roles, ranks, likely)
+    return label, roles
+
+
+def _score_candidates(layout: Layout, roles: Roles, taken: set[str], classes: Sequence[str]) -> list[str]:
+    if layout.score_columns:
+        return list(layout.score_columns)
+    beside = layout.label_columns if isinstance(layout.table, Joined) else ()
+    return sorted(roles.scores(taken, classes), key=lambda name: name in beside)
+
+
+def _likely_columns(
+    layout: Layout, source: Source, roles: Roles, taken: set[str], predictions: tuple[str, ...]
+) -> list[str]:
+    """The scores that will be in use, as far as the first rows tell, with any predicted class they go with."""
+    scores = [score for score in source.scores if score in roles.profiles]
+    if not scores:
+        classes = (roles.profiles[source.label].values if source.label else None) or ()
+        candidates = _score_candidates(layout, roles, taken, classes)
+        if len(classes) > 1:
+            positive = source.positive or positive_class(classes)
+            scores = score_choice.likely_scores(layout, roles, source.label, candidates, classes, positive)
+        if not scores:  # any column of the first one's family may turn out to be the positive class's
+            scores = [name for name in candidates if names.words(name)[:1] == names.words(candidates[0])[:1]][
+                :_DOUBTFUL
+            ]
+    return [*scores, *filter(None, (prediction_for(source, roles, score, predictions) for score in scores))]

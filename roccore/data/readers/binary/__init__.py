@@ -1,0 +1,1 @@
+"""Readers of binary formats, such as Parquet, NumPy's and SPSS's."""

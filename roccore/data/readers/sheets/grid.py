@@ -1,0 +1,71 @@
+"""Rows of typed cells, as in a sheet, to a table."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+
+from roccore.data.readers import access
+from roccore.data.readers.base import LoadedTable
+from roccore.data.readers.table_bounds import FOOTER_ROWS, SAMPLE_ROWS, Body, count_footer, find_outline
+from roccore.data.table import limits
+from roccore.data.table.cells import from_values, value_text
+from roccore.data.table.table import LineMap, SkipKind, Table, display_name
+from roccore.settings import File
+from roccore.tasks import checkpoint
+
+Grid = Sequence[Sequence[object]]  # equally long rows, from row 1; an empty cell is "", and an empty row may be ()
+
+
+def as_texts(row: Sequence[object]) -> list[str]:
+    return [value_text(cell).strip() for cell in row]
+
+
+def grid_table(file: File, grid: Grid, **details: Any) -> Table:
+    filled = [place for place, row in enumerate(grid) if row and not _is_blank(row)]
+    if not filled:
+        raise access.empty(display_name(file))
+    width = len(grid[filled[0]])
+    limits.check_columns(display_name(file), width)
+    first = filled[: (file.header or 0) + SAMPLE_ROWS]
+    sample = [as_texts(grid[place]) for place in first]
+    outline = find_outline(sample, [place + 1 for place in first], file.header)
+    header = None if outline.header is None else first[outline.header]
+    start = first[outline.start] if outline.start < len(first) else len(grid)
+    last = [as_texts(row) for row in grid[max(start, filled[-1] + 1 - FOOTER_ROWS) : filled[-1] + 1]]
+    end = filled[-1] + 1 - count_footer(last, Body(sample[outline.start :]))
+
+    skipped: dict[SkipKind, list[int]] = defaultdict(list)
+    skipped["empty"] = np.delete(np.arange(len(grid)), filled).tolist()
+    places = []
+    for place in filled:
+        if place == header:
+            continue
+        if not start <= place < end:
+            skipped["title" if place < start else "footer"].append(place)
+        elif header is not None and grid[place] == grid[header] and isinstance(grid[place][-1], str):
+            skipped["header"].append(place)
+        else:
+            places.append(place)
+
+    names, columns, rows = [], [], [grid[place] for place in places]
+    for position, name in enumerate([""] * width if header is None else as_texts(grid[header])):
+        checkpoint()
+        cells = list(map(itemgetter(position), rows))
+        if name or cells.count("") < len(cells):
+            names.append(name)
+            columns.append(from_values(cells))
+    file = replace(file, header=0 if header is None else header + 1)
+    table = LoadedTable(file, names, columns, has_header=header is not None, **details)
+    table.line_map = LineMap.of(np.array(places) + 1)
+    table.skipped = {kind: np.array(found) + 1 for kind, found in skipped.items() if found}
+    return table
+
+
+def _is_blank(row: Sequence[object]) -> bool:
+    if row and not isinstance(row[0], str):  # nearly always, and much quicker
+        return False
+    return all(isinstance(cell, str) and not cell.strip() for cell in row)

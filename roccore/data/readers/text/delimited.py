@@ -1,0 +1,149 @@
+"""Delimited text, parsed a block at a time on all cores."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from itertools import chain, islice
+from typing import TypeVar
+
+import numpy as np
+import pyarrow as pa
+
+from roccore.data.readers.base import FileTable, Pieces
+from roccore.data.readers.text import records
+from roccore.data.readers.text.block import BadLine, BlockParser, Rows, find_rows, read_cells
+from roccore.data.readers.text.dialect import Dialect, guess_dialect
+from roccore.data.readers.text.records import NO_SEPARATOR, Places
+from roccore.data.readers.text.stream import TextStream
+from roccore.data.table.cells import CellReader
+from roccore.data.table.table import HEAD_ROWS, LineMap, SkipKind, Table
+from roccore.errors import InputError
+from roccore.i18n import _
+from roccore.settings import File
+from roccore.tasks import THREADS
+
+T = TypeVar("T")
+
+
+def read(file: File) -> Table:
+    stream = TextStream(file)
+    return TextTable(file, stream, guess_dialect(beginning(stream), file))
+
+
+def beginning(stream: TextStream) -> bytes:
+    """The first megabyte or more, in whole lines."""
+    sample = b""
+    for chunk in stream.chunks():
+        end = max(sample.rfind(b"\n"), sample.rfind(b"\r")) + 1
+        records.check_line(len(sample) - end, stream.name)
+        if end and (sample.count(b"\n") + sample.count(b"\r") > 20 or len(sample) > 32 * len(chunk)):
+            return sample[:end]
+        sample += chunk
+    return sample
+
+
+class TextTable(FileTable):
+    def __init__(self, file: File, stream: TextStream, dialect: Dialect) -> None:
+        self._stream, self._dialect = stream, dialect
+        block, is_all = next(self._blocks())
+        share = 1.0 if is_all else len(block) / stream.estimated_size
+        try:
+            rows = find_rows(block, dialect, is_all)
+        except BadLine as fault:
+            raise self._refusal(fault, dialect.lead) from None
+        count = 0 if rows.lines is None else len(rows.lines)
+        text = rows.text
+        if count > HEAD_ROWS:
+            text = text[: records.Records(text, dialect.syntax).starts[HEAD_ROWS]]
+        try:
+            text.decode()
+        except UnicodeDecodeError as error:
+            raise stream.undecodable() from error
+        separator = dialect.syntax.separator
+        super().__init__(
+            replace(
+                file,
+                encoding=stream.encoding,
+                separator="none" if separator == NO_SEPARATOR else separator,
+                header=dialect.header,
+            ),
+            dialect.names,
+            read_cells(text, dialect, dict.fromkeys(range(len(dialect.names)), pa.large_string())),
+            head_is_all=is_all and count <= HEAD_ROWS,
+            estimated_rows=round(count / share),
+            has_header=any(dialect.names),
+        )
+        self._account([rows])
+        if file.encoding is None and not stream.encoding.startswith("utf"):
+            message = _("The text was read as {encoding}. If letters look wrong, choose another encoding.")
+            self.note(message.format(encoding=stream.encoding))
+
+    def _pieces(self, readers: Mapping[int, CellReader]) -> Pieces:
+        parser = BlockParser(self._dialect, readers, self.head)
+        found: list[Rows] = []
+        try:
+            for pieces, rows in _in_order(parser.parse, self._blocks()):
+                found.append(rows)
+                yield pieces
+        except BadLine as fault:
+            raise self._refusal(fault, self._dialect.lead + sum(rows.line_count for rows in found)) from None
+        except UnicodeDecodeError as error:
+            raise self._stream.undecodable() from error
+        self._account(found)
+
+    def _blocks(self) -> Iterator[tuple[bytes, bool]]:
+        chunks = _after_lines(self._stream.chunks(), self._dialect.lead)
+        return records.blocks(chunks, self._dialect.syntax, self._stream.name)
+
+    def _refusal(self, fault: BadLine, lines_before: int) -> InputError:
+        line = lines_before + fault.line + 1
+        return InputError(fault.message.format(name=self._stream.name, line=line, **fault.values))
+
+    def _account(self, blocks: list[Rows]) -> None:
+        skipped: dict[SkipKind, list[Places]] = defaultdict(list)
+        for kind, number in self._dialect.skipped:
+            skipped[kind].append(np.array([number]))
+        starts, offsets, short = [], [], []
+        row, line = 0, self._dialect.lead + 1
+        for block in blocks:
+            local = LineMap.counting_from(0) if block.lines is None else LineMap.of(block.lines)
+            starts.append(local.starts + row)
+            offsets.append(local.offsets + line - row)
+            short.append(block.short + line)
+            for kind, lines in block.skipped.items():
+                skipped[kind].append(lines + line)
+            row += block.line_count if block.lines is None else len(block.lines)
+            line += block.line_count
+        self.line_map = LineMap(np.concatenate(starts), np.concatenate(offsets))
+        self.skipped = {kind: np.concatenate(lines) for kind, lines in skipped.items()}
+        if len(lines := np.concatenate(short)):
+            message = _(
+                "Lines with too few fields were read as if their last cells were empty. The first is line {line}."
+            )
+            self.note(message.format(line=lines[0]))
+
+
+def _after_lines(chunks: Iterator[bytes], count: int) -> Iterator[bytes]:
+    start = b""
+    for chunk in chunks:
+        start += chunk
+        lines = start.splitlines(keepends=True) if count else [start]
+        if len(lines) > count:
+            yield start[sum(map(len, lines[:count])) :]
+            yield from chunks
+
+
+def _in_order(parse: Callable[[bytes, bool], T], blocks: Iterator[tuple[bytes, bool]]) -> Iterator[T]:
+    """Parse on threads, only a few blocks ahead of whoever takes the results."""
+    first = next(blocks)
+    if first[1]:
+        yield parse(*first)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(THREADS) as pool:
+        futures = (pool.submit(parse, block, is_last) for block, is_last in chain([first], blocks))
+        waiting = deque(islice(futures, 2 * THREADS))
+        while waiting:
+            waiting.extend(islice(futures, 1))
+            yield waiting.popleft().result()

@@ -1,0 +1,154 @@
+"""One score against the truth, on the rows that have both."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roccore.data.question.conversion import Conversion
+from roccore.data.samples.account import Gap, Mask, RowAccount, Rows, Tally, gaps_where, narrow
+from roccore.tasks import cached, checkpoint
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The arrays are the table's own when no row is left out. Otherwise each use takes a copy: keep it while needed."""
+
+    score: str
+    positive: str
+    levels: tuple[str, ...]  # the words of the ranks 0, 1, …
+    conversion: Conversion
+    tally: Tally
+    all_scores: NDArray[Any]  # these three and the tally have an entry for every row of the table
+    all_weights: NDArray[Any] | None
+    all_clusters: Rows | None
+    selection: Mask | Rows | None
+    gaps: tuple[Gap, ...]
+    values_key: Hashable
+    rows_key: Hashable
+    model: str | None = None  # of a long table; the other models' rows are neither in use nor left out
+
+    @property
+    def identity(self) -> Hashable:
+        """Equal for the same rows and values in the same two classes, whichever is called positive."""
+        return self.values_key, self.rows_key, self.positive if len(self.tally.classes) > 2 else None
+
+    @property
+    def swapped(self) -> bool:
+        """Two samples of one identity have opposite positive classes exactly when they differ in this."""
+        return len(self.tally.classes) == 2 and self.positive == self.tally.classes[0]
+
+    @property
+    def rows(self) -> Rows | None:
+        """The table's rows that are in use, ascending; `None` for all."""
+        if self.selection is None or self.selection.dtype != np.bool_:
+            return self.selection  # type: ignore[return-value]
+        return np.flatnonzero(self.selection)
+
+    @property
+    def rows_read(self) -> Rows:
+        """Those in use and those left out, ascending."""
+        mask = self.used_mask()
+        for gap in self.gaps:
+            mask[gap.rows] = True
+        return np.flatnonzero(mask)
+
+    @property
+    def class_codes(self) -> Rows:
+        return self._take(self.tally.codes)
+
+    @property
+    def positive_code(self) -> int:
+        return self.tally.classes.index(self.positive)
+
+    @property
+    def is_positive(self) -> Mask:
+        codes, code = self.class_codes, self.positive_code
+        if code == 1 and len(self.tally.classes) == 2 and codes.itemsize == 1:
+            return codes.view(np.bool_)
+        return np.equal(codes, code)
+
+    @property
+    def scores(self) -> NDArray[Any]:
+        return self._take(self.all_scores)
+
+    @property
+    def weights(self) -> NDArray[Any] | None:
+        return None if self.all_weights is None else self._take(self.all_weights)
+
+    @property
+    def frequencies(self) -> NDArray[Any] | None:
+        return None if self.tally.frequencies is None else self._take(self.tally.frequencies)
+
+    @property
+    def clusters(self) -> Rows | None:
+        return None if self.all_clusters is None else self._take(self.all_clusters)
+
+    @cached
+    def account(self) -> RowAccount:
+        return self.tally.account(self.selection, self.gaps)
+
+    @property
+    def positives(self) -> int:
+        return self.account.used_by_class.get(self.positive, 0)
+
+    @property
+    def negatives(self) -> int:
+        return self.account.used - self.positives
+
+    def _take(self, values: NDArray[Any]) -> NDArray[Any]:
+        return values if self.selection is None else values[self.selection]
+
+    def used_mask(self) -> Mask:
+        mask = np.zeros(len(self.all_scores), np.bool_)
+        mask[slice(None) if self.selection is None else self.selection] = True
+        return mask
+
+
+def shared_rows(a: Sample, b: Sample) -> tuple[Sample, Sample]:
+    """Two samples of one data set on the rows that have both scores. One that loses no row comes back as it is."""
+    if a.rows_key == b.rows_key:
+        return a, b
+    in_a, in_b = a.used_mask(), b.used_mask()
+    both = in_a & in_b
+
+    def restricted(sample: Sample, own: Mask, other: Sample) -> Sample:
+        lost = gaps_where(own & ~both, "no-other-score", other.score)
+        if not lost:
+            return sample
+        return replace(sample, selection=both, gaps=sample.gaps + lost, rows_key=frozenset({a.rows_key, b.rows_key}))
+
+    return restricted(a, in_a, b), restricted(b, in_b, a)
+
+
+def split(sample: Sample, column: str, names: Sequence[str], codes: Rows) -> dict[str, Sample]:
+    """A sample for each group that has a row in use."""
+    used = _partition(sample.rows, codes, len(names))
+    gaps = [(gap, _partition(gap.rows, codes, len(names))) for gap in sample.gaps]
+    return {
+        name: replace(
+            sample,
+            selection=used[code],
+            gaps=tuple(replace(gap, rows=parts[code]) for gap, parts in gaps if len(parts[code])),
+            rows_key=(sample.rows_key, column, name),
+        )
+        for code, name in enumerate(names)
+        if len(used[code])
+    }
+
+
+def _partition(rows: Rows | None, codes: Rows, groups: int) -> list[Rows]:
+    """Each group's rows, ascending. Small codes get numpy's radix sort; blocks keep its work arrays small."""
+    pieces: list[list[Rows]] = [[np.empty(0, np.int32)] for _group in range(groups)]
+    block = 1 << 21
+    for start in range(0, len(codes if rows is None else rows), block):
+        checkpoint()
+        own = codes[start : start + block] if rows is None else codes[rows[start : start + block]]
+        order = np.argsort(own, kind="stable")
+        ordered = narrow(order + start if rows is None else rows[start : start + block][order], len(codes))
+        edges = np.searchsorted(own[order], np.arange(groups + 1, dtype=own.dtype))
+        for code, piece in enumerate(pieces):
+            piece.append(ordered[edges[code] : edges[code + 1]])
+    return [np.concatenate(piece) for piece in pieces]

@@ -1,0 +1,1 @@
+"""A table in memory: its columns, their cells and how numbers are written."""

@@ -1,0 +1,151 @@
+"""Cells of any format, as Arrow arrays, to columns."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from roccore.data.table import arrow, numbers
+from roccore.data.table.arrow import Arrow
+from roccore.data.table.cell_texts import as_texts
+from roccore.data.table.column import Column, Words, code_type, narrowed
+from roccore.data.table.numbers import Mark, Marks
+from roccore.errors import ChoiceNeeded
+from roccore.i18n import _
+from roccore.tasks import checkpoint
+
+_MISSING = arrow.from_texts(numbers.MISSING)
+_MIXED = pa.struct([("number", pa.float64()), ("text", pa.large_string())])
+
+
+class CellReader:
+    """Reads one column, a piece at a time and on any thread, and remembers what it saw of decimal marks."""
+
+    def __init__(self, name: str, mark: Mark | None = None, *, as_text: bool = False, thorough: bool = False) -> None:
+        self.name = name
+        self.mark = mark
+        self.as_text = as_text
+        self.thorough = thorough  # survey every cell, not only pieces that hold the other mark
+        self._marks: list[Marks] = []
+
+    @property
+    def marks(self) -> Marks:
+        return sum(self._marks, Marks())
+
+    def read(self, cells: Arrow) -> Column:
+        checkpoint()
+        kind = cells.type
+        if cells.null_count == len(cells):
+            return Column(self.name, size=len(cells))
+        if pa.types.is_dictionary(kind):
+            return self._expand(cells)
+        if kind == _MIXED:
+            return self._read_mixed(cells)
+        if (pa.types.is_integer(kind) or pa.types.is_floating(kind)) and not self.as_text:
+            return Column(self.name, _numbers(cells)).tidied()
+        if pa.types.is_decimal(kind) and not self.as_text:  # by its digits: Arrow's cast to double is not the nearest
+            return Column(self.name, numbers.parse(arrow.as_strings(cells), "."))
+        return self._read_texts(as_texts(cells))
+
+    def check_marks(self) -> None:
+        """Refuse if a cell like 1,234 was met, and the other cells do not settle how to read it."""
+        marks = self.marks
+        if self.mark == ",":
+            unsure = marks.unsure_point if marks.points else ""
+        elif self.mark or marks.points:
+            unsure = marks.unsure_comma if marks.commas else ""
+        else:
+            unsure = marks.unsure
+        if unsure:
+            message = _(
+                "In column “{column}”, {cell} can be read with a decimal mark or with a thousands separator. "
+                "Say whether the decimal mark is a comma or a point."
+            ).format(column=self.name, cell=unsure)
+            raise ChoiceNeeded(message, field="decimal", candidates=(",", "."), column=self.name, option="--decimal ,")
+
+    def _read_texts(self, texts: Arrow) -> Column:
+        texts = arrow.call("utf8_trim_whitespace", texts)
+        present = arrow.to_numpy(arrow.call("is_valid", texts)) & ~arrow.among(texts, _MISSING)
+        values = in_percent = None
+        if not self.as_text:
+            filled = numbers.in_plain_digits(arrow.kept(texts, present))
+            characters = arrow.text_bytes(filled)
+            if self.thorough or (b"." if self.mark == "," else b",") in characters:
+                self._marks.append(numbers.survey(filled))
+            values = _spread(numbers.parse(filled, self.mark or "."), present, np.nan)
+            if b"%" in characters:
+                in_percent = _spread(arrow.matches(filled, "%", "ends_with"), present, False) & ~np.isnan(values)
+            present &= np.isnan(values)
+        if not present.any():
+            return Column(self.name, values, size=len(texts), in_percent=in_percent).tidied()
+        encoded = arrow.call("dictionary_encode", arrow.kept(texts, present))
+        codes = arrow.to_numpy(encoded.indices).astype(code_type(len(encoded.dictionary)))
+        words = Words(encoded.dictionary)
+        return Column(self.name, values, _spread(codes, present, -1), words, in_percent=in_percent).tidied()
+
+    def _expand(self, cells: Arrow) -> Column:
+        levels = replace(self.read(cells.dictionary), ordered=cells.type.ordered)
+        if cells.null_count:
+            levels = Column.concatenate([levels, Column(self.name, size=1)])
+        return levels.take(arrow.to_numpy(arrow.cast(cells.indices, pa.int32()), -1))
+
+    def _read_mixed(self, cells: Arrow) -> Column:
+        typed, texts = cells.flatten()
+        if self.as_text:
+            return self._read_texts(arrow.call("coalesce", texts, as_texts(typed)))
+        column, values = self._read_texts(texts), arrow.to_numpy(typed, np.nan)
+        if column.numbers is not None:
+            if np.isnan(values).all():
+                return column
+            values = np.where(np.isnan(values), column.numbers, values)
+        return replace(column, numbers=numbers.compact(values)).tidied()
+
+
+def from_values(values: Sequence[object]) -> Arrow:
+    """Python values of any mix of types, as a workbook or JSON gives them, for `CellReader.read`."""
+    if all(type(value) is int and -(2**63) <= value < 2**63 for value in values):
+        return arrow.from_numpy(np.array(values, np.int64))
+    typed = [type(value) is float or (type(value) is int and abs(value) < numbers.EXACT_INTEGERS) for value in values]
+    doubles = np.array([value if number else np.nan for value, number in zip(values, typed, strict=True)], float)
+    if all(typed):
+        return arrow.from_numpy(numbers.compact(doubles))
+    is_text = ~np.array(typed)
+    texts = arrow.from_texts(value_text(value) for value, number in zip(values, typed, strict=True) if not number)
+    texts = texts.take(arrow.from_numpy(np.cumsum(is_text) - 1, is_text))
+    return pa.StructArray.from_arrays([arrow.from_numpy(doubles), texts], fields=list(_MIXED))
+
+
+def value_text(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def without_placeholders(column: Column) -> Column:
+    """Make "-", "?" or "None" missing, where the rest of the column is numbers, or true and false."""
+    if column.codes is None or column.ordered or len(column.words) > 100:
+        return column
+    places = [place for place, word in enumerate(column.words) if word in numbers.MISSING_AMONG_NUMBERS]
+    others = {word.lower() for word in column.words if word not in numbers.MISSING_AMONG_NUMBERS}
+    # Beside other text, such as "<0.01" or "+", a dash may well be a result.
+    if places and (others == {"true", "false"} or (column.numbers is not None and not others)):
+        return column.tidied(without=places)
+    return column
+
+
+def _numbers(cells: Arrow) -> NDArray[Any]:
+    if pa.types.is_integer(cells.type) and not cells.null_count:
+        return narrowed(arrow.to_numpy(cells))
+    values = arrow.to_numpy(cells, np.nan)
+    return values.astype(np.float32) if values.dtype == np.float16 else values
+
+
+def _spread(values: NDArray[Any], where: NDArray[np.bool_], elsewhere: float) -> NDArray[Any]:
+    if len(values) == len(where):
+        return values
+    spread = np.full(len(where), elsewhere, np.result_type(values, elsewhere))
+    spread[where] = values
+    return spread

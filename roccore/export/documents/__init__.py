@@ -1,0 +1,1 @@
+"""Whole documents, with figures, tables and methods."""

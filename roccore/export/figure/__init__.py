@@ -1,0 +1,1 @@
+"""Described figures to PNG, TIFF, SVG and PDF, through Matplotlib."""

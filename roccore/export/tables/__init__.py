@@ -1,0 +1,1 @@
+"""Tables to CSV, TSV, Parquet, workbooks and the clipboard."""

@@ -1,0 +1,80 @@
+"""The command line that gives an analysis again."""
+
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+from roccore.analysis import Analysis
+from roccore.options.kinds import Option
+from roccore.options.table import SETTINGS_OPTIONS, SOURCE_OPTIONS
+from roccore.settings import File, ScoreKey, Settings
+
+T = TypeVar("T")
+
+NEXT_FILE = "--and"
+PASTED_NAME = "pasted.tsv"  # pasted cells have to be saved as a file first
+
+
+def reproducing_command(analysis: Analysis, *, folders: bool) -> str:
+    return shlex.join(["roccore", "analyze", *arguments(analysis, folders=folders)])
+
+
+def arguments(analysis: Analysis, *, folders: bool) -> list[str]:
+    settings, names = _in_effect(analysis), file_names(analysis.settings, folders=folders)
+
+    def words(owner: object, options: Sequence[Option]) -> Iterator[str]:
+        for option in options:
+            for value in option.write(owner):
+                yield option.flag
+                if option.metavar:
+                    yield names[value] if option.is_path else value
+
+    found: list[str] = []
+    for source in settings.sources:
+        found += [NEXT_FILE] * bool(found) + [names[source.file.path]]
+        found += words(source, SOURCE_OPTIONS)
+    return [*found, *words(settings, SETTINGS_OPTIONS)]
+
+
+def file_names(settings: Settings, *, folders: bool) -> dict[str, str]:
+    """What the command calls each path. Without folders, files of one name are told apart as 1/name and 2/name."""
+    files: list[File | None] = [each for one in settings.sources for each in (one.file, one.negatives, one.labels)]
+    files += [settings.holdout.file, settings.holdout.second] if settings.holdout else []
+    short = {file.path: (file.path if folders else Path(file.path).name) or PASTED_NAME for file in files if file}
+    names = {}
+    for path, name in short.items():
+        alike = [other for other in short if short[other] == name]
+        name = f"{alike.index(path) + 1}/{name}" if len(alike) > 1 else name
+        names[path] = f"./{name}" if name.startswith("-") else name
+    return names
+
+
+def _in_effect(analysis: Analysis) -> Settings:
+    """Without the choices that the window only remembers, which the command line would refuse as idle."""
+    settings = analysis.settings
+
+    def of_known(index: int, by_score: Mapping[str, T]) -> dict[str, T]:
+        return {score: value for score, value in by_score.items() if ScoreKey(index, score) in analysis.known}
+
+    def used_rules(index: int, rules: Mapping[str, T]) -> dict[str, T]:
+        new_data = [analysis.new_data.dataset] if analysis.new_data else []
+        datasets = [analysis.datasets[index], *new_data]
+        return {value: rule for value, rule in rules.items() if any(each.has_label(value) for each in datasets)}
+
+    sources = tuple(
+        replace(
+            source,
+            directions=of_known(index, source.directions),
+            thresholds=of_known(index, source.thresholds),
+            label_rules=used_rules(index, source.label_rules),
+        )
+        for index, source in enumerate(settings.sources)
+    )
+    curves = {result.name for result in analysis.with_groups}
+    names = {own: name for own, name in settings.figure.curve_names.items() if own in curves}
+    settings = replace(settings, sources=sources, figure=replace(settings.figure, curve_names=names))
+    if any(analysis.choice_of(result.key) for result in analysis.results):
+        return settings
+    return replace(settings, cutoff=Settings.cutoff, guarantee=None)

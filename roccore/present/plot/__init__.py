@@ -1,0 +1,1 @@
+"""The parts of a described figure: layers, scales, colours, and the places of labels and legends."""

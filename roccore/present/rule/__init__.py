@@ -1,0 +1,1 @@
+"""The chosen threshold as a sentence, a Python function or an SQL condition."""

@@ -1,0 +1,193 @@
+"""The chosen threshold as a rule to use elsewhere: a sentence, a Python function or an SQL condition."""
+
+import json
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from roccore.analysis import Analysis, Operating, Result
+from roccore.data.guess.class_scores import softmax_name
+from roccore.data.question.conversion import Cell
+from roccore.i18n import N_, _
+from roccore.present.rule.sql import DIALECTS, STANDARD, Dialect
+from roccore.present.text import joining
+from roccore.stats.core.curve import Threshold
+from roccore.stats.operating.rounding import roundings
+
+
+@dataclass(frozen=True)
+class RuleForm:
+    name: str
+    write: Callable[[Analysis], str]
+
+
+def sentence(analysis: Analysis) -> str:
+    return joining.sentences(_sentences(analysis, analysis.operating))
+
+
+def _sentences(analysis: Analysis, at: Operating) -> list[str]:
+    result, conversion = analysis.active, analysis.active.sample.conversion
+    names = {"score": result.sample.score, "positive": result.sample.positive, "condition": at.condition}
+    if _bound(analysis) is None:
+        parts = [_("Call no row positive (“{positive}”), whatever its {score}.").format(**names)]
+    elif levels := result.sample.levels:
+        rank = int(analysis.point.threshold) if math.isfinite(analysis.point.threshold) else None
+        called = levels[rank:] if result.direction == "higher" else levels[: None if rank is None else rank + 1]
+        text = _("Call a row positive (“{positive}”) when {condition}, that is, when it is one of: {words}.")
+        parts = [text.format(words=joining.items(called), **names)]
+    else:
+        parts = [_("Call a row positive (“{positive}”) when {condition}.").format(**names), same_counts(at)]
+    parts += _derivation(result)
+    for end, text in (
+        (-math.inf, _("{texts} ranks below every number.")),
+        (math.inf, _("{texts} ranks above every number.")),
+    ):
+        if texts := [f"“{cell}”" for cell, value in conversion.words.items() if value == end]:
+            parts.append(text.format(texts=joining.items(texts)))
+    if conversion.predicted:
+        text = (
+            _("Where {predicted} is not the positive class, first replace {score} by {one} minus its value.")
+            if conversion.certain
+            else _("Where {predicted} is not the positive class, first change the sign of {score}.")
+        )
+        parts.append(text.format(predicted=conversion.predicted, one=conversion.certain, **names))
+    if any(gap.key in ("no-score", "text-rule") for gap in result.sample.gaps):
+        parts.append(_("A row without a score gets no decision."))
+    return [part for part in parts if part]
+
+
+def _logits(result: Result) -> tuple[str, ...]:
+    """The columns whose softmax the score is, its own first; none for any other score."""
+    for key, added in result.dataset.table.derived_from.items():
+        if isinstance(key, tuple) and result.sample.score in added:
+            return tuple(sorted(key, key=lambda name: softmax_name(name) != result.sample.score))
+    return ()
+
+
+def _derivation(result: Result) -> list[str]:
+    """What the rule needs that the file has no column for."""
+    logits, score = _logits(result), result.sample.score
+    text = _("{score} is the softmax of {columns}, taken for the first of them.")
+    parts = [text.format(score=score, columns=joining.items(logits))] if logits else []
+    for key, added in result.dataset.table.derived_from.items():
+        if isinstance(key, str) and (items := [name for name in logits or [score] if name in added]):
+            text = _("First take {items} out of the lists in {column}.")
+            parts.append(text.format(items=joining.items(items), column=key))
+    return parts
+
+
+def same_counts(at: Operating) -> str:
+    """The thresholds that split this data as the present one does."""
+    result, shown = at.result, at.shown_threshold
+    low, high = result.curve.same_counts(at.point.threshold)
+    if at.rounded_on:  # inwards, so that the range stays true and holds the threshold on show
+        higher = result.direction == "higher"
+        low, high = _towards(low, shown, reach=not higher), _towards(high, shown, reach=higher)
+    below, above = ("<", "≤") if result.direction == "higher" else ("≤", "<")
+    if result.sample.levels or (low is None and high is None):
+        return ""
+    start = "" if low is None else f"{result.threshold_text(low)} {below} "
+    end = "" if high is None else f" {above} {result.threshold_text(high)}"
+    return _("On this data, every threshold t with {range} gives the same counts.").format(range=f"{start}t{end}")
+
+
+def _towards(end: Threshold | None, shown: Threshold, *, reach: bool) -> Threshold | None:
+    if end is None:
+        return None
+    low, high = sorted((end, shown))
+    return next((each for each in roundings(end) if low <= each <= high and (reach or each != shown)), end)
+
+
+def python(analysis: Analysis) -> str:
+    conversion, bound = analysis.active.sample.conversion, _bound(analysis)
+    lines = [f"# {line}" for line in _comment(analysis, Operating(analysis.active, analysis.point))]
+    if conversion.words or not conversion.numeric:
+        words = ", ".join(f"{_python(cell)}: {_python(value)}" for cell, value in conversion.words.items())
+        lines += [f"words = {{{words}}}", "score = score.strip() if isinstance(score, str) else score"]
+        lines += ["score = words.get(score, score)" if conversion.numeric else "score = words.get(score)"]
+    lines += ["if score is None or score != score:  # missing", "    return None"]
+    if conversion.words and conversion.numeric:
+        lines += ["score = float(score)"]
+    if conversion.predicted:
+        sides = ", ".join(f"{_python(cell)}: {side}" for cell, side in conversion.predictions.items())
+        lines += [f"agrees = {{{sides}}}.get(predicted.strip() if isinstance(predicted, str) else predicted)"]
+        lines += ["if agrees is None:", "    return None", f"score = score if agrees else {conversion.certain} - score"]
+    lines += ["return False" if bound is None else f"return score {_operator(analysis)} {_python(bound)}"]
+    head = "def is_positive(score, predicted):" if conversion.predicted else "def is_positive(score):"
+    return "\n    ".join((head, *lines)) + "\n"
+
+
+def sql(analysis: Analysis, dialect: Dialect = STANDARD) -> str:
+    """True, false, or NULL for a row that gets no decision."""
+    result, conversion, bound = analysis.active, analysis.active.sample.conversion, _bound(analysis)
+    table = result.dataset.table
+    at = Operating(result, analysis.point)
+    has_gaps = bool(conversion.words) or any(gap.key == "no-score" for gap in result.sample.gaps)
+    column = dialect.column(table.heading(result.sample.score))
+    value = dialect.number(column) if has_gaps else column
+    if logits := [dialect.column(table.heading(name)) for name in _logits(result)]:
+        own, *others = map(dialect.number if has_gaps else dialect.cast, logits)
+        value = f"1 / (1 + {' + '.join(f'EXP({other} - {own})' for other in others)})"
+        # A database's last digit can differ, so the bound must not sit on a score.
+        at = analysis.operating
+        bound = bound and at.shown_threshold
+    if conversion.words or not conversion.numeric:
+        results = {cell: dialect.literal(number) for cell, number in conversion.words.items()}
+        value = dialect.lookup(column, results, value if conversion.numeric else "")
+    if conversion.predicted:
+        signs = {
+            cell: value if side else f"{conversion.certain} - {value}" for cell, side in conversion.predictions.items()
+        }
+        value = dialect.lookup(dialect.column(table.heading(conversion.predicted)), signs)
+    if bound is None:
+        condition = f"{value} <> {value}"
+    elif bound == (-math.inf if result.direction == "higher" else math.inf):
+        condition = f"{value} = {value}"
+    else:
+        condition = f"{value} {_operator(analysis)} {dialect.literal(bound)}"
+    return "".join(f"-- {line}\n" for line in _comment(analysis, at)) + condition + "\n"
+
+
+SQL_FORMS = {
+    "sql": RuleForm(N_("Standard SQL"), sql),
+    **{key: RuleForm(dialect.name, partial(sql, dialect=dialect)) for key, dialect in DIALECTS.items()},
+}
+RULE_FORMS = {
+    "sentence": RuleForm(N_("As a sentence"), sentence),
+    "python": RuleForm(N_("As Python"), python),
+    **SQL_FORMS,
+}
+
+
+def _operator(analysis: Analysis) -> str:
+    return ">=" if analysis.active.direction == "higher" else "<="
+
+
+def _bound(analysis: Analysis) -> Threshold | None:
+    """The number to compare with, in any language; `None` at the end state."""
+    curve, threshold = analysis.active.curve, analysis.point.threshold
+    if math.isnan(threshold) or threshold == curve.strictest.threshold:
+        return None
+    higher = curve.direction == "higher"
+    if curve.dtype.kind != "f":
+        whole = math.isfinite(threshold) and threshold == int(threshold)
+        return int(threshold) if whole else threshold
+    with np.errstate(over="ignore"):
+        stored = curve.dtype.type(threshold)
+    # A float32 reaches other programs either widened (0.10000000149…) or as its digits (0.1). This cuts both alike.
+    return (min if higher else max)(float(stored), float(str(stored)))
+
+
+def _comment(analysis: Analysis, at: Operating) -> list[str]:
+    """`at` has the threshold that the code has. A line break in a name must not end the comment."""
+    lines = _sentences(analysis, at)
+    return ["".join(letter if letter.isprintable() else " " for letter in line) for line in lines]
+
+
+def _python(value: Cell | None) -> str:
+    if isinstance(value, str):
+        return json.dumps(value, ensure_ascii=False) if value.isprintable() else repr(value)
+    return f'float("{value}")' if isinstance(value, float) and math.isinf(value) else repr(value)

@@ -1,0 +1,1 @@
+"""The analyses as users meet them, each with its tables."""

@@ -1,0 +1,1 @@
+"""Numbers, lists and phrases as people read them."""

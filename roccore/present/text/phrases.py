@@ -1,0 +1,68 @@
+"""Short phrases about an analysis that the window, the summary and the report share."""
+
+from roccore.analysis import Analysis, Result
+from roccore.i18n import _, ngettext
+from roccore.present.text import joining, numbers
+from roccore.settings import Settings, Source
+from roccore.stats.operating.cutoffs import RULES, parse_rule
+
+_TIES_NAMED = 3
+
+
+def class_sizes(result: Result) -> str:
+    return _("{positives} positive · {negatives} negative").format(
+        positives=numbers.count(result.sample.positives), negatives=numbers.count(result.sample.negatives)
+    )
+
+
+def account(result: Result) -> str:
+    rows = result.sample.account
+    template = (
+        _("{read} rows read, {left_out} left out for {score}.")
+        if rows.left_out
+        else _("{read} rows read, none left out for {score}.")
+    )
+    return template.format(read=numbers.count(rows.read), left_out=numbers.count(rows.left_out), score=result.key.score)
+
+
+def structure(source: Source) -> str:
+    """The roles that change the numbers but have no control of their own beside the curve."""
+    roles = (
+        (_("Sampling weights: {column}"), source.weight),
+        (_("Frequencies: {column}"), source.frequency),
+        (_("Clusters: {column}"), source.cluster),
+        (_("Confidence in the class of: {column}"), source.predicted),
+    )
+    return "\n".join(template.format(column=column) for template, column in roles if column)
+
+
+def rule(settings: Settings) -> str:
+    """Such as "FPR at most 5%"."""
+    key, limit = parse_rule(settings.cutoff)
+    name = _(RULES[key].name) if limit is None else f"{_(RULES[key].name)} {numbers.level(limit)}"
+    if settings.costs.prevalence is not None and RULES[key].quotient and not RULES[key].balanced:
+        name = _("{rule}, at a prevalence of {share}").format(rule=name, share=numbers.level(settings.costs.prevalence))
+    if settings.guarantee is None:
+        return name
+    return _("{rule}, {level} sure on new data").format(rule=name, level=numbers.level(settings.guarantee))
+
+
+def origin(analysis: Analysis, result: Result) -> str:
+    """Where a score's threshold came from."""
+    return _("Set by hand") if analysis.choice_of(result.key) is None else rule(analysis.settings)
+
+
+def ties(analysis: Analysis, result: Result) -> str:
+    choice = analysis.choice_of(result.key)
+    if choice is None or not choice.tie_count:
+        return ""
+    named = [analysis.operating_at(result, threshold).threshold_text for threshold in choice.ties[:_TIES_NAMED]]
+    others = choice.tie_count - len(named)
+    template = (
+        ngettext(
+            "Equally good: {thresholds} and {count} other", "Equally good: {thresholds} and {count} others", others
+        )
+        if others
+        else _("Equally good: {thresholds}")
+    )
+    return template.format(thresholds=joining.items(named), count=numbers.count(others))

@@ -1,0 +1,1 @@
+"""Sorted classes, the curve and its counts. It imports none of the other statistics."""

@@ -1,0 +1,71 @@
+"""Array types and block-wise work shared by the statistics."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roccore.tasks import THREADS, checkpoint, parallel
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+Array = NDArray[Any]
+Floats = NDArray[np.float64]
+
+BLOCK = 1 << 15  # rows worked on at once: their temporaries stay in the cache
+THREADED_ROWS = 200_000  # below this, starting threads costs more than it saves
+
+
+def each(function: Callable[[T], R], items: Sequence[T], rows: float) -> list[R]:
+    """Map in order and cancellably, on several threads when the work covers many `rows`."""
+
+    def run(share: Sequence[T]) -> list[R]:
+        results = []
+        for item in share:
+            checkpoint()
+            results.append(function(item))
+        return results
+
+    if rows < THREADED_ROWS or (threads := min(THREADS, len(items))) < 2:
+        return run(items)
+    shares = parallel(run, [items[first::threads] for first in range(threads)])
+    return [shares[index % threads][index // threads] for index in range(len(items))]
+
+
+def slices(length: int, size: int) -> list[slice]:
+    return [slice(start, min(start + size, length)) for start in range(0, length, size)]
+
+
+def dot(a: Array, b: Array) -> Any:
+    """The inner product as a Python number, without BLAS, whose own threads would fight ours."""
+    return np.einsum("i,i->", a, b).item()
+
+
+def running_total(amounts: Array) -> Array:
+    """Entry i is the sum of the first i amounts."""
+    totals = np.zeros(len(amounts) + 1, amounts.dtype)
+    np.cumsum(amounts, out=totals[1:])
+    return totals
+
+
+def run_edges(ordered: Array) -> Array:
+    """Where each run of equal values starts, and then the length."""
+    changes = np.ones(len(ordered) + 1, bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=changes[1:-1])
+    return changes.nonzero()[0]
+
+
+def distinct(*parts: Array) -> Array:
+    """The distinct values, ascending. `np.unique` is slower and imports numpy.ma."""
+    values = np.concatenate(parts)
+    values.sort()
+    return values[run_edges(values)[:-1]]
+
+
+def ratio(top: Any, bottom: Any) -> Any:
+    """`top / bottom` for numbers or arrays, NaN where the bottom is zero."""
+    if isinstance(bottom, np.ndarray):
+        return top / (bottom if bottom.all() else np.where(bottom == 0, np.nan, bottom))
+    return top / (bottom or np.nan)

@@ -1,0 +1,346 @@
+"""An exact ROC curve, held as two sorted classes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Hashable, Iterator
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from roccore.settings import Costs, Direction
+from roccore.stats.core import curve_search, placements
+from roccore.stats.core.arrays import BLOCK, Array, each, slices
+from roccore.stats.core.clusters import ClusterInfluence, ClusterProducts
+from roccore.stats.core.counts import Counts, Point
+from roccore.stats.core.measures import EQUAL_COSTS, table_columns
+from roccore.stats.core.sorted_class import SortedClass, sort_class
+from roccore.stats.core.thresholds import EXACT_INTEGERS, Threshold, as_number, comparable
+from roccore.stats.inference.auc_intervals import auc_interval
+from roccore.stats.inference.distributions import critical_value
+from roccore.stats.inference.intervals import Interval
+from roccore.stats.operating.cutoffs import choose
+from roccore.tasks import THREADS, cached, checkpoint
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+__all__ = ["Counts", "Curve", "Point", "Threshold"]
+
+T = TypeVar("T")
+
+
+class Curve:
+    """A row is called positive when `score >= threshold`, or `score <= threshold` with direction "lower".
+
+    The curve's thresholds are its distinct scores, strictest first, after an end state that calls nothing.
+    A class may be empty: the counts still work, and what needs both classes is NaN.
+    """
+
+    def __init__(self, positive: SortedClass, negative: SortedClass, direction: Direction = "higher") -> None:
+        self.positive = positive
+        self.negative = negative
+        self.direction: Direction = direction
+        self.classes = (positive, negative)
+        self.positives = positive.total
+        self.negatives = negative.total
+        self.dtype = positive.values.dtype
+        self.weighted = positive.weights is not None
+        self.clustered = positive.clusters is not None
+        self._remembered: dict[Hashable, Any] = {}
+
+    @classmethod
+    def build(
+        cls,
+        is_positive: Array,
+        scores: Array,
+        direction: Direction = "higher",
+        *,
+        weights: Array | None = None,
+        frequencies: Array | None = None,
+        clusters: Array | None = None,
+    ) -> Curve:
+        """Sort checked rows: no NaN, nothing negative in weights, frequencies or cluster codes.
+
+        A row whose weight or frequency is zero is no part of the curve.
+        """
+        is_positive, scores, *extras = carried_rows(is_positive, scores, weights, frequencies, clusters)
+        positive, negative = each(
+            lambda side: sort_class(is_positive, side, scores, *extras), (True, False), len(scores)
+        )
+        return cls(positive, negative, direction)
+
+    def __repr__(self) -> str:
+        return f"Curve(positives={self.positives}, negatives={self.negatives}, direction={self.direction!r})"
+
+    def flipped(self) -> Curve:
+        """The same rows with the other direction."""
+        return Curve(self.positive, self.negative, "lower" if self.direction == "higher" else "higher")
+
+    def swapped(self) -> Curve:
+        """The same rows with the other class as the positive one."""
+        return Curve(self.negative, self.positive, self.direction)
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Compute a result once for this curve."""
+        if key not in self._remembered:
+            self._remembered[key] = compute()
+        return self._remembered[key]  # type: ignore[no-any-return]
+
+    @property
+    def has_both_classes(self) -> bool:
+        return bool(len(self.positive) and len(self.negative))
+
+    @cached
+    def _extremes(self) -> tuple[Threshold, Threshold]:
+        ends = [side.values[end].item() for side in self.classes if len(side) for end in (0, -1)]
+        return min(ends, default=math.nan), max(ends, default=math.nan)
+
+    @cached
+    def score_range(self) -> tuple[Threshold, Threshold]:
+        """The lowest and highest finite score; (0, 1) if none is finite."""
+        ends: list[Any] = []
+        for values in (self.positive.values, self.negative.values):
+            if self.dtype.kind == "f":
+                infinity = self.dtype.type(np.inf)
+                values = values[values.searchsorted(-infinity, "right") : values.searchsorted(infinity)]
+            ends += [*values[:1], *values[-1:]]
+        return (as_number(min(ends), self.dtype), as_number(max(ends), self.dtype)) if ends else (0.0, 1.0)
+
+    @property
+    def is_probability(self) -> bool:
+        """Whether the scores can be read as the probability of the positive class."""
+        return self.direction == "higher" and self._extremes[0] >= 0 and self._extremes[1] <= 1
+
+    # Summaries
+
+    @cached
+    def summary(self) -> placements.Summary:
+        """The AUC, its variance and average precision from one pass. Ask for it first if all are wanted."""
+        return placements.summarise(self.positive, self.negative, self.direction)
+
+    @cached
+    def auc(self) -> float:
+        if "summary" in self.__dict__ and not self.weighted:  # weighted sums would differ in the last digit
+            return self.summary.auc
+        return placements.area(self.positive, self.negative, self.direction)
+
+    @property
+    def average_precision(self) -> float:
+        """Precision averaged over the positives, without interpolation, as in scikit-learn."""
+        return self.summary.average_precision
+
+    @cached
+    def eer(self) -> float:
+        """The rate at which FPR equals FNR on the straight line between the two nearest points."""
+        if not self.has_both_classes:
+            return math.nan
+        before, after = self.equal_error_points
+        short, past = before.fnr - before.fpr, after.fpr - after.fnr
+        return after.fpr - (after.fpr - before.fpr) * past / (short + past)
+
+    @cached
+    def equal_error_points(self) -> tuple[Point, Point]:
+        """The last point with FPR < FNR and the first with FPR >= FNR."""
+        score = curve_search.first_score(
+            self, lambda tp, fp: fp * self.positives >= (self.positives - tp) * self.negatives
+        )
+        return self.step(score, -1), self.at(score)
+
+    def cutoff(self, rule: str = "youden", *, costs: Costs = EQUAL_COSTS, guarantee: float | None = None) -> Point:
+        """The point that a rule such as "youden" or "max-fpr=0.05" chooses."""
+        return choose(self, rule, costs=costs, guarantee=guarantee).point
+
+    # Uncertainty
+
+    @cached
+    def cluster_influence(self) -> ClusterInfluence:
+        deviations = [np.full(len(side), 0.5 - self.auc) for side in self.classes]
+        placements.add_placements(deviations, self.classes, 1 if self.direction == "higher" else -1)
+        return ClusterInfluence.of(self.classes, deviations)
+
+    @cached
+    def cluster_products(self) -> ClusterProducts:
+        return ClusterProducts(self.positive, self.negative)
+
+    @property
+    def auc_se(self) -> float:
+        """DeLong's standard error, or Obuchowski's with clusters. NaN with fewer than two units in a class."""
+        clustered = self.clustered and self.has_both_classes
+        return math.sqrt(self.cluster_influence.variance if clustered else self.summary.variance)
+
+    def auc_interval(
+        self, method: str = "default", level: float = 0.95, resamples: int = 2000, seed: int = 0
+    ) -> Interval:
+        """By the method "default" (which holds its level on small samples), "delong" or "bootstrap"."""
+        arguments = method, level, resamples, seed
+        return self.remember(("auc interval", *arguments), lambda: auc_interval(self, *arguments))
+
+    def prepare_intervals(self) -> None:
+        """Do now what weights and clusters need once, so that intervals at any threshold are instant."""
+        for side in self.classes:
+            side.effective_size, side.observed  # noqa: B018
+        if self.clustered:
+            critical_value(0.95, max(1, self.cluster_products.clusters))  # imports scipy
+
+    # Counting
+
+    def rows_called(self, thresholds: ArrayLike) -> tuple[Any, Any]:
+        """How many stored rows of each class the thresholds call positive."""
+        keys, reaches = comparable(thresholds, self.dtype, self.direction)
+        positives, negatives = curve_search.rows_at(self, keys)
+        return positives * reaches, negatives * reaches
+
+    def _tally(self, thresholds: Array, positives: Any, negatives: Any) -> Counts:
+        tp = self.positive.leading_mass(positives, self.direction)
+        fp = self.negative.leading_mass(negatives, self.direction)
+        return Counts(thresholds, tp, fp, self.positives, self.negatives)
+
+    def counts(self, thresholds: ArrayLike) -> Counts:
+        """The four cells at each threshold. NaN calls nothing positive."""
+        return self._tally(np.asarray(thresholds), *self.rows_called(thresholds))
+
+    def at(self, threshold: Threshold | np.generic) -> Point:
+        number = as_number(threshold, self.dtype)
+        cells = self.counts(number)
+        return Point(number, cells.tp.item(), cells.fp.item(), cells.tn.item(), cells.fn.item())
+
+    def histogram(self, edges: ArrayLike) -> tuple[Array, Array]:
+        """The positives and the negatives in each bin. As in numpy, only the last bin includes its upper edge."""
+        edges = np.asarray(edges)
+        upward = Curve(self.positive, self.negative, "higher")
+        below, through = upward.counts(edges[:-1]), upward.flipped().counts(edges[-1:])
+        return np.diff(np.append(below.fn, through.tp)), np.diff(np.append(below.tn, through.fp))
+
+    # Moving along the curve
+
+    @cached
+    def strictest(self) -> Point:
+        """The end state. Its threshold is infinite, or NaN when that infinity is a score."""
+        end = math.inf if self.direction == "higher" else -math.inf
+        return self.at(math.nan if end in self._extremes else end)
+
+    @cached
+    def most_lenient(self) -> Point:
+        return self._last_called((len(self.positive), len(self.negative)))
+
+    def _last_called(self, rows: tuple[int, int]) -> Point:
+        score = curve_search.neighbour(self, rows, called=True)
+        return self.strictest if score is None else self.at(score)
+
+    def step(self, threshold: Threshold, n: int) -> Point:
+        """The point `n` thresholds more lenient, or stricter if `n` is negative. 0 gives the equal observed one."""
+        rows = self.rows_called(threshold)
+        for _step in range(abs(n)):
+            score = curve_search.neighbour(self, rows, called=n < 0)
+            if score is None:
+                break
+            rows = curve_search.rows_at(self, score, strictly=n < 0)
+        return self._last_called(rows)
+
+    def jump(self, threshold: Threshold, share: float) -> Point:
+        """Call this share of all rows more, or fewer if it is negative; at least one step."""
+        here = self.at(threshold)
+        target = here.tp + here.fp + share * (self.positives + self.negatives)
+        if target <= 0:
+            return self.strictest
+        score = curve_search.first_score(self, lambda tp, fp: tp + fp >= target)
+        there = self.most_lenient if score is None else self.at(score)
+        if (there.tp, there.fp) == (here.tp, here.fp):
+            return self.step(threshold, -1 if share < 0 else 1)
+        return there
+
+    def same_counts(self, threshold: Threshold) -> tuple[Threshold | None, Threshold | None]:
+        """The observed scores on either side. Of the two, only the one that is called positive gives these counts."""
+        rows = self.rows_called(threshold)
+        higher = self.direction == "higher"
+        low, high = (curve_search.neighbour(self, rows, called=called) for called in (not higher, higher))
+        return tuple(None if end is None else as_number(end, self.dtype) for end in (low, high))  # type: ignore[return-value]
+
+    # Many points
+
+    @cached
+    def _threshold_type(self) -> np.dtype[Any]:
+        if self.dtype.kind == "f":
+            return self.dtype
+        return np.dtype(object if max(map(abs, self._extremes)) > EXACT_INTEGERS else np.float64)
+
+    def _listed(self, scores: Array, positives: Array, negatives: Array, end_state: bool) -> Counts:
+        thresholds = scores.astype(self._threshold_type, copy=False) + 0  # -0.0 becomes 0.0
+        if end_state:
+            thresholds = np.concatenate((np.array([self.strictest.threshold], thresholds.dtype), thresholds))
+            positives, negatives = np.append(0, positives), np.append(0, negatives)
+        return self._tally(thresholds, positives, negatives)
+
+    def at_scores(self, scores: Array, *, end_state: bool = True) -> Counts:
+        """The points at observed scores, which have the curve's type, after the end state."""
+        return self._listed(scores, *curve_search.rows_at(self, scores), end_state)
+
+    @cached
+    def few_points(self) -> Counts | None:
+        """Every point, if there are only a few thousand."""
+        scores = curve_search.few_distinct([self.positive.values, self.negative.values], curve_search.EVERY_POINT)
+        return None if scores is None else self.at_scores(curve_search.strictest_first(self, scores))
+
+    def outline(self, fpr: ArrayLike, tpr: ArrayLike) -> Counts:
+        """Real points, strictest first: both ends, and those just before and after the curve crosses each rate."""
+        if self.few_points is not None:
+            return self.few_points
+        return self.at_scores(curve_search.outline_scores(self, np.asarray(fpr), np.asarray(tpr)))
+
+    def between(self, a: Threshold, b: Threshold, limit: int) -> Counts:
+        """The points from one threshold's to another's, strictest first: all, or `limit` of them evenly chosen."""
+        strict, lenient = sorted((self.rows_called(a), self.rows_called(b)))
+        first = curve_search.neighbour(self, strict, called=True)
+        if first is not None:
+            strict = curve_search.rows_at(self, first, strictly=True)
+        scores = curve_search.scores_between(self, strict, lenient, limit - (first is None))
+        return self.at_scores(scores, end_state=first is None)
+
+    def _block(self, bounds: tuple[Any, Any]) -> Counts:
+        return self._listed(*curve_search.block_rows(self, *bounds), end_state=bounds[0] is None)
+
+    def blocks(self) -> Iterator[Counts]:
+        """The whole curve in blocks of bounded size, strictest first."""
+        bounds = curve_search.block_bounds(self)
+        for index, block in enumerate(bounds):
+            checkpoint(index / len(bounds))
+            yield self._block(block)
+
+    def map_blocks(self, function: Callable[[Counts], T]) -> Iterator[list[T]]:
+        """A result for each of the `blocks`, in batches that are worked out on several threads."""
+        bounds, rows = curve_search.block_bounds(self), len(self.positive) + len(self.negative)
+        for batch in slices(len(bounds), 8 * THREADS):
+            yield each(lambda ends: function(self._block(ends)), bounds[batch], rows)
+
+    def points(self) -> Counts:
+        """The whole curve, as scikit-learn's `roc_curve(drop_intermediate=False)`."""
+        most = min(len(self.positive) + len(self.negative), len(curve_search.block_bounds(self)) * (2 * BLOCK + 1)) + 1
+        return Counts.joined(self.map_blocks(lambda block: block), most)
+
+    def table(self, costs: Costs = EQUAL_COSTS) -> pd.DataFrame:
+        """The threshold table."""
+        import pandas as pd
+
+        return pd.DataFrame(table_columns(self.points(), costs))
+
+
+def carried_rows(
+    is_positive: Array, scores: Array, weights: Array | None, frequencies: Array | None, *others: Array | None
+) -> list[Any]:
+    """The columns in the types that the statistics use, without the rows whose weight or frequency is zero."""
+    if scores.dtype == bool:
+        scores = scores.view(np.uint8)
+    elif scores.dtype == np.float16:
+        scores = scores.astype(np.float32)
+    elif not scores.dtype.isnative:
+        scores = scores.astype(scores.dtype.newbyteorder("="))
+    weights = None if weights is None else np.asarray(weights, np.float64)
+    frequencies = None if frequencies is None else np.asarray(frequencies, np.int64)
+    columns = [np.asarray(is_positive, bool), scores, weights, frequencies, *others]
+    for index in (2, 3):
+        amounts = columns[index]
+        if amounts is not None and not amounts.all():
+            columns = [None if column is None else column[amounts != 0] for column in columns]
+    return columns

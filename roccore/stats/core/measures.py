@@ -1,0 +1,257 @@
+"""Measures of a confusion matrix. A new one is one row of `MEASURES`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from roccore.i18n import N_
+from roccore.settings import Costs
+from roccore.stats.core.arrays import ratio
+
+EQUAL_COSTS = Costs()
+
+
+class Matrix(Protocol):
+    """Four cells, each a number or an array."""
+
+    @property
+    def tp(self) -> Any: ...
+    @property
+    def fp(self) -> Any: ...
+    @property
+    def tn(self) -> Any: ...
+    @property
+    def fn(self) -> Any: ...
+
+
+@dataclass(slots=True)
+class Cells:
+    """What a measure's formula works on."""
+
+    tp: Any
+    fp: Any
+    tn: Any
+    fn: Any
+    costs: Costs = EQUAL_COSTS
+
+    @property
+    def total(self) -> Any:
+        return self.tp + self.fp + self.tn + self.fn
+
+    @property
+    def tpr(self) -> Any:
+        return ratio(self.tp, self.tp + self.fn)
+
+    @property
+    def fnr(self) -> Any:
+        return ratio(self.fn, self.tp + self.fn)
+
+    @property
+    def fpr(self) -> Any:
+        return ratio(self.fp, self.fp + self.tn)
+
+    @property
+    def tnr(self) -> Any:
+        return ratio(self.tn, self.fp + self.tn)
+
+    def at_prevalence(self, share: float) -> "Cells":
+        """The cells' shares in a population where this share is positive."""
+        return Cells(self.tpr * share, self.fpr * (1 - share), self.tnr * (1 - share), self.fnr * share, self.costs)
+
+
+@dataclass(frozen=True)
+class Measure:
+    key: str
+    name: str
+    explanation: str
+    formula: str  # a template over {tp} {fp} {tn} {fn}
+    undefined: str
+    compute: Callable[[Cells], Any]
+    bounded: bool = True  # stays within -1..1
+    uses_prevalence: bool = False
+
+    def value(self, counts: Matrix, costs: Costs = EQUAL_COSTS) -> Any:
+        """A number for a point and an array for arrays, NaN where undefined."""
+        # Floats, because products of large counts overflow int64.
+        cells = Cells(counts.tp * 1.0, counts.fp * 1.0, counts.tn * 1.0, counts.fn * 1.0, costs)
+        if self.uses_prevalence and costs.prevalence is not None:
+            cells = cells.at_prevalence(costs.prevalence)
+        return self.compute(cells)
+
+
+def _mcc(c: Cells) -> Any:
+    margins = (c.tp + c.fp) * (c.tn + c.fn) * ((c.tp + c.fn) * (c.tn + c.fp))
+    return ratio(c.tp * c.tn - c.fp * c.fn, margins**0.5)
+
+
+def _kappa(c: Cells) -> Any:
+    return ratio(2 * (c.tp * c.tn - c.fp * c.fn), (c.tp + c.fp) * (c.fp + c.tn) + (c.tp + c.fn) * (c.fn + c.tn))
+
+
+_NO_POSITIVES = N_("There are no positive rows.")
+_NO_NEGATIVES = N_("There are no negative rows.")
+_ONE_CLASS = N_("Only one class has rows.")
+_NO_ROWS = N_("There are no rows.")
+_TOTAL = "({tp} + {fp} + {tn} + {fn})"
+
+_ROWS = (
+    Measure(
+        "sensitivity",
+        N_("Sensitivity"),
+        N_("The share of positives that are called positive; also true positive rate (TPR), recall or hit rate."),
+        "{tp} / ({tp} + {fn})",
+        _NO_POSITIVES,
+        lambda c: c.tpr,
+    ),
+    Measure(
+        "specificity",
+        N_("Specificity"),
+        N_("The share of negatives that are called negative; also true negative rate (TNR) or selectivity."),
+        "{tn} / ({tn} + {fp})",
+        _NO_NEGATIVES,
+        lambda c: c.tnr,
+    ),
+    Measure(
+        "ppv",
+        N_("PPV (precision)"),
+        N_("The share of rows called positive that are positive; also positive predictive value or precision."),
+        "{tp} / ({tp} + {fp})",
+        N_("Nothing is called positive."),
+        lambda c: ratio(c.tp, c.tp + c.fp),
+        uses_prevalence=True,
+    ),
+    Measure(
+        "npv",
+        N_("NPV"),
+        N_("The share of rows called negative that are negative; also negative predictive value."),
+        "{tn} / ({tn} + {fn})",
+        N_("Nothing is called negative."),
+        lambda c: ratio(c.tn, c.tn + c.fn),
+        uses_prevalence=True,
+    ),
+    Measure(
+        "accuracy",
+        N_("Accuracy"),
+        N_("The share of all rows that are called correctly; also one minus the error rate."),
+        "({tp} + {tn}) / " + _TOTAL,
+        _NO_ROWS,
+        lambda c: ratio(c.tp + c.tn, c.total),
+        uses_prevalence=True,
+    ),
+    Measure(
+        "fpr",
+        N_("FPR"),
+        N_("The share of negatives that are called positive; also false positive rate, fall-out, FAR or FMR."),
+        "{fp} / ({fp} + {tn})",
+        _NO_NEGATIVES,
+        lambda c: c.fpr,
+    ),
+    Measure(
+        "fnr",
+        N_("FNR"),
+        N_("The share of positives that are called negative; also false negative rate, miss rate, FRR or FNMR."),
+        "{fn} / ({fn} + {tp})",
+        _NO_POSITIVES,
+        lambda c: c.fnr,
+    ),
+    Measure(
+        "f1",
+        N_("F1"),
+        N_("The harmonic mean of precision and sensitivity; also F-measure or Dice coefficient."),
+        "2 × {tp} / (2 × {tp} + {fp} + {fn})",
+        N_("No row is positive or called positive."),
+        lambda c: ratio(2 * c.tp, 2 * c.tp + c.fp + c.fn),
+        uses_prevalence=True,
+    ),
+    Measure(
+        "mcc",
+        N_("MCC"),
+        N_("The correlation between the calls and the truth; also Matthews correlation or phi coefficient."),
+        "({tp} × {tn} − {fp} × {fn}) / √(({tp} + {fp}) × ({tp} + {fn}) × ({tn} + {fp}) × ({tn} + {fn}))",
+        N_("All rows get the same call, or only one class has rows."),
+        _mcc,
+        uses_prevalence=True,
+    ),
+    Measure(
+        "kappa",
+        N_("Kappa"),
+        N_("The agreement of the calls with the truth beyond chance; also Cohen's kappa or Heidke skill score."),
+        "2 × ({tp} × {tn} − {fp} × {fn}) / (({tp} + {fp}) × ({fp} + {tn}) + ({tp} + {fn}) × ({fn} + {tn}))",
+        _ONE_CLASS,
+        _kappa,
+        uses_prevalence=True,
+    ),
+    Measure(
+        "balanced_accuracy",
+        N_("Balanced accuracy"),
+        N_("The mean of sensitivity and specificity; also one minus the half total error rate (HTER)."),
+        "({tp} / ({tp} + {fn}) + {tn} / ({tn} + {fp})) / 2",
+        _ONE_CLASS,
+        lambda c: (c.tpr + c.tnr) / 2,
+    ),
+    Measure(
+        "youden",
+        N_("Youden J"),
+        N_("Sensitivity plus specificity minus one, the height above the diagonal; also informedness."),
+        "{tp} / ({tp} + {fn}) + {tn} / ({tn} + {fp}) − 1",
+        _ONE_CLASS,
+        lambda c: c.tpr - c.fpr,
+    ),
+    Measure(
+        "lr_positive",
+        N_("LR+"),
+        N_("The factor by which a positive call changes the odds of being positive; also positive likelihood ratio."),
+        "({tp} / ({tp} + {fn})) / ({fp} / ({fp} + {tn}))",
+        N_("There are no false positives to divide by, or only one class has rows."),
+        lambda c: ratio(c.tpr, c.fpr),
+        bounded=False,
+    ),
+    Measure(
+        "lr_negative",
+        N_("LR−"),
+        N_("The factor by which a negative call changes the odds of being positive; also negative likelihood ratio."),
+        "({fn} / ({tp} + {fn})) / ({tn} / ({fp} + {tn}))",
+        N_("There are no true negatives to divide by, or only one class has rows."),
+        lambda c: ratio(c.fnr, c.tnr),
+        bounded=False,
+    ),
+    Measure(
+        "odds_ratio",
+        N_("Odds ratio"),
+        N_("The odds of a positive call among positives over those among negatives; also diagnostic odds ratio."),
+        "({tp} × {tn}) / ({fp} × {fn})",
+        N_("There are no false positives or no false negatives to divide by."),
+        lambda c: ratio(c.tp * c.tn, c.fp * c.fn),
+        bounded=False,
+    ),
+    Measure(
+        "expected_cost",
+        N_("Expected cost"),
+        N_("The mean cost of the errors per row, at c₁ a false positive and c₂ a false negative; also Bayes risk."),
+        "(c₁ × {fp} + c₂ × {fn}) / " + _TOTAL,
+        _NO_ROWS,
+        lambda c: ratio(c.costs.false_positive * c.fp + c.costs.false_negative * c.fn, c.total),
+        bounded=False,
+        uses_prevalence=True,
+    ),
+)
+
+MEASURES = {measure.key: measure for measure in _ROWS}
+
+TARGET_PREVALENCE = "target_prevalence"  # a column of every table whose measures it moves
+_COUNT_COLUMNS = ("threshold", "tp", "fp", "tn", "fn")
+TABLE_MEASURES = {"tpr": "sensitivity", "fpr": "fpr"} | {key: key for key in MEASURES}  # column: measure
+
+
+def table_columns(counts: Any, costs: Costs = EQUAL_COSTS) -> dict[str, Any]:
+    """The threshold table of a `Counts`, by column. A `Point` gives columns of one row."""
+    thresholds = counts.thresholds if hasattr(counts, "thresholds") else counts.threshold
+    cells = map(np.atleast_1d, (thresholds, counts.tp, counts.fp, counts.tn, counts.fn))
+    values = {key: np.atleast_1d(measure.value(counts, costs)) for key, measure in MEASURES.items()}
+    columns = dict(zip(_COUNT_COLUMNS, cells, strict=True))
+    columns |= {name: values[key] for name, key in TABLE_MEASURES.items()}
+    if costs.prevalence is not None:
+        columns[TARGET_PREVALENCE] = np.full(len(columns["tp"]), costs.prevalence)
+    return columns

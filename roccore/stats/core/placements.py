@@ -1,0 +1,148 @@
+"""Where one class's scores fall among the other's. The AUC, its DeLong variance and average precision follow."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from roccore.settings import Direction
+from roccore.stats.core.arrays import Array, Floats, dot, each
+from roccore.stats.core.sorted_class import SortedClass
+from roccore.stats.core.sorting import locate
+
+
+def _gaps(edges: Array) -> Array:
+    return edges[1:] - edges[:-1]
+
+
+def _pairs(own: SortedClass, other: SortedClass, masses: Array, doubled: Array) -> tuple[Any, Any]:
+    """Twice the mass of pairs in which `own` is higher, and lower; a tie is half of each. Exact for counts."""
+    pairs = 2 * own.total * other.total
+    if isinstance(pairs, int) and pairs < 2**63:
+        higher = dot(masses, doubled)
+        return higher, 2 * other.total * int(masses.sum()) - higher
+    shares, places = masses / own.total, doubled / (2 * other.total)
+    return dot(shares, places), dot(shares, 1 - places)
+
+
+def _share_won(pairs: list[tuple[Any, Any]], direction: Direction) -> float:
+    higher, lower = (sum(column) for column in zip(*pairs, strict=True))
+    return float((higher if direction == "higher" else lower) / (higher + lower))
+
+
+def area(positive: SortedClass, negative: SortedClass, direction: Direction) -> float:
+    """The AUC: the chance that a positive outranks a negative, ties counting half."""
+    if not len(positive) or not len(negative):
+        return math.nan
+    if len(negative) < len(positive):
+        return area(negative, positive, "lower" if direction == "higher" else "higher")
+
+    def block(span: slice) -> tuple[Any, Any]:
+        if positive.cumulative is None and negative.cumulative is None and positive.has_few_ties(span):
+            below, not_above = locate(positive.values[span], negative.values)
+            higher = 2 * int(below.sum()) if not_above is below else int(below.sum() + not_above.sum())
+            return higher, 2 * len(negative) * len(below) - higher
+        scores, edges = positive.runs(span)
+        below, not_above = locate(scores, negative.values)
+        doubled = negative.mass_below(below) + negative.mass_below(not_above)
+        return _pairs(positive, negative, _gaps(positive.mass_below(edges)), doubled)
+
+    return _share_won(each(block, positive.spans(), len(positive)), direction)
+
+
+@dataclass(frozen=True)
+class _Moments:
+    """Weighted sums of placements about a centre near them, so that little is lost to cancellation."""
+
+    centre: float
+    weight: float
+    first: float
+    second: float
+
+    @classmethod
+    def of(cls, places: Floats, weights: Array) -> "_Moments":
+        centre = float(places[weights.argmax()])
+        offsets = places - centre
+        weighted = weights * offsets
+        return cls(centre, float(weights.sum()), float(weighted.sum()), dot(weighted, offsets))
+
+    def squares_about(self, mean: float) -> float:
+        shift = self.centre - mean
+        return max(0.0, self.second + 2 * shift * self.first + shift**2 * self.weight)
+
+
+@dataclass(frozen=True)
+class Summary:
+    auc: float
+    variance: float  # DeLong's, for independent rows; NaN with fewer than two in a class
+    average_precision: float
+
+
+def small_sample_factor(count: float) -> float:
+    return count / (count - 1) if count > 1 else math.nan
+
+
+def summarise(positive: SortedClass, negative: SortedClass, direction: Direction) -> Summary:
+    """One pass over the positives' distinct scores. Between two of them all negatives share a placement."""
+    if not len(positive) or not len(negative):
+        return Summary(math.nan, math.nan, math.nan)
+    positives, negatives = positive.total, negative.total
+    all_squares = negative.squares_below(len(negative))
+
+    def block(span: slice) -> tuple[tuple[Any, Any], float, _Moments, list[_Moments]]:
+        scores, edges = positive.runs(span)
+        below, not_above = locate(scores, negative.values)
+        own = positive.mass_below(edges)
+        masses = _gaps(own)
+        under, up_to = negative.mass_below(below), negative.mass_below(not_above)
+        doubled = under + up_to
+        tp, fp = (positives - own[:-1], negatives - under) if direction == "higher" else (own[1:], up_to)
+        precision = dot(masses, tp / np.maximum(tp + fp, np.finfo(float).tiny))
+
+        higher = 1 - own / positives  # the share of positives at or above each run
+        passed = negative.values.searchsorted(positive.values[span.start - 1], "right") if span.start else 0
+        between = negative.squares_below(below)
+        through = between if not_above is below else negative.squares_below(not_above)
+        parts = [_Moments.of(higher[:-1], between - np.append(negative.squares_below(passed), through[:-1]))]
+        if not_above is not below:
+            parts.append(_Moments.of((higher[:-1] + higher[1:]) / 2, through - between))
+        if span.stop == len(positive):
+            parts.append(_Moments(0.0, float(all_squares - through[-1]), 0.0, 0.0))
+        places = _Moments.of(doubled / (2 * negatives), _gaps(positive.squares_below(edges)))
+        return _pairs(positive, negative, masses, doubled), precision, places, parts
+
+    pairs, precisions, own_parts, other_parts = zip(*each(block, positive.spans(), len(positive)), strict=True)
+    mean = _share_won(list(pairs), "higher")
+    variance = small_sample_factor(positive.observed) * sum(part.squares_about(mean) for part in own_parts)
+    variance += small_sample_factor(negative.observed) * sum(
+        part.squares_about(mean) for parts in other_parts for part in parts
+    )
+    return Summary(_share_won(list(pairs), direction), variance, min(1.0, sum(precisions) / positives))
+
+
+def _add_placements(
+    totals: Floats, own: SortedClass, other: SortedClass, sign: int, order: Array | None = None
+) -> None:
+    """Add `sign` times each row's placement to its total, which is at its place in `order` if that is given.
+
+    The placement is taken from -1/2 (below all of `other`) to 1/2 (above all), so that a flip only changes the sign.
+    """
+
+    def block(span: slice) -> None:
+        scores, edges = own.runs(span)
+        below, not_above = locate(scores, other.values)
+        shares = (other.mass_below(below) + other.mass_below(not_above) - other.total) / (2 * sign * other.total)
+        rows = span if order is None else order[span]
+        totals[rows] += shares if len(scores) == span.stop - span.start else shares.repeat(_gaps(edges))
+
+    each(block, own.spans(), len(own))
+
+
+def add_placements(
+    totals: list[Floats], classes: Sequence[SortedClass], sign: int, orders: Sequence[Array | None] = (None, None)
+) -> None:
+    """For the positives and the negatives. With sign 1, the mean in each class is the AUC of "higher" less 1/2."""
+    _add_placements(totals[0], classes[0], classes[1], sign, orders[0])
+    _add_placements(totals[1], classes[1], classes[0], -sign, orders[1])

@@ -1,0 +1,1 @@
+"""Uncertainty: intervals, bands, tests and the bootstrap."""

@@ -1,0 +1,57 @@
+"""The TPR at fixed, small false positive rates, as verification benchmarks report it."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from roccore.settings import Methods
+from roccore.stats.core.curve import Curve, Point
+from roccore.stats.inference.band import analytic_band
+from roccore.stats.inference.intervals import USUAL_METHODS, Interval
+
+USUAL_FPRS = (1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6)
+ENOUGH_ERRORS = 30  # Doddington's rule: with 30 errors, a rate is within 30% of the truth with 90% confidence
+
+
+@dataclass(frozen=True)
+class RateRow:
+    fpr: float  # the limit that was asked for; `point.fpr` is what is reached
+    point: Point
+    interval: Interval | None  # of the TPR at that FPR, allowing for the threshold being estimated
+    too_few_errors: bool
+
+    @property
+    def threshold(self) -> float:
+        return self.point.threshold
+
+    @property
+    def tpr(self) -> float:
+        return self.point.tpr
+
+
+def reliable_rates(curve: Curve) -> tuple[float, float]:
+    """The FPR and the FNR below which a rate rests on too few errors."""
+    fpr, fnr = (ENOUGH_ERRORS / max(side.effective_size, ENOUGH_ERRORS) for side in (curve.negative, curve.positive))
+    return fpr, fnr
+
+
+def tpr_at_fpr(
+    curve: Curve, fprs: Iterable[float] = USUAL_FPRS, methods: Methods = USUAL_METHODS
+) -> tuple[RateRow, ...]:
+    """For each limit, the real point with the highest TPR whose FPR does not exceed it."""
+    limits = tuple(map(float, fprs))
+
+    def rows() -> tuple[RateRow, ...]:
+        points = [curve.cutoff(f"max-fpr={limit}") for limit in limits]
+        lows, highs = analytic_band(curve, limits, methods.level, interpolate=False)
+        return tuple(
+            RateRow(
+                limit,
+                point,
+                None if math.isnan(high) else Interval(low, high, "score-band"),
+                limit * curve.negative.effective_size < ENOUGH_ERRORS - 1e-9,
+            )
+            for limit, point, low, high in zip(limits, points, lows.tolist(), highs.tolist(), strict=True)
+        )
+
+    return curve.remember(("tpr at fpr", limits, methods.level), rows)

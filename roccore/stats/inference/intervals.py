@@ -1,0 +1,201 @@
+"""Confidence intervals for the measures at a threshold."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from roccore.errors import InputError
+from roccore.i18n import N_, _
+from roccore.settings import Costs, Methods
+from roccore.stats.core.arrays import Array
+from roccore.stats.core.counts import Counts, Point
+from roccore.stats.core.measures import EQUAL_COSTS, MEASURES, Cells, Measure
+from roccore.stats.inference.cell_variance import FN, FP, TN, TP, Design
+from roccore.stats.inference.distributions import PROPORTION_INTERVALS, critical_value, logistic, logit
+
+if TYPE_CHECKING:
+    from roccore.stats.core.curve import Curve
+
+USUAL_METHODS = Methods()
+_TOO_FEW = N_("There are too few rows or clusters for an interval.")
+
+METHOD_NAMES = {
+    "wilson": N_("Wilson score"),
+    "clopper-pearson": N_("Clopper-Pearson exact"),
+    "hybrid-score": N_("Newcombe hybrid score"),
+    "log": N_("Delta method, log scale"),
+    "logit": N_("Delta method, logit scale"),
+    "fisher-z": N_("Delta method, Fisher's z scale"),
+    "optimism-corrected": N_("Widened for the chosen threshold"),
+    "delong": N_("DeLong"),
+    "delong-logit": N_("Logit DeLong"),
+    "delong-logit-newcombe": N_("Logit DeLong, widened to Newcombe's score interval"),
+    "newcombe": N_("Newcombe score"),
+    "obuchowski": N_("Obuchowski's DeLong for clusters"),
+    "obuchowski-logit": N_("Logit Obuchowski for clusters"),
+    "obuchowski-logit-newcombe": N_("Logit Obuchowski for clusters, widened to Newcombe's score interval"),
+    "bootstrap": N_("Stratified percentile bootstrap"),
+    "cluster-bootstrap": N_("Percentile bootstrap of clusters"),
+    "score-band": N_("Wilson score with the threshold's uncertainty"),
+    "paired-delong": N_("Paired DeLong test"),
+    "unpaired-delong": N_("Unpaired DeLong test"),
+    "paired-obuchowski": N_("Obuchowski's paired test for clusters"),
+    "unpaired-obuchowski": N_("Obuchowski's unpaired test for clusters"),
+    "mcnemar-exact": N_("McNemar's exact test"),
+    "mcnemar-adjusted": N_("McNemar's test, adjusted for weights or clusters"),
+}
+
+
+@dataclass(frozen=True)
+class Interval:
+    """`method` is a key of `METHOD_NAMES`. Where the ends are NaN, `undefined` says why (pass it to `_`)."""
+
+    low: float
+    high: float
+    method: str
+    undefined: str = ""
+
+
+_PROPORTIONS = {  # the cells that are hits, and misses
+    "sensitivity": ((TP,), (FN,)),
+    "specificity": ((TN,), (FP,)),
+    "fpr": ((FP,), (TN,)),
+    "fnr": ((FN,), (TP,)),
+    "ppv": ((TP,), (FP,)),
+    "npv": ((TN,), (FN,)),
+    "accuracy": ((TP, TN), (FP, FN)),
+    "f1": ((TP,), (FP, FN)),  # Jaccard's index J, of which F1 is 2J / (1 + J)
+}
+
+
+@dataclass(frozen=True)
+class _Scale:
+    method: str
+    forward: Callable[[float], float]
+    slope: Callable[[float], float]
+    back: Callable[[float], float]
+    least: float
+    most: float
+
+
+_LOG = _Scale("log", math.log, lambda x: 1 / x, lambda x: math.exp(min(x, 700)), 0, math.inf)
+_LOGIT = _Scale("logit", logit, lambda x: 1 / (x * (1 - x)), logistic, 0, 1)
+_FISHER = _Scale("fisher-z", math.atanh, lambda x: 1 / (1 - x * x), math.tanh, -1, 1)
+
+
+def measure_interval(
+    key: str, curve: Curve, point: Point, methods: Methods = USUAL_METHODS, costs: Costs = EQUAL_COSTS
+) -> Interval | None:
+    """The interval of one of `MEASURES` at a threshold fixed in advance; `None` where the measure is undefined."""
+    found = fixed_interval(key, curve, point, methods, costs)
+    return None if found.undefined else found
+
+
+def fixed_interval(key: str, curve: Curve, point: Point, methods: Methods, costs: Costs) -> Interval:
+    """As `measure_interval`, but with NaN and the reason where there is none."""
+    if key not in MEASURES:
+        message = _("There is no measure “{measure}”. Choose one of: {measures}.")
+        raise InputError(message.format(measure=key, measures=", ".join(MEASURES)))
+    return design_interval(key, _design_at(curve, point), methods, costs)
+
+
+def design_interval(key: str, design: Design, methods: Methods, costs: Costs) -> Interval:
+    measure = MEASURES[key]
+    value = measure.value(Cells(*design.cells), costs)
+    scale = _FISHER if key in ("mcc", "kappa") else _LOGIT if measure.bounded else _LOG
+    is_difference = key in ("youden", "balanced_accuracy")
+    method = methods.proportions if _is_proportion(key, costs) else "hybrid-score" if is_difference else scale.method
+    if math.isnan(value):
+        return Interval(math.nan, math.nan, method, measure.undefined)
+    if _is_proportion(key, costs):
+        low, high = proportion_bounds(key, design, methods)
+    elif is_difference:
+        low, high = _youden_bounds(design, methods)
+        if key == "balanced_accuracy":
+            low, high = (low + 1) / 2, (high + 1) / 2
+    else:
+        low, high = _delta_bounds(measure, value, scale, design, methods.level, costs)
+    if math.isnan(low):
+        return Interval(math.nan, math.nan, method, _TOO_FEW)
+    return Interval(float(min(low, value)), float(max(high, value)), method)
+
+
+def _design_at(curve: Curve, point: Point) -> Design:
+    """Every measure of a drag step asks at the same point, so the last design is kept."""
+    last: list[tuple[Point, Design]] = curve.remember("last design", list)
+    for known, design in last[:]:
+        if known is point:
+            return design
+    design = Design(curve, point, point.threshold)
+    last[:] = [(point, design)]
+    return design
+
+
+def _is_proportion(key: str, costs: Costs) -> bool:
+    return key in _PROPORTIONS and (costs.prevalence is None or not MEASURES[key].uses_prevalence)
+
+
+def proportion_bounds(key: str, design: Design, methods: Methods) -> tuple[Any, Any]:
+    share, size = design.proportion(*_PROPORTIONS[key], methods.level)
+    low, high = PROPORTION_INTERVALS[methods.proportions](share, size, methods.level)
+    return (2 * low / (1 + low), 2 * high / (1 + high)) if key == "f1" else (low, high)
+
+
+def interval_columns(
+    curve: Curve,
+    counts: Counts,
+    methods: Methods = USUAL_METHODS,
+    costs: Costs = EQUAL_COSTS,
+    keys: Iterable[str] = ("sensitivity", "specificity", "ppv", "npv"),
+) -> dict[str, Array]:
+    """Columns such as `sensitivity_low` for a threshold table, for the keys that are plain proportions."""
+    design = Design(curve, counts, counts.thresholds)
+    columns = {}
+    for key in keys:
+        if _is_proportion(key, costs):
+            columns[f"{key}_low"], columns[f"{key}_high"] = proportion_bounds(key, design, methods)
+    return columns
+
+
+def _youden_bounds(design: Design, methods: Methods) -> tuple[float, float]:
+    """Newcombe's interval for TPR − FPR: the two rates' own margins, added in quadrature."""
+    cells, correlation = Cells(*design.cells), design.rate_correlation()
+    tpr_low, tpr_high = proportion_bounds("sensitivity", design, methods)
+    fpr_low, fpr_high = proportion_bounds("fpr", design, methods)
+
+    def margin(a: float, b: float) -> float:
+        return math.sqrt(abs(a * a + b * b - 2 * correlation * a * b))
+
+    youden = cells.tpr - cells.fpr
+    return (
+        youden - margin(cells.tpr - tpr_low, fpr_high - cells.fpr),
+        youden + margin(tpr_high - cells.tpr, cells.fpr - fpr_low),
+    )
+
+
+def _delta_bounds(
+    measure: Measure, value: float, scale: _Scale, design: Design, level: float, costs: Costs
+) -> tuple[float, float]:
+    cells = design.cells
+    tp, fp, tn, fn = cells
+    degrees = design.degrees()
+    if not tp + fn or not fp + tn or degrees < 1:
+        return math.nan, math.nan
+    # The classic intervals of the ratios and predictive values are kept where they exist, to match other tools.
+    is_ratio = measure.key in ("lr_positive", "lr_negative", "odds_ratio")
+    classic = (value > 0 and tp + fp and tn + fn) if is_ratio else (scale is _LOGIT and all(cells))
+    if not classic:
+        cells = [cell + weight / 2 for cell, weight in zip(cells, design.row_weights, strict=True)]
+    centre = measure.value(Cells(*cells), costs)
+    if not scale.least < centre < scale.most:
+        return math.nan, math.nan
+    step = sum(cells) * 1e-30  # an imaginary step gives the derivative without cancellation
+    gradient = [
+        measure.value(Cells(*(cell + 1j * step * (i == j) for j, cell in enumerate(cells))), costs).imag / step
+        for i in range(4)
+    ]
+    reach = critical_value(level, degrees) * math.sqrt(design.variance(gradient, cells)) * scale.slope(centre)
+    return scale.back(scale.forward(centre) - reach), scale.back(scale.forward(centre) + reach)

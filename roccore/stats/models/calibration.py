@@ -1,0 +1,163 @@
+"""What only probabilities allow: calibration and net benefit."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from roccore.i18n import N_
+from roccore.stats.core import curve_search
+from roccore.stats.core.arrays import BLOCK, Array, Floats, distinct, dot, each, ratio, slices
+from roccore.stats.core.clusters import cluster_slots
+from roccore.stats.core.curve import Curve
+from roccore.stats.core.sorted_class import SortedClass
+from roccore.stats.inference.distributions import wilson
+
+BINS = 10
+
+NOT_PROBABILITIES = N_("The scores are not probabilities: they must lie from 0 to 1, higher meaning positive.")
+_NO_FIT = N_("The slope and intercept need classes whose scores overlap, apart from scores of exactly 0 or 1.")
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    """The arrays have an entry for each bin. Where values are NaN, `undefined` says why (pass it to `_`)."""
+
+    predicted: Floats  # the mean score
+    observed: Floats  # the share of positives
+    low: Floats
+    high: Floats
+    sizes: Array
+    brier: float
+    slope: float
+    intercept: float
+    undefined: str = ""
+
+
+def calibration(curve: Curve, level: float = 0.95) -> Calibration:
+    """Reliability in tenths of the rows, the Brier score, and the logistic fit of the truth on the score's logit."""
+    if not curve.is_probability:
+        nothing = np.empty(0)
+        return Calibration(nothing, nothing, nothing, nothing, nothing, math.nan, math.nan, math.nan, NOT_PROBABILITIES)
+
+    def compute() -> Calibration:
+        errors = _total(curve, [slice(0, len(side)) for side in curve.classes], lambda p, y, w: dot(w, (p - y) ** 2))
+        intercept, slope = curve.remember("logistic fit", lambda: _logistic_fit(curve))
+        brier = float(errors / (curve.positives + curve.negatives))
+        return Calibration(*_reliability(curve, level), brier, slope, intercept, _NO_FIT if math.isnan(slope) else "")
+
+    return curve.remember(("calibration", level), compute)
+
+
+def _total(curve: Curve, ranges: list[slice], term: Callable[[Floats, int, Floats], Any]) -> Any:
+    """The sum of `term(scores, truth, masses)` over blocks of a range of rows in each class."""
+
+    def block(item: tuple[SortedClass, int, slice]) -> Any:
+        side, truth, rows = item
+        scores, masses = side.values[rows].astype(np.float64, copy=False), side.masses(rows)
+        return term(scores, truth, np.ones(len(scores)) if masses is None else masses.astype(np.float64, copy=False))
+
+    blocks = [
+        (side, truth, slice(rows.start + part.start, rows.start + part.stop))
+        for side, truth, rows in zip(curve.classes, (1, 0), ranges, strict=True)
+        for part in slices(rows.stop - rows.start, BLOCK)
+    ]
+    return sum(each(block, blocks, sum(rows.stop - rows.start for rows in ranges)))
+
+
+def _reliability(curve: Curve, level: float) -> tuple[Floats, Floats, Floats, Floats, Array]:
+    total = curve.positives + curve.negatives
+    floors = curve_search.few_distinct([side.values for side in curve.classes], BINS)
+    if floors is None:  # a tie is never split, so bins may be uneven or fewer
+        targets = [total * share / BINS * (1 - 1e-12) for share in range(1, BINS + 1)]
+        floors = distinct(np.array([curve_search.first_score(curve, partial(_calls, target)) for target in targets]))
+    edges = [np.append(side.values.searchsorted(floors), len(side)).tolist() for side in curve.classes]
+    rows = []
+    for index in range(len(floors)):
+        ranges = [slice(edge[index], edge[index + 1]) for edge in edges]
+        hits, mass, scores = _total(curve, ranges, lambda p, y, w: np.array([y * w.sum(), w.sum(), dot(w, p)]))
+        rows.append((scores / mass, hits / mass, mass, _effective_size(curve, ranges, hits / mass, mass)))
+    predicted, observed, masses, sizes = np.array(rows).T
+    return predicted, observed, *wilson(observed, sizes, level), masses if curve.weighted else masses.astype(np.int64)
+
+
+def _calls(target: float, tp: float, fp: float) -> bool:
+    return tp + fp >= target
+
+
+def _effective_size(curve: Curve, ranges: list[slice], share: float, mass: float) -> float:
+    """The number of plain rows that would tell a bin's share of positives as precisely."""
+    size, parts = mass, list(zip(curve.classes, ranges, (1 - share, -share), strict=True))
+    if curve.weighted:
+        size = mass / sum(abs(residual) * _row_weight(side, rows) for side, rows, residual in parts)
+    if curve.clustered:
+        slots = cluster_slots(*curve.classes)
+        sums = [
+            np.bincount(np.asarray(side.clusters)[rows], side.masses(rows), slots) / mass for side, rows, _r in parts
+        ]
+        amounts = sums[0] * (1 - share) - sums[1] * share if 0 < share < 1 else sums[0] + sums[1]
+        size = float(np.fmin(size, ratio(share * (1 - share) or 1.0, dot(amounts, amounts))))
+    return size
+
+
+def _row_weight(side: SortedClass, rows: slice) -> float:
+    if not len(side):
+        return 1.0
+    ends = np.array([rows.start, rows.stop])
+    return float(side.typical_weight(np.diff(side.squares_below(ends))[0], np.diff(side.mass_below(ends))[0]))
+
+
+def _logistic_fit(curve: Curve) -> tuple[float, float]:
+    """Intercept and slope by Newton's method. Scores of 0 and 1 have no logit and are left out, as in rms."""
+    zero, one = curve.dtype.type(0), curve.dtype.type(1)
+    ranges = [slice(int(s.values.searchsorted(zero, "right")), int(s.values.searchsorted(one))) for s in curve.classes]
+    positives, negatives = (side.values[rows] for side, rows in zip(curve.classes, ranges, strict=True))
+    if not (len(positives) and len(negatives) and positives[0] < negatives[-1] and negatives[0] < positives[-1]):
+        return math.nan, math.nan
+
+    def terms(line: Floats, p: Floats, truth: int, w: Floats) -> Floats:
+        x = np.log(p / (1 - p))
+        sign = 2 * truth - 1
+        margin = sign * (line[0] + line[1] * x)
+        small = np.exp(-np.abs(margin))
+        wrong = np.where(margin > 0, small, 1) / (1 + small)
+        residual, curvature = sign * w * wrong, w * small / (1 + small) ** 2
+        loss, tilted = dot(w, np.log1p(small) - np.minimum(margin, 0)), curvature * x
+        return np.array([loss, residual.sum(), dot(residual, x), curvature.sum(), tilted.sum(), dot(tilted, x)])
+
+    line, step, least = np.zeros(2), np.zeros(2), math.inf
+    for _iteration in range(200):
+        loss, *gradient, h00, h01, h11 = _total(curve, ranges, partial(terms, line + step))
+        if not loss <= least * (1 + 1e-12):
+            step /= 2
+            continue
+        line, least = line + step, loss
+        step = np.linalg.lstsq([[h00, h01], [h01, h11]], gradient)[0]
+        if np.all(np.abs(step) <= 1e-6 * (1 + np.abs(line))):  # the error left is about the square of this
+            return float(line[0] + step[0]), float(line[1] + step[1])
+    return math.nan, math.nan
+
+
+@dataclass(frozen=True, eq=False)
+class NetBenefit:
+    """True positives less weighted false positives, per row (Vickers and Elkin 2006). Treating none gives 0."""
+
+    thresholds: Floats
+    model: Floats
+    treat_all: Floats
+    undefined: str = ""
+
+
+def net_benefit(curve: Curve, thresholds: ArrayLike, prevalence: float | None = None) -> NetBenefit:
+    """At each threshold probability below 1, with the data's prevalence unless one is given."""
+    risks = np.atleast_1d(np.asarray(thresholds, np.float64))
+    if not curve.is_probability:
+        return NetBenefit(risks, risks * np.nan, risks * np.nan, NOT_PROBABILITIES)
+    share = curve.positives / (curve.positives + curve.negatives) if prevalence is None else prevalence
+    odds = ratio(risks, np.where((risks >= 0) & (risks < 1), 1 - risks, 0))
+    counts = curve.counts(risks)
+    return NetBenefit(risks, counts.tpr * share - counts.fpr * (1 - share) * odds, share - (1 - share) * odds)

@@ -1,0 +1,1 @@
+"""Choosing a threshold: rules, guarantees and the convex hull."""

@@ -70,6 +70,7 @@ def test_the_table_equals_its_points():
         "tpr",
         "fpr",
         *(key for key in MEASURES if key != "fpr"),
+        "target_prevalence",
     ]
     for row, threshold in enumerate(table["threshold"]):
         for name, column in table_columns(curve.at(threshold), costs).items():

@@ -7,7 +7,7 @@ from app.state.session import Session
 from roccore.analysis import Analysis
 
 
-class Follower(QWidget):
+class BasePanel(QWidget):
     """Keeps up with the session while visible, and catches up when shown. Hidden panels cost a drag nothing."""
 
     def __init__(self, session: Session) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QTabBar
 
-from app.panels.base import Follower
+from app.panels.base import BasePanel
 from app.plots.frame import AXIS_WIDTH
 from app.plots.options import ViewOptions
 from app.plots.plot import Plot
@@ -26,7 +26,7 @@ TABS = tuple(name for name, view in VIEWS.items() if view.scene)
 _TALL_ENOUGH = 480
 
 
-class PlotArea(Follower):
+class PlotArea(BasePanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.tabs = QTabBar()

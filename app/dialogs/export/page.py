@@ -6,7 +6,7 @@ from typing import TypeVar
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QScrollArea, QWidget
 
-from app.panels.base import Follower
+from app.panels.base import BasePanel
 from app.widgets import Choice, literal, row
 from roccore.analysis import Analysis
 from roccore.errors import InputError
@@ -19,7 +19,7 @@ PREVIEW_JOB = "export preview"
 _CONTROLS_WIDTH = 350
 
 
-class ExportPage(Follower):
+class ExportPage(BasePanel):
     said = Signal(str, bool)  # a warning or nothing; True when it is a problem that stops the export
 
     @property

@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from app import widgets
-from app.panels.base import Follower
+from app.panels.base import BasePanel
 from app.panels.question.scores import ScoreList
 from app.shell.theme import theme
 from app.state.session import Session
@@ -128,7 +128,7 @@ class SourceSection(QWidget):
         self.options_wanted.emit(self._index)
 
 
-class SourcesPanel(Follower):
+class SourcesPanel(BasePanel):
     options_wanted = Signal(int)
 
     def __init__(self, session: Session) -> None:

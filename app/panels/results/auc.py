@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from app import widgets
-from app.panels.base import Follower
+from app.panels.base import BasePanel
 from app.state.session import Session
 from app.widgets.number_box import NumberBox
 from app.widgets.sheet_view import SheetBlock, SheetView
@@ -21,7 +21,7 @@ from roccore.stats.inference.resampling import MOST_RESAMPLES
 _USUAL_RANGE = PartialRange("specificity", 0.8, 1.0)
 
 
-class AreaPanel(Follower):
+class AreaPanel(BasePanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.table = SheetBlock(session.jobs, SheetView(("measure", "value", "low"), strong=("value",)), titled=False)

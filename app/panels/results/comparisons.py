@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from app import widgets
-from app.panels.base import Follower
+from app.panels.base import BasePanel
 from app.state.session import Session
 from app.widgets.sheet_view import SheetBlock, SheetView
 from roccore.analysis import Analysis, comparing, edits
@@ -56,7 +56,7 @@ def _open_question(analysis: Analysis) -> dict[int, str]:
     return {}
 
 
-class ComparePanel(Follower):
+class ComparePanel(BasePanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.hint = widgets.label(
@@ -94,7 +94,7 @@ class ComparePanel(Follower):
             self.calls.request(partial(comparison_tables.mcnemar, self.session.analysis))
 
 
-class GroupsPanel(Follower):
+class GroupsPanel(BasePanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         shown = ("group", "sensitivity", "specificity", "tp", "fn", "fp", "tn")  # large counts may need scrolling to

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from app import widgets
-from app.panels.base import Follower
+from app.panels.base import BasePanel
 from app.state.session import Session
 from app.widgets.sheet_view import SheetView
 from roccore.analysis import Analysis, edits
@@ -18,7 +18,7 @@ def pin_threshold(session: Session) -> None:
         session.edit(partial(edits.pinned, operating=session.analysis.operating))
 
 
-class PinsPanel(Follower):
+class PinsPanel(BasePanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.table = SheetView(("pin", "threshold", "sensitivity", "specificity", "ppv"))

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from app import widgets
-from app.panels.base import Follower
+from app.panels.base import BasePanel
 from app.panels.threshold.matrix import Matrix
 from app.shell.opener import ask_for_files
 from app.state.session import Session
@@ -18,7 +18,7 @@ from roccore.present.sections import curve_tables, point_tables
 from roccore.settings import File, Holdout
 
 
-class HoldingPanel(Follower):
+class HoldingPanel(BasePanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.by_hand = widgets.label(role="small", wrap=True)

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QPen, QResi
 from PySide6.QtWidgets import QWidget
 
 from app import widgets
-from app.panels.base import Follower
+from app.panels.base import BasePanel
 from app.shell.theme import theme
 from app.state.session import Session
 from roccore.analysis import Analysis
@@ -76,7 +76,7 @@ class Ladder(QWidget):
         painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter, fitted)
 
 
-class WorkingPanel(Follower):
+class WorkingPanel(BasePanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.play = widgets.button("", self._toggle)

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer, Signal
 
 from app import widgets
-from app.panels.base import Follower
+from app.panels.base import BasePanel
 from app.panels.rows.commands import RowCommands
 from app.panels.rows.model import MOST_LISTED, NO_ROWS, RowModel
 from app.panels.rows.table import RowTable
@@ -25,7 +25,7 @@ _LIVE_ROWS = 20_000  # up to here, a list that needs a pass over the rows still 
 _RANKING_JOB, _LISTING_JOB, _COLUMNS_JOB = "row ranking", "row listing", "row columns"
 
 
-class RowsPanel(Follower):
+class RowsPanel(BasePanel):
     """`subject` is a cell's key, or the key of the score whose decisions are set against the active one's."""
 
     told = Signal(str)

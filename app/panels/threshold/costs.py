@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox
 
 from app import widgets
-from app.panels.base import Follower
+from app.panels.base import BasePanel
 from app.panels.threshold.measures import MeasuresPanel
 from app.state.session import Session
 from app.widgets.number_box import NumberBox
@@ -17,7 +17,7 @@ from roccore.settings import Costs
 _SMALLEST = 1e-9
 
 
-class CostsPanel(Follower):
+class CostsPanel(BasePanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.false_positive = NumberBox(_("Cost of a false positive"), _SMALLEST, 1e12)

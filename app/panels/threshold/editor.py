@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QStackedWidget, QWidget
 
 from app import widgets
-from app.panels.base import Follower
+from app.panels.base import BasePanel
 from app.state.session import Session
 from app.widgets.number_box import NumberBox
 from roccore.analysis import Analysis, edits
@@ -16,7 +16,7 @@ from roccore.stats.operating.cutoffs import RULES, parse_rule
 _USUAL_GUARANTEE = 0.95
 
 
-class ThresholdPanel(Follower):
+class ThresholdPanel(BasePanel):
     entered = Signal()
 
     def __init__(self, session: Session) -> None:

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QEnterEvent, QFont, QFontMetrics, QPainter, QP
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QWidget
 
 from app import widgets
-from app.panels.base import Follower
+from app.panels.base import BasePanel
 from app.shell.theme import theme
 from app.state.session import Session
 from roccore.analysis import Analysis
@@ -127,7 +127,7 @@ class Matrix(QWidget):
             button.count = None
 
 
-class MatrixPanel(Follower):
+class MatrixPanel(BasePanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.matrix = Matrix()

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 
 from app import widgets
-from app.panels.base import Follower
+from app.panels.base import BasePanel
 from app.state.session import Session
 from app.widgets.sheet_view import SheetBlock, SheetView
 from roccore.analysis import Analysis, point_intervals
@@ -19,7 +19,7 @@ MAIN_MEASURES = tuple(MEASURES)[:5]
 MORE_MEASURES = tuple(MEASURES)[5:]
 
 
-class MeasuresPanel(Follower):
+class MeasuresPanel(BasePanel):
     def __init__(self, session: Session, keys: Sequence[str]) -> None:
         super().__init__(session)
         self._keys = keys

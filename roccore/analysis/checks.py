@@ -1,6 +1,6 @@
 """Settings that no data could satisfy, refused before any file is read."""
 
-from roccore.errors import InputError
+from roccore.errors import InputError, WayOut
 from roccore.i18n import _
 from roccore.settings import Settings
 from roccore.stats.inference.resampling import MOST_RESAMPLES
@@ -17,7 +17,9 @@ def check(settings: Settings) -> None:
     if not settings.sources:
         raise InputError(_("There is no file to analyse."))
     if not 0.5 <= methods.level < 1:
-        raise InputError(_("The confidence level must be at least 0.5 and below 1."), option="--level 0.95")
+        raise InputError(
+            _("The confidence level must be at least 0.5 and below 1."), ways_out=[WayOut("level", "0.95")]
+        )
     if not FEWEST_RESAMPLES <= methods.resamples <= MOST_RESAMPLES:
         message = _("The number of resamples must be from {fewest:,} to {most:,}.")
         raise InputError(message.format(fewest=FEWEST_RESAMPLES, most=MOST_RESAMPLES))
@@ -25,4 +27,4 @@ def check(settings: Settings) -> None:
         raise InputError(_("The seed must be a whole number from 0 to {most:,}.").format(most=MOST_SEED))
     if partial and not 0 <= partial.low < partial.high <= 1:
         message = _("The range of a partial AUC must run from a lower to a higher share, both from 0 to 1.")
-        raise InputError(message, option=f"--partial {partial.focus}=0.8,1")
+        raise InputError(message, ways_out=[WayOut("partial", f"{partial.focus}=0.8,1")])

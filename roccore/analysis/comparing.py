@@ -13,7 +13,7 @@ from roccore.analysis.results import Analysis, Operating, Result
 from roccore.data.dataset import Dataset
 from roccore.data.question.cases import POSITION, Partners
 from roccore.data.samples.sample import Sample, shared_rows
-from roccore.data.table.column_names import argument
+from roccore.errors import WayOut
 from roccore.i18n import N_
 from roccore.labels import same_label
 from roccore.stats.inference import compare
@@ -46,9 +46,9 @@ class AreaTest:
         return self.partners is not None and self.partners.verdict == "unsure"
 
     @property
-    def option(self) -> str:
-        """The answers to an open question, in the command line's words."""
-        return f'--id {argument(self.paired_by or "")} | --id ""' if self.is_undecided else ""
+    def ways_out(self) -> tuple[WayOut, ...]:
+        """The answers to an open question."""
+        return (WayOut("id", self.paired_by or ""), WayOut("id", "")) if self.is_undecided else ()
 
     @property
     def without_partner(self) -> tuple[int, int] | None:

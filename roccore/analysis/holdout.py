@@ -1,14 +1,13 @@
 """The new data for a frozen threshold, read so that its classes and scores mean what they did in the first file."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from roccore.analysis.results import Result
 from roccore.data.dataset import Dataset, Library
-from roccore.data.table.column_names import argument, listed, match_column
-from roccore.errors import InputError
+from roccore.data.table.column_names import listed, match_column
+from roccore.errors import InputError, WayOut
 from roccore.i18n import _, ngettext
 from roccore.labels import label_key
 from roccore.settings import Holdout, Source
@@ -22,7 +21,7 @@ def load_new_data(library: Library, origin: Result, holdout: Holdout) -> Dataset
         # No longer a question: its answer would go to the first file.
         message = _("The threshold cannot be applied to {file}. {reason}")
         name = Path(holdout.file.path).name or _("Pasted cells")
-        raise InputError(message.format(file=name, reason=error), option=_way_out(error.option)) from error
+        raise InputError(message.format(file=name, reason=error), ways_out=_for_new_data(error.ways_out)) from error
     return dataset
 
 
@@ -46,7 +45,7 @@ def _laid_out_like(origin: Result, holdout: Holdout) -> Source:
         if holdout.second:
             raise InputError(_("The first data is in one file, so the new data must be in one too."))
         message = _("The first data is in two files, so the new data must be in two as well.")
-        raise InputError(message, option="--apply-second FILE")
+        raise InputError(message, ways_out=[WayOut("apply_second", placeholder="FILE")])
     levels = {name: words for name, words in source.levels.items() if name in (score, "")}
     return replace(
         source,
@@ -83,14 +82,16 @@ def _check_alike(origin: Result, new: Dataset) -> None:
     known = set(map(label_key, (*first.label_values, *first.source.label_rules)))
     if strange := [value for value in new.label_values if label_key(value) not in known]:
         message = _("Its truth has {new}, but the first file's has {old}. Name the classes alike in both.")
-        option = f"--label-as {argument(strange[0])}=omit" if len(new.label_values) - len(strange) > 1 else ""
-        raise InputError(message.format(new=listed(strange), old=listed(first.label_values)), option=option)
+        omit = [WayOut("label_as", "omit", key=strange[0])] if len(new.label_values) - len(strange) > 1 else []
+        raise InputError(message.format(new=listed(strange), old=listed(first.label_values)), ways_out=omit)
     if new.source.predicted and origin.sample.conversion.certain != new.sample(new.source.scores[0]).conversion.certain:
         raise InputError(_("Its confidences are on another scale than the first file's. Use one scale in both."))
 
 
-def _way_out(option: str) -> str:
+def _for_new_data(ways_out: Sequence[WayOut]) -> Iterator[WayOut]:
     """Of the options that a refusal may suggest, only these leave the first file's analysis as it is."""
-    if re.match(r"--(sheet|encoding|separator|decimal|header) ", option):
-        return "--apply-" + option[2:]
-    return option if re.match(r"--(apply-second|text|label-as|levels)\b", option) else ""
+    for way in ways_out:
+        if way.option in ("sheet", "encoding", "separator", "decimal", "header"):
+            yield WayOut(f"apply_{way.option}", *way.values, placeholder=way.placeholder)
+        elif way.option in ("apply_second", "text", "label_as", "levels"):
+            yield way

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from roccore.cli.terminal import print_message, print_output, set_encodings
 from roccore.errors import InputError
+from roccore.options.flags import as_flags
 from roccore.version import PRODUCT, VERSION
 
 _USAGE = "usage: roccore analyze FILE [options]\n\n`roccore analyze --help` lists the options."
@@ -49,5 +50,5 @@ def main(words: Sequence[str] | None = None) -> int:
 
 
 def refuse(command: str, error: InputError) -> int:
-    print_message(f"{command}: {error}" + (f" Try: {error.option}" if error.option else ""))
+    print_message(f"{command}: {error}" + (f" Try: {as_flags(error.ways_out)}" if error.ways_out else ""))
     return 2

@@ -10,7 +10,7 @@ from roccore.cli.arguments import Arguments, Parser
 from roccore.cli.notices import note, ways_out
 from roccore.cli.terminal import print_message, print_output
 from roccore.data.table.column_names import match_column
-from roccore.errors import InputError
+from roccore.errors import InputError, WayOut
 from roccore.export import FORMATS, PRESETS, ExportOptions, check_destination, export
 from roccore.i18n import LANGUAGES, set_language
 from roccore.options.kinds import split
@@ -51,7 +51,7 @@ def analyze(words: Sequence[str]) -> None:
     arguments = parser().read(words)
     set_language(arguments.get("language", "en"))
     if not arguments.files:
-        raise InputError("Name a file of labels and scores.", option="roccore analyze FILE")
+        raise InputError("Name a file of labels and scores. Try: roccore analyze FILE")
     analyzer = Analyzer()
     base, notices = _base(arguments, analyzer)
     settings = arguments.settings(base)
@@ -63,7 +63,9 @@ def analyze(words: Sequence[str]) -> None:
 
     if lines := split(arguments.get("leave_out", "")):
         if len(settings.sources) > 1 or not all(line.strip().isdecimal() for line in lines):
-            raise InputError("--leave-out takes line numbers of a single FILE.", option="--leave-out 12,40")
+            raise InputError(
+                "--leave-out takes line numbers of a single FILE.", ways_out=[WayOut("leave_out", "12,40")]
+            )
         rows = analyzer.library.load(settings.sources[0]).rows_at_lines(map(int, lines))
         settings = edits.with_rows_left_out(settings, 0, rows)
     analysis = analyzer.run(settings)
@@ -115,7 +117,9 @@ def _truth_column(analyzer: Analyzer, source: Source, wanted: str) -> str | None
 def _printed(analysis: Analysis, arguments: Arguments) -> str:
     validated = arguments.get("validate", False)
     if validated and analysis.choice_of(analysis.active.key) is None:
-        raise InputError("--validate tries a rule on resamples, so it cannot go with --threshold.", option="--cutoff")
+        raise InputError(
+            "--validate tries a rule on resamples, so it cannot go with --threshold.", ways_out=[WayOut("cutoff")]
+        )
     if form := arguments.get("rule", ""):
         from roccore.present.rule.forms import RULE_FORMS
 

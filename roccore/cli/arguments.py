@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any, NoReturn, TypeVar
 
 from roccore.cli.terminal import print_output
-from roccore.errors import InputError
+from roccore.errors import InputError, WayOut
 from roccore.options.command import NEXT_FILE
 from roccore.options.kinds import Option, only
 from roccore.options.table import (
@@ -73,7 +73,7 @@ class Parser(argparse.ArgumentParser):
         print_output(self.format_help().rstrip())
 
     def error(self, message: str) -> NoReturn:
-        raise InputError(message[0].upper() + message[1:] + ".", option="--help")
+        raise InputError(message[0].upper() + message[1:] + ".", ways_out=[WayOut("help")])
 
     def read(self, words: Sequence[str]) -> "Arguments":
         parts = [list(part) for is_break, part in groupby(self._joined(words), NEXT_FILE.__eq__) if not is_break]
@@ -151,7 +151,7 @@ class Arguments:
         other_rows = any(getattr(source, name) != getattr(saved, name) for name in _NUMBERING_ROWS)
         if saved.left_out and other_rows and not self.has("--leave-out-rows"):
             message = "The project leaves rows out by number, and with these options the numbers may mean other rows."
-            raise InputError(message, option='--leave-out-rows ""')
+            raise InputError(message, ways_out=[WayOut("leave_out_rows", "")])
         return source
 
 

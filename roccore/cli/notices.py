@@ -1,8 +1,9 @@
 """Notices in the command line's words."""
 
 from roccore.analysis import Analysis, Notice
-from roccore.data.table.column_names import argument
+from roccore.errors import WayOut
 from roccore.i18n import _
+from roccore.options.flags import as_flags
 
 
 def note(notice: Notice) -> str:
@@ -16,10 +17,10 @@ def ways_out(analysis: Analysis, notice: Notice) -> list[str]:
     dataset = analysis.datasets[key.source]
     other = "lower" if analysis.known[key].direction == "higher" else "higher"
     alone = len(dataset.source.scores) == 1 and key.score not in dataset.source.directions
-    direction = f"--direction {other if alone else argument(f'{key.score}={other}')}"
+    direction = as_flags([WayOut("direction", other if alone else f"{key.score}={other}")])
     lines = [_("If the direction is wrong, try: {option}").format(option=direction)]
     if notice.other_class is not None:
-        positive = f"--positive {argument(notice.other_class)}"
+        positive = as_flags([WayOut("positive", notice.other_class)])
         lines.append(_("If the positive class is wrong, try: {option}").format(option=positive))
     if len(analysis.datasets) > 1:
         text = _("To change {file} alone, put --and between the files, and the option right after that file.")

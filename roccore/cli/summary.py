@@ -7,6 +7,7 @@ from roccore.analysis import Analysis, Result, comparing
 from roccore.cli.notices import note, ways_out
 from roccore.cli.terminal import printable
 from roccore.i18n import _
+from roccore.options.flags import as_flags
 from roccore.present.sections import comparison_tables, curve_tables, point_tables
 from roccore.present.sheet import Sheet, cell_width
 from roccore.present.text import phrases
@@ -35,7 +36,9 @@ def summary(analysis: Analysis, *, validated: bool) -> str:
         (point_tables.fixed_rates(analysis) if analysis.settings.display.has_small_rates else None, ()),
         (curve_tables.calibration(analysis) if view == "calibration" else None, ()),
     ]
-    answers = {"comparisons": next((test.option for test in comparing.area_tests(analysis) if test.option), "")}
+    answers = {
+        "comparisons": as_flags(next((test.ways_out for test in comparing.area_tests(analysis) if test.ways_out), ()))
+    }
     for sheet, only in tables:
         if sheet:
             way_out = [f"  Try: {printable(answers[sheet.key])}"] if answers.get(sheet.key) else []

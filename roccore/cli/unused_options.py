@@ -9,7 +9,7 @@ from roccore.analysis.score_keys import with_named_keys
 from roccore.cli.arguments import Arguments
 from roccore.data.dataset import Dataset
 from roccore.data.table.column_names import listed, match_column
-from roccore.errors import InputError
+from roccore.errors import InputError, WayOut
 from roccore.export import FORMATS
 from roccore.labels import class_members
 from roccore.options.kinds import check_keys, named
@@ -29,9 +29,13 @@ def check_outputs(arguments: Arguments, destinations: Collection[str]) -> None:
     for name, (kind, example) in _NEEDED_EXPORT.items():
         if arguments.has(name) and kind not in kinds:
             flag = "--" + name.replace("_", "-")
-            raise InputError(f"{flag} shapes an exported {kind}, and none is asked for.", option=f"--export {example}")
+            raise InputError(
+                f"{flag} shapes an exported {kind}, and none is asked for.", ways_out=[WayOut("export", example)]
+            )
     if (arguments.has("at") or arguments.has("intervals")) and arguments.get("table", "thresholds") != "thresholds":
-        raise InputError("--at and --intervals shape the threshold table only.", option="--table thresholds")
+        raise InputError(
+            "--at and --intervals shape the threshold table only.", ways_out=[WayOut("table", "thresholds")]
+        )
     if arguments.has("validate") and arguments.has("rule"):
         raise InputError("--rule prints the rule alone, so it cannot go with --validate.")
 

@@ -237,9 +237,9 @@ class Library:
             dataset = self._datasets.get(_key(source), lambda: self._load(source, guessed))
         except InputError as error:
             opened = dict(self._tables.items())
-            for prefix, file in (("", source.file), ("negatives-", source.negatives), ("labels-", source.labels)):
+            for prefix, file in (("", source.file), ("negatives_", source.negatives), ("labels_", source.labels)):
                 if file and file in opened and has_guessed_encoding(file, table := opened[file][1]):
-                    add_encoding_hint(error, table, f"--{prefix}encoding")
+                    add_encoding_hint(error, table, f"{prefix}encoding")
             raise
         dataset = self._datasets.get(_key(dataset.source), lambda: dataset)
 

@@ -15,7 +15,7 @@ from roccore.data.dataset import Dataset
 from roccore.data.preview import Review
 from roccore.data.question.scores import ANY, MAX_LEVELS
 from roccore.data.table.column_names import listed, shortened
-from roccore.errors import ChoiceNeeded
+from roccore.errors import ChoiceNeeded, WayOut
 from roccore.i18n import _
 from roccore.present.text import numbers
 from roccore.settings import Source
@@ -123,7 +123,7 @@ class Outcome(QWidget):
             yield _("A curve for each"), self._setting(model=candidates[0])
             cluster = {"cluster": question.column} if question.column else {}
             yield _("One curve"), self._setting(model="", **cluster)
-        elif field == "join" and question.option.endswith('--join ""'):
+        elif field == "join" and WayOut("join", "") in question.ways_out:
             if candidates:
                 yield _("Pair by these values"), self._setting(join=",".join(candidates))
             yield _("Pair by position"), self._setting(join="")

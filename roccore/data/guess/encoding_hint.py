@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from roccore.data.table.table import Table
-from roccore.errors import InputError
+from roccore.errors import InputError, WayOut
 from roccore.i18n import _
 from roccore.settings import File
 
@@ -16,15 +16,14 @@ def has_guessed_encoding(asked: File, table: Table) -> bool:
     return asked.encoding is None and not (table.file.encoding or "utf").startswith("utf")
 
 
-def add_encoding_hint(error: InputError, table: Table, flag: str) -> None:
-    """`flag` is the option that names this table's encoding."""
+def add_encoding_hint(error: InputError, table: Table, option: str) -> None:
+    """`option` names this table's encoding."""
     texts = [*table.names, *(word for column in table.head.values() for word in column.words[:_MOST_WORDS])]
     if quoted := [text for text in texts if not text.isascii() and text[:50] in str(error)]:
         encoding = table.file.encoding or ""
         hint = _("The encoding of {name} was guessed to be {encoding}. If these letters look wrong, choose another.")
         error.args = (f"{error} {hint.format(name=table.name, encoding=encoding)}",)
-        option = f"{flag} {'|'.join(_rivals(quoted, encoding)) or 'NAME'}"
-        error.option = f"{option}, or {error.option}" if error.option else option
+        error.ways_out = (WayOut(option, *_rivals(quoted, encoding), placeholder="NAME"), *error.ways_out)
 
 
 def _rivals(texts: Sequence[str], encoding: str) -> Iterator[str]:

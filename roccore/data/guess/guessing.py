@@ -7,9 +7,8 @@ import numpy as np
 
 from roccore.data.guess import names
 from roccore.data.guess.roles import Roles
-from roccore.data.table.column_names import argument
 from roccore.data.table.table import Table
-from roccore.errors import ChoiceNeeded, InputError
+from roccore.errors import ChoiceNeeded, InputError, WayOut
 from roccore.i18n import _
 from roccore.labels import fold
 from roccore.settings import Source
@@ -38,7 +37,7 @@ def other_layout(source: Source, roles: Roles) -> Source | None:
         ),
         field="counts",
         candidates=pair,
-        option=f"--counts {argument(','.join(pair))} | --class-columns {argument(','.join(pair))}",
+        ways_out=[WayOut("counts", ",".join(pair)), WayOut("class_columns", ",".join(pair))],
     )
 
 
@@ -70,5 +69,5 @@ def ask_about_frequency(table: Table, roles: Roles, label: str, score: str, take
             field="frequency",
             candidates=counts,
             column=counts[0],
-            option=f'--frequency {argument(counts[0])} | --frequency ""',
+            ways_out=[WayOut("frequency", counts[0]), WayOut("frequency", "")],
         )

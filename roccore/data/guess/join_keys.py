@@ -10,10 +10,10 @@ from roccore.data.guess import names
 from roccore.data.guess.profiles import Profile
 from roccore.data.samples.account import Gap, Rows, gaps_where
 from roccore.data.table.categories import distinct
-from roccore.data.table.column_names import argument, find_column, line_of, listed, match_column
+from roccore.data.table.column_names import find_column, line_of, listed, match_column
 from roccore.data.table.keys import key_codes
 from roccore.data.table.table import Table
-from roccore.errors import ChoiceNeeded
+from roccore.errors import ChoiceNeeded, WayOut
 from roccore.i18n import _, ngettext
 from roccore.labels import positive_class
 
@@ -77,7 +77,7 @@ def likely_key(scores: Table, labels: Table) -> str:
         message.format(columns=listed(unsure or moved)),
         field="join",
         candidates=unsure or moved,
-        option=f'--join {argument(",".join(unsure or moved))} | --join ""',
+        ways_out=[WayOut("join", ",".join(unsure or moved)), WayOut("join", "")],
     )
 
 
@@ -104,7 +104,7 @@ def _check_strange_keys(scores: Table, labels: Table) -> None:
         raise ChoiceNeeded(
             message.format(scores=scores.name, one=listed([one]), labels=labels.name, other=listed([other])),
             field="join",
-            option='--join ""',
+            ways_out=[WayOut("join", "")],
         )
 
 
@@ -226,7 +226,7 @@ def by_position(scores: Table, labels: Table) -> Match:
             message.format(scores=scores.name, score_rows=scores.rows, labels=labels.name, label_rows=labels.rows),
             field="join",
             candidates=[name for name in scores.names if name in labels.names],
-            option="--join COL",
+            ways_out=[WayOut("join", placeholder="COL")],
         )
     return Match()
 
@@ -297,7 +297,7 @@ def by_keys(scores: Table, labels: Table, keys: Keys) -> Match:
             message.format(column=key, scores=scores.name, labels=labels.name),
             field="join",
             column=key,
-            option="--join COL",
+            ways_out=[WayOut("join", placeholder="COL")],
         )
 
     notices = []

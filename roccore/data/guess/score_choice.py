@@ -18,9 +18,9 @@ from roccore.data.guess.evidence import ASK, MARGIN
 from roccore.data.guess.roles import Roles
 from roccore.data.question.layouts import Layout
 from roccore.data.table import list_cells, ranked_lists
-from roccore.data.table.column_names import argument, find_column, listed, match_column
+from roccore.data.table.column_names import find_column, listed, match_column
 from roccore.data.table.table import Column, Table
-from roccore.errors import ChoiceNeeded, InputError
+from roccore.errors import ChoiceNeeded, InputError, WayOut, together
 from roccore.i18n import _
 from roccore.settings import Source
 
@@ -246,16 +246,19 @@ def _check_plain_score(
         message = _("“{score}” is named after “{other}”, which is not the true class. Which column is the score?")
         likely = sorted(candidates, key=lambda name: name in foreign)
         raise ChoiceNeeded(
-            message.format(score=score, other=foreign[score]), field="scores", candidates=likely, option="--score COL"
+            message.format(score=score, other=foreign[score]),
+            field="scores",
+            candidates=likely,
+            ways_out=[WayOut("score", placeholder="COL")],
         )
     if (value := _class_named_by(score, classes)) not in (None, positive):
         message = _("“{score}” is the column for the class “{value}”, but the positive class is “{positive}”.")
+        flipped = together(WayOut("score", score), WayOut("direction", "lower"))
         raise ChoiceNeeded(
             message.format(score=score, value=value, positive=positive),
             field="positive",
             candidates=[str(value)],
-            option=f"--positive {argument(str(value))}"
-            + (f" | --score {argument(score)} --direction lower" if len(classes) == 2 else ""),
+            ways_out=[WayOut("positive", str(value)), *([flipped] if len(classes) == 2 else [])],
         )
 
 
@@ -270,7 +273,12 @@ def check_merged_class(score: str, positive: str, classes: Mapping[str, str], co
         message = _(
             "{columns} each cover only a part of the positive class. Add a column with their sum, or choose one."
         )
-        raise ChoiceNeeded(message.format(columns=listed(own)), field="scores", candidates=own, option="--score COL")
+        raise ChoiceNeeded(
+            message.format(columns=listed(own)),
+            field="scores",
+            candidates=own,
+            ways_out=[WayOut("score", placeholder="COL")],
+        )
 
 
 def no_score(table: Table, taken: Collection[str]) -> InputError:
@@ -283,7 +291,7 @@ def no_score(table: Table, taken: Collection[str]) -> InputError:
         message.format(file=table.name, columns=listed(others, 30)),
         field="scores",
         candidates=others,
-        option="--score COL",
+        ways_out=[WayOut("score", placeholder="COL")],
     )
 
 
@@ -296,7 +304,7 @@ def _logits_or_scores(columns: Sequence[str]) -> ChoiceNeeded:
         message.format(columns=listed(columns, 4)),
         field="scores",
         candidates=[SOFTMAX, *columns[:3]],
-        option=f"--score {SOFTMAX}",
+        ways_out=[WayOut("score", SOFTMAX)],
     )
 
 
@@ -307,5 +315,5 @@ def _which_probability(columns: Sequence[str], positive: str | None) -> ChoiceNe
         ),
         field="scores",
         candidates=columns,
-        option=f"--score {'|'.join(map(argument, columns))}",
+        ways_out=[WayOut("score", *columns)],
     )

@@ -11,9 +11,9 @@ from roccore.data.guess.profiles import FEW
 from roccore.data.guess.roles import Roles
 from roccore.data.question.truth import classes_in, usual_positive
 from roccore.data.table.categories import categories, distinct, word_counts
-from roccore.data.table.column_names import argument, listed
+from roccore.data.table.column_names import listed
 from roccore.data.table.table import Column, Table
-from roccore.errors import ChoiceNeeded, InputError
+from roccore.errors import ChoiceNeeded, InputError, WayOut
 from roccore.i18n import _, ngettext
 from roccore.labels import fold
 
@@ -97,7 +97,7 @@ def _which_truth(table: Table, likely: Sequence[str]) -> ChoiceNeeded:
     if others := likely[_COUNTED:]:
         answers += ", " + listed(others, 8)
     message = _("Which column holds the true class? It could be: {columns}.").format(columns=answers)
-    return ChoiceNeeded(message, field="label", candidates=likely, option=f"--label {argument(likely[0])}")
+    return ChoiceNeeded(message, field="label", candidates=likely, ways_out=[WayOut("label", likely[0])])
 
 
 def no_truth(table: Table, roles: Roles, ranks: Mapping[str, int], likely: Sequence[str]) -> InputError:
@@ -108,7 +108,9 @@ def no_truth(table: Table, roles: Roles, ranks: Mapping[str, int], likely: Seque
     if len(table.names) == 1:
         message = _("{file} has one column, and so no true class. Add a file with the other class, or with the labels.")
         return ChoiceNeeded(
-            message.format(file=table.name), field="negatives", option="--negatives FILE2 | --labels FILE2"
+            message.format(file=table.name),
+            field="negatives",
+            ways_out=[WayOut("negatives", placeholder="FILE2"), WayOut("labels", placeholder="FILE2")],
         )
     if pair:
         message = _("No column holds a true class. Is a row positive when “{one}” and “{other}” are equal?")
@@ -116,12 +118,12 @@ def no_truth(table: Table, roles: Roles, ranks: Mapping[str, int], likely: Seque
             message.format(one=pair[0], other=pair[1]),
             field="same",
             candidates=pair,
-            option=f"--same {argument(','.join(pair))}",
+            ways_out=[WayOut("same", ",".join(pair))],
         )
     message = _("No column of {file} clearly holds a true class. Its columns are: {columns}.")
     return ChoiceNeeded(
         message.format(file=table.name, columns=listed(table.names, 30)),
         field="label",
         candidates=list(ranks) or table.names,
-        option="--label COL",
+        ways_out=[WayOut("label", placeholder="COL")],
     )

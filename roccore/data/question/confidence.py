@@ -14,9 +14,9 @@ from roccore.data.question.scores import Values, may_be_confidence, span
 from roccore.data.question.truth import Labels, Truth, usual_positive
 from roccore.data.samples.account import Rows, gaps_where
 from roccore.data.table.categories import Categories, categories, recode
-from roccore.data.table.column_names import argument, listed
+from roccore.data.table.column_names import listed
 from roccore.data.table.table import Column
-from roccore.errors import ChoiceNeeded
+from roccore.errors import ChoiceNeeded, WayOut
 from roccore.i18n import _
 from roccore.labels import as_number, label_key, polarity
 
@@ -74,7 +74,7 @@ def is_confidence(score: str, numbers: NDArray[Any], predicted: str, codes: Rows
         field="predicted",
         candidates=[predicted],
         column=score,
-        option=f'--predicted {argument(predicted)} | --predicted ""',
+        ways_out=[WayOut("predicted", predicted), WayOut("predicted", "")],
     )
 
 
@@ -106,7 +106,9 @@ def convert(
     low, high = span(numbers)
     if low < 0:
         message = _("“{score}” has values below zero, so it cannot be a confidence.")
-        raise ChoiceNeeded(message.format(score=score), field="predicted", column=score, option='--predicted ""')
+        raise ChoiceNeeded(
+            message.format(score=score), field="predicted", column=score, ways_out=[WayOut("predicted", "")]
+        )
     if one := certainty(low, high):
         notice = _(
             "“{score}” is the confidence in the class that “{column}” predicts. "

@@ -15,7 +15,7 @@ from roccore.data.table.categories import Categories
 from roccore.data.table.column_names import find_column
 from roccore.data.table.keys import key_codes
 from roccore.data.table.table import Table
-from roccore.errors import ChoiceNeeded, InputError
+from roccore.errors import ChoiceNeeded, InputError, WayOut
 from roccore.i18n import _
 from roccore.labels import fold, label_key
 from roccore.settings import File, Source
@@ -81,7 +81,9 @@ def arrange(source: Source, tables: Sequence[Table], serials: Hashable) -> Layou
     if len(chosen) > 1:
         raise InputError(_("More than one layout was given for the truth. Choose one."))
     if source.join and source.labels is None:
-        raise InputError(_("A key column needs a second file with the labels."), option="--labels FILE2")
+        raise InputError(
+            _("A key column needs a second file with the labels."), ways_out=[WayOut("labels", placeholder="FILE2")]
+        )
     layout = chosen[0](source, *tables) if chosen else Layout(tables[0], {name: name for name in tables[0].names})
     key = layout_key(replace(source, **layout.settled), serials)  # type: ignore[arg-type]
     return replace(layout, sources=tuple(tables), key=key)

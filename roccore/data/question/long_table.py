@@ -13,9 +13,9 @@ from roccore.data.question.sampler import Sampler
 from roccore.data.samples.account import Mask
 from roccore.data.table.categories import Categories, categories, distinct, word_counts
 from roccore.data.table.column import Column
-from roccore.data.table.column_names import argument, listed, match_column
+from roccore.data.table.column_names import listed, match_column
 from roccore.data.table.table import Table
-from roccore.errors import ChoiceNeeded
+from roccore.errors import ChoiceNeeded, WayOut, together
 from roccore.i18n import _, ngettext
 from roccore.settings import Source
 
@@ -177,7 +177,7 @@ def _question(column: str, partners: Partners) -> ChoiceNeeded:
         field="model",
         candidates=[column],
         column="".join(cluster),  # the cluster of a single curve
-        option=f'--model {argument(column)} | --model ""' + "".join(f" --cluster {argument(one)}" for one in cluster),
+        ways_out=[WayOut("model", column), together(WayOut("model", ""), *(WayOut("cluster", one) for one in cluster))],
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from roccore.data.table.column_names import line_of
 from roccore.data.table.numbers import MISSING_CODES
 from roccore.data.table.table import Column, Table
-from roccore.errors import ChoiceNeeded
+from roccore.errors import ChoiceNeeded, WayOut
 from roccore.i18n import _
 from roccore.settings import PercentRule
 
@@ -46,7 +46,7 @@ def on_one_scale(table: Table, column: Column, rule: PercentRule | None) -> Colu
         field="percent",
         candidates=rules,
         column=column.name,
-        option=f"--percent {'|'.join(rules)}",
+        ways_out=[WayOut("percent", *rules)],
     )
 
 

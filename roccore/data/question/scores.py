@@ -16,9 +16,9 @@ from roccore.data.question.conversion import AS_IT_IS, Cell, Conversion, spellin
 from roccore.data.question.percentages import on_one_scale
 from roccore.data.samples.account import Gap, Mask, gaps_where
 from roccore.data.table.categories import blocks, categories, recode, word_counts
-from roccore.data.table.column_names import argument, line_of, listed
+from roccore.data.table.column_names import line_of, listed
 from roccore.data.table.table import Column, Table
-from roccore.errors import ChoiceNeeded
+from roccore.errors import ChoiceNeeded, WayOut, together
 from roccore.i18n import _, ngettext
 from roccore.labels import fold, label_key
 from roccore.settings import PercentRule, TextRule
@@ -104,7 +104,11 @@ def _codes_as_text(
             field="text_rules",
             candidates=texts,
             column=column.name,
-            option=" ".join(f"--text={code}=omit|{'highest' if code > 0 else 'lowest'}" for code in unruled),
+            ways_out=[
+                together(
+                    *(WayOut("text", "omit", "highest" if code > 0 else "lowest", key=str(code)) for code in unruled)
+                )
+            ],
         )
     places = np.full(len(column), -1, np.int32) if column.codes is None else column.codes.astype(np.int32)
     for place, code in enumerate(codes, len(column.words)):
@@ -159,7 +163,7 @@ def _with_text(
             field="text_rules",
             candidates=texts,
             column=column.name,
-            option=f"--text {argument(texts[0] if len(texts) < 4 else ANY)}=lowest|highest|omit",
+            ways_out=[WayOut("text", "lowest", "highest", "omit", key=texts[0] if len(texts) < 4 else ANY)],
         )
 
     notices = []
@@ -195,7 +199,9 @@ def _ranks(column: Column, levels: Sequence[str], rules: Mapping[str, TextRule],
         message = _("“{column}” holds text, not scores: its first value is “{text}”. Choose another column.")
         text = column.text(int(np.argmin(column.missing())))
         raise ChoiceNeeded(
-            message.format(column=column.name, text=listed([text])), field="scores", option="--score COL"
+            message.format(column=column.name, text=listed([text])),
+            field="scores",
+            ways_out=[WayOut("score", placeholder="COL")],
         )
     if not levels and column.ordered:
         levels = column.words
@@ -227,7 +233,7 @@ def _ranks(column: Column, levels: Sequence[str], rules: Mapping[str, TextRule],
             field="levels",
             candidates=order,
             column=column.name,
-            option=f"--levels {argument(','.join(order))}",
+            ways_out=[WayOut("levels", ",".join(order))],
         )
     numbers = recode(found.codes, ranks)
     missing = found.codes < 0

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from roccore.data.guess import names
 from roccore.data.samples.account import Gap, Rows, gaps_where
 from roccore.data.table.categories import Categories, categories, recode, word_counts
-from roccore.data.table.column_names import argument, listed
+from roccore.data.table.column_names import listed
 from roccore.data.table.numbers import MISSING_CODES
 from roccore.data.table.table import Column
-from roccore.errors import ChoiceNeeded
+from roccore.errors import ChoiceNeeded, WayOut
 from roccore.i18n import _
 from roccore.labels import as_number, class_members, class_name, label_key, polarity, positive_class
 from roccore.settings import LabelRule
@@ -62,7 +62,11 @@ def read_labels(column: Column) -> Labels:
     found = classes_in(column)
     if found is None:
         message = _("“{column}” has more than {limit:,} different values, so it cannot be the true class.")
-        raise ChoiceNeeded(message.format(column=column.name, limit=MAX_CLASSES), field="label", option="--label COL")
+        raise ChoiceNeeded(
+            message.format(column=column.name, limit=MAX_CLASSES),
+            field="label",
+            ways_out=[WayOut("label", placeholder="COL")],
+        )
     return Labels.of(column.name, found)
 
 
@@ -209,8 +213,8 @@ def _name(members: Sequence[str], found: Categories) -> str:
     return class_name(in_order, found.values)
 
 
-def _positive_option(classes: tuple[str, ...]) -> str:
-    return "--positive " + ("|".join(map(argument, classes)) if len(classes) <= _MOST_ANSWERS else "VALUE")
+def _naming_positive(classes: tuple[str, ...]) -> WayOut:
+    return WayOut("positive", *(classes if len(classes) <= _MOST_ANSWERS else ()), placeholder="VALUE")
 
 
 def one_class(column: str, classes: tuple[str, ...]) -> ChoiceNeeded:
@@ -228,7 +232,7 @@ def no_such_class(column: str, wanted: str, classes: tuple[str, ...]) -> ChoiceN
         field="positive",
         candidates=classes,
         column=column,
-        option=_positive_option(classes),
+        ways_out=[_naming_positive(classes)],
     )
 
 
@@ -255,7 +259,7 @@ def positive_needed(labels: Labels, kept: Sequence[str], answers: Sequence[Seque
         field="positive",
         candidates=candidates,
         column=labels.name,
-        option=_positive_option(candidates),
+        ways_out=[_naming_positive(candidates)],
     )
 
 
@@ -284,7 +288,7 @@ def too_many_classes(column: str, classes: tuple[str, ...]) -> ChoiceNeeded:
             field="positive",
             candidates=classes,
             column=column,
-            option=_positive_option(classes),
+            ways_out=[_naming_positive(classes)],
         )
     message = _(
         "Besides “{one}” and “{other}”, “{column}” holds: {values}. Make each positive or negative, or leave it out."
@@ -294,5 +298,5 @@ def too_many_classes(column: str, classes: tuple[str, ...]) -> ChoiceNeeded:
         field="label_rules",
         candidates=extra,
         column=column,
-        option=f"--label-as {argument(extra[0])}=positive|negative|omit",
+        ways_out=[WayOut("label_as", "positive", "negative", "omit", key=extra[0])],
     )

@@ -1,6 +1,5 @@
 """Getting at a file, and saying plainly why that failed."""
 
-import shlex
 import stat
 import zlib
 from collections.abc import Iterator, Sequence
@@ -12,7 +11,7 @@ import pyarrow as pa
 
 from roccore.data.table import limits
 from roccore.data.table.table import display_name
-from roccore.errors import ChoiceNeeded, InputError
+from roccore.errors import ChoiceNeeded, InputError, WayOut
 from roccore.i18n import _
 from roccore.settings import File
 
@@ -97,5 +96,5 @@ def choose_sheet(file: File, sheets: Sequence[str]) -> str:
         message.format(name=display_name(file), sheet=file.sheet, sheets=", ".join(sheets)),
         field="sheet",
         candidates=sheets,
-        option=f"--sheet {shlex.quote(sheets[0])}" if sheets else "",
+        ways_out=[WayOut("sheet", sheet) for sheet in sheets[:1]],
     )

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from roccore.data.readers.total_rows import is_a_case
 from roccore.data.table.numbers import MISSING, MISSING_AMONG_NUMBERS, is_number
-from roccore.errors import ChoiceNeeded
+from roccore.errors import ChoiceNeeded, WayOut
 from roccore.i18n import _
 
 Row = Sequence[str]  # trimmed cells
@@ -115,7 +115,7 @@ def find_outline(rows: Sequence[Row], lines: Sequence[int], header_line: int | N
     if header_line:
         if header_line not in lines or is_empty(rows[lines.index(header_line)]):
             message = _("Line {line} holds no column names. Give the line that does, or 0 if there is none.")
-            raise ChoiceNeeded(message.format(line=header_line), field="header", option="--header 1")
+            raise ChoiceNeeded(message.format(line=header_line), field="header", ways_out=[WayOut("header", "1")])
         header = lines.index(header_line)
         return _under(header, rows, Body(rows[header + 1 :]))
     body = Body(rows[:SAMPLE_ROWS])
@@ -230,7 +230,7 @@ def _numbers_the_columns(row: Row, line: int, body: Body) -> bool:
         message.format(line=line, cells=", ".join(names[:5])),
         field="header",
         candidates=(str(line), "0"),
-        option=f"--header {line}",
+        ways_out=[WayOut("header", str(line))],
     )
 
 

@@ -13,7 +13,7 @@ from roccore.data.table.arrow import Arrow
 from roccore.data.table.cell_texts import as_texts
 from roccore.data.table.column import Column, Words, code_type, narrowed
 from roccore.data.table.numbers import Mark, Marks
-from roccore.errors import ChoiceNeeded
+from roccore.errors import ChoiceNeeded, WayOut
 from roccore.i18n import _
 from roccore.tasks import checkpoint
 
@@ -64,7 +64,9 @@ class CellReader:
                 "In column “{column}”, {cell} can be read with a decimal mark or with a thousands separator. "
                 "Say whether the decimal mark is a comma or a point."
             ).format(column=self.name, cell=unsure)
-            raise ChoiceNeeded(message, field="decimal", candidates=(",", "."), column=self.name, option="--decimal ,")
+            raise ChoiceNeeded(
+                message, field="decimal", candidates=(",", "."), column=self.name, ways_out=[WayOut("decimal", ",")]
+            )
 
     def _read_texts(self, texts: Arrow) -> Column:
         texts = arrow.call("utf8_trim_whitespace", texts)

@@ -20,13 +20,6 @@ def shortened(text: str) -> str:
     return text if len(text) <= 18 else f"{text[:9]}…{text[-8:]}"
 
 
-def argument(text: str) -> str:
-    """Text as it is typed in a shell, for the way out that a message shows."""
-    import shlex
-
-    return text if text.isalnum() else shlex.quote(text)
-
-
 def match_column(names: Sequence[str], wanted: str) -> str | None:
     """By exact name, else by name in any case, else by number from 1."""
     if wanted in names:

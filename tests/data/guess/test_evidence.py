@@ -13,6 +13,7 @@ from sklearn.metrics import roc_auc_score
 from roccore.data.dataset import Library
 from roccore.data.table.table import HEAD_ROWS
 from roccore.errors import ChoiceNeeded, InputError
+from roccore.options.flags import as_flags
 from roccore.settings import File, Source
 
 RANDOM = np.random.default_rng(11)
@@ -85,7 +86,7 @@ def test_rival_truths_are_asked_about_with_their_counts(table, first, values, se
     asked = question(table, {first: values, second: Y, "score": P})
     assert asked.candidates == ((second, first) if second in ("survived", "died") else (first, second))
     assert f"“{second}” (20 rows of 0, 20 rows of 1)" in str(asked)
-    assert asked.option == f"--label {shlex.quote(asked.candidates[0])}"
+    assert as_flags(asked.ways_out) == f"--label {shlex.quote(asked.candidates[0])}"
 
 
 @pytest.mark.parametrize("name", ["marital_status", "baseline_complete"])
@@ -180,13 +181,13 @@ def test_a_pair_of_logits_gives_their_softmax(table, classes, columns):
 def test_what_may_be_logits_is_asked_about_and_the_way_out_is_right(table, columns):
     truth = np.array(columns)[Y] if columns[0] == "ham" else Y
     data = {"label": truth} | dict(zip(columns, LOGITS.T, strict=True))
-    assert question(table, data).option == "--score softmax"
+    assert as_flags(question(table, data).ways_out) == "--score softmax"
     assert auc(table(data, scores=("softmax",))) == AUC
 
 
 def test_logits_that_name_none_of_the_classes(table):
     data = {"label": Y, "logit_dog": LOGITS[:, 1], "logit_cat": LOGITS[:, 0]}
-    assert question(table, data).option == "--score softmax"
+    assert as_flags(question(table, data).ways_out) == "--score softmax"
     assert question(table, data, scores=("softmax",)).candidates == ("softmax(logit_dog)", "softmax(logit_cat)")
     assert auc(table(data, scores=("softmax(logit_dog)",))) == AUC
 
@@ -257,7 +258,7 @@ def test_probabilities_of_unknown_classes_are_asked_about(table, classes, column
 
 def test_the_probability_of_the_negative_class_alone(table):
     asked = question(table, {"label": Y, "prob_0": 1 - P})
-    assert asked.option == "--positive 0 | --score prob_0 --direction lower"
+    assert as_flags(asked.ways_out) == "--positive 0 | --score prob_0 --direction lower"
     assert auc(table({"label": Y, "prob_0": 1 - P}, positive="0")) == AUC
 
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from roccore.data.question.scores import missing_codes
 from roccore.errors import ChoiceNeeded
+from roccore.options.flags import as_flags
 
 MARKER = [3.1, 4.0, 4.4, 5.2, 4.9, 6.3, 7.0, 7.7]
 PROBABILITIES = [0.31, 0.4, 0.44, 0.52, 0.49, 0.63, 0.7, 0.77]
@@ -40,7 +41,7 @@ def test_every_code_is_asked_about_at_once(load, pairs, measured, codes):
     with pytest.raises(ChoiceNeeded) as asked:
         load(lines)
     assert asked.value.candidates == tuple(map(str, sorted(set(codes))))
-    rules = {part.split("=")[1]: "omit" for part in asked.value.option.split()}
+    rules = {part.split("=")[1]: "omit" for part in as_flags(asked.value.ways_out).split()}
     assert [score for _label, score in pairs(load(lines, text_rules=rules))] == [x for x in measured if x == x]
 
 

@@ -6,6 +6,7 @@ from roccore.analysis.rows import columns_as_written
 from roccore.data.dataset import Library
 from roccore.data.readers.text import stream
 from roccore.errors import ChoiceNeeded
+from roccore.options.flags import as_flags
 from roccore.settings import File, Source
 
 MIXED = "label,score 0,7% 0,7 1,33.3% 1,33.3 1,NA"
@@ -14,7 +15,7 @@ MIXED = "label,score 0,7% 0,7 1,33.3% 1,33.3 1,NA"
 def test_a_plain_number_beside_percentages_is_a_question(load):
     with pytest.raises(ChoiceNeeded, match="7% on line 2, 7 on line 3") as asked:
         load(MIXED)
-    assert asked.value.option == "--percent ignore|divide"
+    assert as_flags(asked.value.ways_out) == "--percent ignore|divide"
     with pytest.raises(ChoiceNeeded) as asked:
         load("label,score 0,10% 0,0.2 1,70%")
     assert asked.value.candidates == ("divide", "ignore")
@@ -66,8 +67,8 @@ def test_a_question_that_quotes_guessed_text_offers_the_right_encoding(tmp_path,
     path.write_bytes(f"label,score\n{first},0.1\n{first},0.4\n{second},0.35\n{second},0.8\n".encode(encoding))
     with pytest.raises(ChoiceNeeded, match="was guessed") as asked:
         Library().load(Source(File(str(path))))
-    assert asked.value.option.startswith("--encoding ")
-    assert first in str(asked.value) or encoding in asked.value.option
+    assert as_flags(asked.value.ways_out).startswith("--encoding ")
+    assert first in str(asked.value) or encoding in as_flags(asked.value.ways_out)
     assert Library().load(Source(File(str(path), encoding=encoding), positive=second)).classes.count(first) == 1
 
 
@@ -83,4 +84,4 @@ def test_other_questions_say_nothing_of_encodings(tmp_path, text, encoding, give
     (tmp_path / "a.csv").write_bytes(text.encode(encoding))
     with pytest.raises(ChoiceNeeded) as asked:
         Library().load(Source(File(str(tmp_path / "a.csv"), encoding=given)))
-    assert "encoding" not in f"{asked.value} {asked.value.option}"
+    assert "encoding" not in f"{asked.value} {as_flags(asked.value.ways_out)}"

@@ -8,6 +8,7 @@ import roccore
 from roccore.data.dataset import Library
 from roccore.errors import ChoiceNeeded
 from roccore.labels import class_members, class_name
+from roccore.options.flags import as_flags
 
 
 def table(values, name="label"):
@@ -32,7 +33,11 @@ def positive_values(dataset):
 def test_one_and_two_under_a_condition_are_a_question(load, name):
     with pytest.raises(ChoiceNeeded) as asked:
         load(table(["2", "1.0"], name), label=name)
-    assert (asked.value.field, asked.value.candidates, asked.value.option) == ("positive", ("2", "1"), "--positive 2|1")
+    assert (asked.value.field, asked.value.candidates, as_flags(asked.value.ways_out)) == (
+        "positive",
+        ("2", "1"),
+        "--positive 2|1",
+    )
     assert "“2” gives 1 positive and 2 negative. “1” gives 2 positive and 1 negative." in str(asked.value)
     assert load(table(["2", "1.0"], name), label=name, positive="1").sample("score").positives == 2
 

@@ -14,6 +14,7 @@ import pytest
 from roccore.data.readers.sheets import workbook
 from roccore.data.table.keys import key_codes
 from roccore.errors import ChoiceNeeded, InputError
+from roccore.options.flags import as_flags
 
 COMPANIES = "name,default,score\nShell,0,3.1\nBP,0,4.0\nEni,0,4.4\nExxon,0,5.2\nRepsol,1,4.9\nOMV,1,6.3\nGalp,1,7.0\n"
 
@@ -171,7 +172,7 @@ def test_an_older_encoding_that_shows_only_late_is_asked_about(opened, cells):
     content = ("y,s\n" + "positif,0.5\n" * 1000 + "négatif,0.25\n").encode("cp1252")
     with pytest.raises(ChoiceNeeded) as asked:
         opened(content).fetch(["y"])
-    assert asked.value.option == "--encoding cp1252"
+    assert as_flags(asked.value.ways_out) == "--encoding cp1252"
     assert cells(opened(content, encoding="cp1252"))["y"][-1] == "négatif"
 
 

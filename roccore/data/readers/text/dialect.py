@@ -11,7 +11,7 @@ from roccore.data.readers.text.records import NO_SEPARATOR, Records, Syntax
 from roccore.data.table import limits
 from roccore.data.table.numbers import MISSING, is_number
 from roccore.data.table.table import SkipKind, display_name
-from roccore.errors import ChoiceNeeded
+from roccore.errors import ChoiceNeeded, WayOut
 from roccore.i18n import _
 from roccore.settings import File
 
@@ -102,7 +102,10 @@ def _separator(sample: bytes, file: File) -> str:
         if len(separator.encode(errors="replace")) != 1 or not separator.isascii() or separator in '"\r\n\0':
             message = _("“{separator}” cannot separate columns. Give one character, or “tab” or “space”.")
             raise ChoiceNeeded(
-                message.format(separator=separator), field="separator", candidates=SEPARATORS, option="--separator ';'"
+                message.format(separator=separator),
+                field="separator",
+                candidates=SEPARATORS,
+                ways_out=[WayOut("separator", ";")],
             )
         return separator
     if (declared := _DECLARED.match(sample)) and declared[1].isascii():
@@ -174,7 +177,7 @@ def _is_one_column(lines: list[str], file: File) -> bool:
         "In {name}, “{line}” can be one number with a decimal comma, or two columns. "
         "Say whether the decimal mark is a comma or a point."
     ).format(name=display_name(file), line=values[0])
-    raise ChoiceNeeded(message, field="decimal", candidates=(",", "."), option="--decimal ,")
+    raise ChoiceNeeded(message, field="decimal", candidates=(",", "."), ways_out=[WayOut("decimal", ",")])
 
 
 def _usual_width(rows: Sequence[Row]) -> int:

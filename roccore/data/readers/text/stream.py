@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from roccore.data.table import limits
 from roccore.data.table.table import display_name
-from roccore.errors import ChoiceNeeded, InputError
+from roccore.errors import ChoiceNeeded, InputError, WayOut
 from roccore.i18n import _
 from roccore.settings import File
 from roccore.tasks import checkpoint
@@ -101,4 +101,6 @@ class TextStream:
 
 
 def _ask_for_encoding(message: str) -> ChoiceNeeded:
-    return ChoiceNeeded(message, field="encoding", candidates=_COMMON_ENCODINGS, option="--encoding cp1252")
+    return ChoiceNeeded(
+        message, field="encoding", candidates=_COMMON_ENCODINGS, ways_out=[WayOut("encoding", "cp1252")]
+    )

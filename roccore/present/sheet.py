@@ -1,11 +1,13 @@
 """A small table, described once for the screen, the clipboard, the summary, the workbook and the report."""
 
+import dataclasses
 import unicodedata
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from roccore.present.text import numbers
+from roccore.settings import Settings
 
 Value = str | int | float | None  # None is an empty cell; NaN is an undefined value
 Kind = Literal["text", "threshold", "count", "rate", "number", "limit", "p"]
@@ -61,6 +63,8 @@ class Sheet:
     rows: Sequence[Sequence[Value]]
     note: str = ""  # names the method
     hints: Sequence[str] = ()  # a tooltip for each row
+    # What a click on each row does.
+    edits: Sequence[Callable[[Settings], Settings]] = dataclasses.field(default=(), compare=False)
 
     def keyed_rows(self) -> list[list[Value]]:
         """The cells as programs read them, the same in every language."""

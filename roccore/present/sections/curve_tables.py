@@ -1,8 +1,9 @@
 """Tables about whole curves. They take passes over the data, so the window asks for them in the background."""
 
 from dataclasses import replace
+from functools import partial as bind
 
-from roccore.analysis import Analysis, Result
+from roccore.analysis import Analysis, Result, edits
 from roccore.data.table.column_names import listed
 from roccore.i18n import _
 from roccore.present.fields import (
@@ -62,7 +63,14 @@ def summary(analysis: Analysis) -> Sheet:
             Field("partial_auc_standardised", _("Partial AUC, McClish"), "rate"),
         ]
     note = _("AUC interval: {method}.").format(method=method_names(intervals))
-    return Sheet("summary", _("Summary"), [*fields, *point_fields(analysis)], rows, note)
+    return Sheet(
+        "summary",
+        _("Summary"),
+        [*fields, *point_fields(analysis)],
+        rows,
+        note,
+        edits=[bind(edits.activated, key=result.key) for result in results],
+    )
 
 
 def area(analysis: Analysis, result: Result | None = None) -> Sheet:

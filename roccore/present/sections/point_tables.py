@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import partial
 
-from roccore.analysis import Analysis, Operating, point_intervals
+from roccore.analysis import Analysis, Operating, edits, point_intervals
 from roccore.i18n import _
 from roccore.present.fields import (
     RATES,
@@ -74,6 +75,10 @@ def measures(
     )
 
 
+def measures_so_far(analysis: Analysis) -> Sheet:
+    return measures(analysis, waiting=not point_intervals.ready(analysis))
+
+
 def _lines(notes: Iterable[str]) -> str:
     return "\n".join(dict.fromkeys(filter(None, notes)))
 
@@ -113,6 +118,7 @@ def pins(analysis: Analysis) -> Sheet | None:
         [Field("pin", _("Pin")), Field("score", _("Score")), *point_fields(analysis)],
         [[pin.name, at.result.name, *point_values(analysis, at)] for pin, at in pinned],
         hints=[f"{pin.name}\n{at.condition}" for pin, at in pinned],
+        edits=[partial(edits.at_pin, pin=pin) for pin, _at in pinned],
     )
 
 
@@ -163,4 +169,5 @@ def fixed_rates(analysis: Analysis) -> Sheet:
         _("Intervals: {method}. A rate that rests on fewer than {count} errors is marked.").format(
             method=method_names(row.interval for row in found) or _("undefined"), count=ENOUGH_ERRORS
         ),
+        edits=[partial(edits.with_rule, cutoff=f"max-fpr={row.fpr}") for row in found],
     )

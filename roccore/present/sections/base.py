@@ -1,0 +1,84 @@
+"""What a section declares. Every output is a loop over these declarations."""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from roccore.analysis import Analysis, Result
+from roccore.present.sheet import Sheet
+from roccore.settings import Settings
+
+Json = dict[str, Any]
+MakeSheet = Callable[[Analysis], Sheet | None]
+Output = Literal["window", "files", "report"]  # "files" are the workbook, `--table` and the clipboard
+
+
+@dataclass(frozen=True)
+class Table:
+    """One table of a section.
+
+    `updates` tells the window when and where to call `make`:
+
+    - "live": it is quick, and is called on the GUI thread whenever the marker moves;
+    - "after-drag": it depends on the threshold and is slow, so a worker calls it once the marker rests;
+    - "with-curves": it is slow and does not depend on the threshold, so a worker calls it when anything else changes.
+    """
+
+    key: str  # the name for `--table`, and the key of its `Sheet`
+    name: str  # pass it to `_`; short enough for a menu or a workbook's tab
+    make: MakeSheet  # None when it has nothing to show
+    updates: Literal["live", "after-drag", "with-curves"]
+    preview: MakeSheet | None = None  # a quick form with the same columns, shown until a slow `make` is done
+    columns: tuple[str, ...] = ()  # the fields that the window shows; all by default
+    printed: MakeSheet | None = None  # its form in the command's summary, if it is printed there
+    outputs: tuple[Output, ...] = ("window", "files", "report")
+    click_hint: str = ""  # pass it to `_`; says what the sheet's `edits` do
+
+
+@dataclass(frozen=True)
+class Section:
+    """One analysis as users meet it."""
+
+    key: str
+    title: str  # pass it to `_`; sections with the same title share a tab, and a paragraph of the methods
+    tables: tuple[Table, ...]
+    why_not: Callable[[Analysis], str | None] = lambda _analysis: None  # quick; the reason that it does not apply
+    json: Callable[[Analysis], Json] = lambda _analysis: {}  # top-level keys, present even where it does not apply
+    curve_json: Callable[[Analysis, Result], Json] = lambda _analysis, _result: {}  # keys of each curve
+    methods: Callable[[Analysis], Iterable[str]] = lambda _analysis: ()  # sentences
+    on_request: bool = False  # the command's summary and JSON have it only when asked
+    requested_by: Callable[[Settings], bool] = lambda _settings: False  # settings that count as asking
+    view: str | None = None  # the key in `VIEWS` of the plot that goes with it
+
+    def is_wanted(self, analysis: Analysis, requested: Collection[str]) -> bool:
+        """Whether the command prints it. `requested` has the keys of the sections that were asked for by name."""
+        return not self.on_request or self.key in requested or self.requested_by(analysis.settings)
+
+
+@dataclass(frozen=True)
+class Tab:
+    """The sections that share a title. The first one gives the tab its key."""
+
+    sections: tuple[Section, ...]
+
+    @property
+    def key(self) -> str:
+        return self.sections[0].key
+
+    @property
+    def title(self) -> str:
+        return self.sections[0].title
+
+    @property
+    def view(self) -> str | None:
+        return self.sections[0].view
+
+    def why_not(self, analysis: Analysis) -> str | None:
+        """None if any of its sections applies."""
+        reasons = [section.why_not(analysis) for section in self.sections]
+        return reasons[0] if all(reasons) else None
+
+    def tables(self, analysis: Analysis | None = None) -> list[Table]:
+        """The window's tables: of the sections that apply, or of all without an analysis."""
+        sections = (each for each in self.sections if analysis is None or not each.why_not(analysis))
+        return [table for section in sections for table in section.tables if "window" in table.outputs]

@@ -5,11 +5,10 @@ from dataclasses import dataclass, fields, replace
 from itertools import count
 from pathlib import Path
 from typing import TypeVar
-from weakref import WeakValueDictionary
 
 import numpy as np
 
-from roccore.cache import Memo
+from roccore.cache import Cache
 from roccore.data.guess import guessing
 from roccore.data.guess.encoding_hint import add_encoding_hint, has_guessed_encoding
 from roccore.data.question.cases import named_ids
@@ -218,9 +217,9 @@ class Library:
 
     def __init__(self, eager: bool = False) -> None:
         self._eager = eager
-        self._tables = Memo()
-        self._datasets = Memo()
-        self._shared = Memo(WeakValueDictionary())
+        self._tables = Cache()
+        self._datasets = Cache()
+        self._shared = Cache(weak=True)
 
     def table(self, file: File) -> Table:
         return self._open(file)[1]

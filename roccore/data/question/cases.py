@@ -13,7 +13,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from roccore.cache import Memo
+from roccore.cache import Cache
 from roccore.data.guess import names
 from roccore.data.guess.join_keys import row_codes
 from roccore.data.question.layouts import Layout
@@ -87,7 +87,7 @@ class CaseMatcher:
 
     layouts: tuple[Layout, Layout]
     wanted: tuple[str | None, str | None]  # each side's `Source.id`
-    _codes: Memo = field(default_factory=Memo)
+    _codes: Cache = field(default_factory=Cache)
 
     def match(self, a: Cases, b: Cases) -> Partners:
         if "" in self.wanted or not (len(a.rows) and len(b.rows)):

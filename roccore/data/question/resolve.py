@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from roccore.cache import Memo
+from roccore.cache import Cache
 from roccore.data.guess import guessing, names, score_choice, truth_choice
 from roccore.data.guess.evidence import CALLED_CLASS
 from roccore.data.guess.roles import Roles
@@ -45,7 +45,9 @@ def by_name(layout: Layout, by_score: Mapping[str, T], field: str) -> dict[str, 
     return {key and find_column(layout.table, key, field): value for key, value in by_score.items()}
 
 
-def resolve(layout: Layout, source: Source, shared: Memo, eager: bool, guessed: Callable[[Source], object]) -> Resolved:
+def resolve(
+    layout: Layout, source: Source, shared: Cache, eager: bool, guessed: Callable[[Source], object]
+) -> Resolved:
     guessed(source)
     keys = layout.table.keys if isinstance(layout.table, Joined) else {}
     layout = score_choice.unpacked(layout, source)
@@ -86,7 +88,7 @@ def resolve(layout: Layout, source: Source, shared: Memo, eager: bool, guessed: 
     fetch([*own, *_likely_columns(layout, source, roles, taken, predictions)])
 
     stage(_("Checking the rows"))
-    held = Memo()
+    held = Cache()
     labels: Labels = held.get(
         "labels", lambda: shared.get((layout.key, "labels", source.label), _reader(layout, source))
     )

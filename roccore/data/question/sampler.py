@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from roccore.cache import Memo
+from roccore.cache import Cache
 from roccore.data.guess import names
 from roccore.data.guess.roles import Roles
 from roccore.data.question import confidence
@@ -57,8 +57,8 @@ class Sampler:
     truth: Truth
     class_scores: Mapping[str, str]
     predictions: tuple[str, ...]
-    shared: Memo  # the library's, which keeps a result only while some data set holds it
-    held: Memo = field(default_factory=Memo)
+    shared: Cache  # the library's, which keeps a result only while some data set holds it
+    held: Cache = field(default_factory=Cache)
 
     def scored(self, score: str) -> Scored:
         return self.held.get(("sample", score), lambda: self._make(score))

@@ -6,11 +6,12 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from roccore.api import inputs
+from roccore.api.curve import Curve, choose
 from roccore.errors import InputError
 from roccore.i18n import _
 from roccore.settings import Costs, Direction, Methods, PartialRange
 from roccore.stats.core.arrays import Array
-from roccore.stats.core.curve import Counts, Curve, Point, Threshold
+from roccore.stats.core.curve import Counts, Point, Threshold
 from roccore.stats.core.measures import EQUAL_COSTS, MEASURES
 from roccore.stats.core.thresholds import calls
 from roccore.stats.inference import compare as tests
@@ -22,7 +23,6 @@ from roccore.stats.inference.intervals import USUAL_METHODS, Interval, fixed_int
 from roccore.stats.inference.validation import validate
 from roccore.stats.models import multiclass as classes
 from roccore.stats.models.calibration import calibration, net_benefit
-from roccore.stats.operating.cutoffs import choose
 from roccore.stats.operating.hull import convex_hull, iso_cost_slope
 
 __all__ = [

@@ -1,135 +1,30 @@
 """An exact ROC curve, held as two sorted classes."""
 
-from __future__ import annotations
-
 import math
-from collections.abc import Callable, Hashable, Iterator
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from roccore.settings import Costs, Direction
-from roccore.stats.core import curve_search, placements
+from roccore.stats.core import curve_search
 from roccore.stats.core.arrays import BLOCK, Array, each, slices
-from roccore.stats.core.clusters import ClusterInfluence, ClusterProducts
+from roccore.stats.core.class_pair import ClassPair
 from roccore.stats.core.counts import Counts, Point
-from roccore.stats.core.measures import EQUAL_COSTS, table_columns
-from roccore.stats.core.sorted_class import SortedClass, sort_class
 from roccore.stats.core.thresholds import EXACT_INTEGERS, Threshold, as_number, comparable
-from roccore.stats.inference.auc_intervals import auc_interval
-from roccore.stats.inference.distributions import critical_value
-from roccore.stats.inference.intervals import Interval
-from roccore.stats.operating.cutoffs import choose
 from roccore.tasks import THREADS, cached, checkpoint
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 __all__ = ["Counts", "Curve", "Point", "Threshold"]
 
 T = TypeVar("T")
 
 
-class Curve:
+class Curve(ClassPair):
     """A row is called positive when `score >= threshold`, or `score <= threshold` with direction "lower".
 
     The curve's thresholds are its distinct scores, strictest first, after an end state that calls nothing.
     A class may be empty: the counts still work, and what needs both classes is NaN.
     """
-
-    def __init__(self, positive: SortedClass, negative: SortedClass, direction: Direction = "higher") -> None:
-        self.positive = positive
-        self.negative = negative
-        self.direction: Direction = direction
-        self.classes = (positive, negative)
-        self.positives = positive.total
-        self.negatives = negative.total
-        self.dtype = positive.values.dtype
-        self.weighted = positive.weights is not None
-        self.clustered = positive.clusters is not None
-        self._remembered: dict[Hashable, Any] = {}
-
-    @classmethod
-    def build(
-        cls,
-        is_positive: Array,
-        scores: Array,
-        direction: Direction = "higher",
-        *,
-        weights: Array | None = None,
-        frequencies: Array | None = None,
-        clusters: Array | None = None,
-    ) -> Curve:
-        """Sort checked rows: no NaN, nothing negative in weights, frequencies or cluster codes.
-
-        A row whose weight or frequency is zero is no part of the curve.
-        """
-        is_positive, scores, *extras = carried_rows(is_positive, scores, weights, frequencies, clusters)
-        positive, negative = each(
-            lambda side: sort_class(is_positive, side, scores, *extras), (True, False), len(scores)
-        )
-        return cls(positive, negative, direction)
-
-    def __repr__(self) -> str:
-        return f"Curve(positives={self.positives}, negatives={self.negatives}, direction={self.direction!r})"
-
-    def flipped(self) -> Curve:
-        """The same rows with the other direction."""
-        return Curve(self.positive, self.negative, "lower" if self.direction == "higher" else "higher")
-
-    def swapped(self) -> Curve:
-        """The same rows with the other class as the positive one."""
-        return Curve(self.negative, self.positive, self.direction)
-
-    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Compute a result once for this curve."""
-        if key not in self._remembered:
-            self._remembered[key] = compute()
-        return self._remembered[key]  # type: ignore[no-any-return]
-
-    @property
-    def has_both_classes(self) -> bool:
-        return bool(len(self.positive) and len(self.negative))
-
-    @cached
-    def _extremes(self) -> tuple[Threshold, Threshold]:
-        ends = [side.values[end].item() for side in self.classes if len(side) for end in (0, -1)]
-        return min(ends, default=math.nan), max(ends, default=math.nan)
-
-    @cached
-    def score_range(self) -> tuple[Threshold, Threshold]:
-        """The lowest and highest finite score; (0, 1) if none is finite."""
-        ends: list[Any] = []
-        for values in (self.positive.values, self.negative.values):
-            if self.dtype.kind == "f":
-                infinity = self.dtype.type(np.inf)
-                values = values[values.searchsorted(-infinity, "right") : values.searchsorted(infinity)]
-            ends += [*values[:1], *values[-1:]]
-        return (as_number(min(ends), self.dtype), as_number(max(ends), self.dtype)) if ends else (0.0, 1.0)
-
-    @property
-    def is_probability(self) -> bool:
-        """Whether the scores can be read as the probability of the positive class."""
-        return self.direction == "higher" and self._extremes[0] >= 0 and self._extremes[1] <= 1
-
-    # Summaries
-
-    @cached
-    def summary(self) -> placements.Summary:
-        """The AUC, its variance and average precision from one pass. Ask for it first if all are wanted."""
-        return placements.summarise(self.positive, self.negative, self.direction)
-
-    @cached
-    def auc(self) -> float:
-        if "summary" in self.__dict__ and not self.weighted:  # weighted sums would differ in the last digit
-            return self.summary.auc
-        return placements.area(self.positive, self.negative, self.direction)
-
-    @property
-    def average_precision(self) -> float:
-        """Precision averaged over the positives, without interpolation, as in scikit-learn."""
-        return self.summary.average_precision
 
     @cached
     def eer(self) -> float:
@@ -147,42 +42,6 @@ class Curve:
             self, lambda tp, fp: fp * self.positives >= (self.positives - tp) * self.negatives
         )
         return self.step(score, -1), self.at(score)
-
-    def cutoff(self, rule: str = "youden", *, costs: Costs = EQUAL_COSTS, guarantee: float | None = None) -> Point:
-        """The point that a rule such as "youden" or "max-fpr=0.05" chooses."""
-        return choose(self, rule, costs=costs, guarantee=guarantee).point
-
-    # Uncertainty
-
-    @cached
-    def cluster_influence(self) -> ClusterInfluence:
-        deviations = [np.full(len(side), 0.5 - self.auc) for side in self.classes]
-        placements.add_placements(deviations, self.classes, 1 if self.direction == "higher" else -1)
-        return ClusterInfluence.of(self.classes, deviations)
-
-    @cached
-    def cluster_products(self) -> ClusterProducts:
-        return ClusterProducts(self.positive, self.negative)
-
-    @property
-    def auc_se(self) -> float:
-        """DeLong's standard error, or Obuchowski's with clusters. NaN with fewer than two units in a class."""
-        clustered = self.clustered and self.has_both_classes
-        return math.sqrt(self.cluster_influence.variance if clustered else self.summary.variance)
-
-    def auc_interval(
-        self, method: str = "default", level: float = 0.95, resamples: int = 2000, seed: int = 0
-    ) -> Interval:
-        """By the method "default" (which holds its level on small samples), "delong" or "bootstrap"."""
-        arguments = method, level, resamples, seed
-        return self.remember(("auc interval", *arguments), lambda: auc_interval(self, *arguments))
-
-    def prepare_intervals(self) -> None:
-        """Do now what weights and clusters need once, so that intervals at any threshold are instant."""
-        for side in self.classes:
-            side.effective_size, side.observed  # noqa: B018
-        if self.clustered:
-            critical_value(0.95, max(1, self.cluster_products.clusters))  # imports scipy
 
     # Counting
 
@@ -318,29 +177,3 @@ class Curve:
         """The whole curve, as scikit-learn's `roc_curve(drop_intermediate=False)`."""
         most = min(len(self.positive) + len(self.negative), len(curve_search.block_bounds(self)) * (2 * BLOCK + 1)) + 1
         return Counts.joined(self.map_blocks(lambda block: block), most)
-
-    def table(self, costs: Costs = EQUAL_COSTS) -> pd.DataFrame:
-        """The threshold table."""
-        import pandas as pd
-
-        return pd.DataFrame(table_columns(self.points(), costs))
-
-
-def carried_rows(
-    is_positive: Array, scores: Array, weights: Array | None, frequencies: Array | None, *others: Array | None
-) -> list[Any]:
-    """The columns in the types that the statistics use, without the rows whose weight or frequency is zero."""
-    if scores.dtype == bool:
-        scores = scores.view(np.uint8)
-    elif scores.dtype == np.float16:
-        scores = scores.astype(np.float32)
-    elif not scores.dtype.isnative:
-        scores = scores.astype(scores.dtype.newbyteorder("="))
-    weights = None if weights is None else np.asarray(weights, np.float64)
-    frequencies = None if frequencies is None else np.asarray(frequencies, np.int64)
-    columns = [np.asarray(is_positive, bool), scores, weights, frequencies, *others]
-    for index in (2, 3):
-        amounts = columns[index]
-        if amounts is not None and not amounts.all():
-            columns = [None if column is None else column[amounts != 0] for column in columns]
-    return columns

@@ -1,27 +1,23 @@
 """Finding real points of a curve without listing them all. Scores here have the curve's own type."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from roccore.stats.core.arrays import BLOCK, Array, distinct, run_edges
-
-if TYPE_CHECKING:
-    from roccore.stats.core.curve import Curve
+from roccore.stats.core.class_pair import ClassPair
 
 EVERY_POINT = 4096  # an outline leaves nothing out of a curve with at most this many distinct scores
 
 
-def strictest_first(curve: Curve, *scores: Array) -> Array:
+def strictest_first(curve: ClassPair, *scores: Array) -> Array:
     ascending = distinct(*scores)
     return ascending[::-1] if curve.direction == "higher" else ascending
 
 
-def neighbour(curve: Curve, rows: tuple[int, int], *, called: bool) -> Any:
+def neighbour(curve: ClassPair, rows: tuple[int, int], *, called: bool) -> Any:
     """With so many rows of each class called: the last score called, or the first not called. `None` at an end."""
     found = [
         side.leading(curve.direction)[count - called]
@@ -31,14 +27,14 @@ def neighbour(curve: Curve, rows: tuple[int, int], *, called: bool) -> Any:
     return (min if called == (curve.direction == "higher") else max)(found, default=None)
 
 
-def rows_at(curve: Curve, score: Any, *, strictly: bool = False) -> tuple[Any, Any]:
+def rows_at(curve: ClassPair, score: Any, *, strictly: bool = False) -> tuple[Any, Any]:
     return (
         curve.positive.rows_called(score, curve.direction, strictly=strictly),
         curve.negative.rows_called(score, curve.direction, strictly=strictly),
     )
 
 
-def masses_at(curve: Curve, score: Any, *, strictly: bool = False) -> tuple[Any, Any]:
+def masses_at(curve: ClassPair, score: Any, *, strictly: bool = False) -> tuple[Any, Any]:
     """TP and FP at an observed score, or just short of it."""
     positives, negatives = rows_at(curve, score, strictly=strictly)
     return curve.positive.leading_mass(positives, curve.direction), curve.negative.leading_mass(
@@ -46,7 +42,7 @@ def masses_at(curve: Curve, score: Any, *, strictly: bool = False) -> tuple[Any,
     )
 
 
-def first_score(curve: Curve, reached: Callable[[Any, Any], bool]) -> Any:
+def first_score(curve: ClassPair, reached: Callable[[Any, Any], bool]) -> Any:
     """The strictest score whose TP and FP satisfy a condition that stays true from there on; `None` if none does."""
 
     def holds(score: Any) -> bool:
@@ -79,7 +75,7 @@ def few_distinct(parts: list[Array], limit: int) -> Array | None:
     return merged if len(merged) <= limit else None
 
 
-def outline_scores(curve: Curve, fpr: Array, tpr: Array) -> Array:
+def outline_scores(curve: ClassPair, fpr: Array, tpr: Array) -> Array:
     """The scores just before and just after the curve crosses each rate, and the last one."""
     direction = curve.direction
     sides = [(side, rates) for side, rates in zip(curve.classes, (tpr, fpr), strict=True) if len(side)]
@@ -99,7 +95,7 @@ def outline_scores(curve: Curve, fpr: Array, tpr: Array) -> Array:
     return strictest_first(curve, after, *before)
 
 
-def scores_between(curve: Curve, strict: tuple[int, int], lenient: tuple[int, int], limit: int) -> Array:
+def scores_between(curve: ClassPair, strict: tuple[int, int], lenient: tuple[int, int], limit: int) -> Array:
     """The distinct scores of the rows between two counts of called rows, or `limit` of them, evenly by rank."""
     parts = [
         side.values[len(side) - stop : len(side) - start] if curve.direction == "higher" else side.values[start:stop]
@@ -114,7 +110,7 @@ def scores_between(curve: Curve, strict: tuple[int, int], lenient: tuple[int, in
     return strictest_first(curve, scores)
 
 
-def block_bounds(curve: Curve) -> list[tuple[Any, Any]]:
+def block_bounds(curve: ClassPair) -> list[tuple[Any, Any]]:
     """Scores (after, last) that cut the curve into blocks with a bounded number of points."""
     marks = [side.leading(curve.direction)[BLOCK::BLOCK] for side in curve.classes]
     ends = [side.leading(curve.direction)[-1:] for side in curve.classes]
@@ -123,7 +119,7 @@ def block_bounds(curve: Curve) -> list[tuple[Any, Any]]:
     return list(zip([None, *cuts[:-1]], cuts, strict=True)) if cuts else []
 
 
-def block_rows(curve: Curve, after: Any, last: Any) -> tuple[Array, Array, Array]:
+def block_rows(curve: ClassPair, after: Any, last: Any) -> tuple[Array, Array, Array]:
     """A block's distinct scores, and how many rows of each class they call."""
     starts = (0, 0) if after is None else rows_at(curve, after)
     stops = rows_at(curve, last, strictly=True)  # the ties at `last` may be any number, so they are never read

@@ -1,21 +1,16 @@
 """Confidence intervals for the AUC."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from roccore.errors import InputError
 from roccore.i18n import N_, _
 from roccore.stats.core.arrays import Array, Floats, ratio
+from roccore.stats.core.curve import Curve
 from roccore.stats.inference.distributions import critical_value, logistic, logit
 from roccore.stats.inference.intervals import Interval
 from roccore.stats.inference.resampling import Resample, bootstrap_method, corners, grid, percentiles, resample
-
-if TYPE_CHECKING:
-    from roccore.stats.core.curve import Curve
 
 SMALL_CLASS = 200  # below this many rows in a class, DeLong's variance is too unsteady to be trusted alone
 
@@ -24,6 +19,12 @@ TOO_FEW = N_("A standard error needs at least two rows, or two clusters, of each
 
 
 def auc_interval(curve: Curve, method: str, level: float, resamples: int, seed: int) -> Interval:
+    """By the method "default" (which holds its level on small samples), "delong" or "bootstrap"."""
+    arguments = method, level, resamples, seed
+    return curve.remember(("auc interval", *arguments), lambda: _auc_interval(curve, *arguments))
+
+
+def _auc_interval(curve: Curve, method: str, level: float, resamples: int, seed: int) -> Interval:
     if method not in ("default", "delong", "bootstrap"):
         raise InputError(
             _("There is no AUC interval “{method}”. Choose default, delong or bootstrap.").format(method=method)

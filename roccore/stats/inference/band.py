@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,13 +11,11 @@ from numpy.typing import ArrayLike
 from roccore.settings import Methods
 from roccore.stats.core import curve_search
 from roccore.stats.core.arrays import Floats, ratio
+from roccore.stats.core.curve import Curve
 from roccore.stats.inference.cell_variance import FN, FP, TN, TP, Design
 from roccore.stats.inference.distributions import critical_value, wilson
 from roccore.stats.inference.resampling import Resample, bootstrap_method, corners, grid, percentiles, resample
 from roccore.stats.operating.objectives import NOISE
-
-if TYPE_CHECKING:
-    from roccore.stats.core.curve import Curve
 
 
 def _crossing(curve: Curve, fpr: Floats) -> Any:

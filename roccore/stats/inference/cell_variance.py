@@ -5,17 +5,15 @@ from __future__ import annotations
 import copy
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from roccore.stats.core.arrays import ratio
+from roccore.stats.core.curve import Curve
 from roccore.stats.core.measures import Matrix
 from roccore.stats.core.placements import small_sample_factor
 from roccore.stats.inference.distributions import critical_value
-
-if TYPE_CHECKING:
-    from roccore.stats.core.curve import Curve
 
 TP, FP, TN, FN = range(4)
 _CLASS_OF = (0, 1, 1, 0)

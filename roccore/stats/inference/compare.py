@@ -10,8 +10,9 @@ import numpy as np
 from roccore.i18n import N_
 from roccore.settings import Direction
 from roccore.stats.core.arrays import BLOCK, Array, Floats, dot, each, slices
+from roccore.stats.core.class_pair import carried_rows
 from roccore.stats.core.clusters import ClusterInfluence
-from roccore.stats.core.curve import Curve, carried_rows
+from roccore.stats.core.curve import Curve
 from roccore.stats.core.placements import add_placements, small_sample_factor
 from roccore.stats.core.sorted_class import SortedClass, select
 from roccore.stats.core.sorting import sort_with_order

@@ -8,6 +8,7 @@ from roccore.settings import Methods
 from roccore.stats.core.curve import Curve, Point
 from roccore.stats.inference.band import analytic_band
 from roccore.stats.inference.intervals import USUAL_METHODS, Interval
+from roccore.stats.operating.cutoffs import choose
 
 USUAL_FPRS = (1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6)
 ENOUGH_ERRORS = 30  # Doddington's rule: with 30 errors, a rate is within 30% of the truth with 90% confidence
@@ -42,7 +43,7 @@ def tpr_at_fpr(
     limits = tuple(map(float, fprs))
 
     def rows() -> tuple[RateRow, ...]:
-        points = [curve.cutoff(f"max-fpr={limit}") for limit in limits]
+        points = [choose(curve, f"max-fpr={limit}").point for limit in limits]
         lows, highs = analytic_band(curve, limits, methods.level, interpolate=False)
         return tuple(
             RateRow(

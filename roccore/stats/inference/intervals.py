@@ -1,23 +1,19 @@
 """Confidence intervals for the measures at a threshold."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from roccore.errors import InputError
 from roccore.i18n import N_, _
 from roccore.settings import Costs, Methods
 from roccore.stats.core.arrays import Array
 from roccore.stats.core.counts import Counts, Point
+from roccore.stats.core.curve import Curve
 from roccore.stats.core.measures import EQUAL_COSTS, MEASURES, Cells, Measure
 from roccore.stats.inference.cell_variance import FN, FP, TN, TP, Design
 from roccore.stats.inference.distributions import PROPORTION_INTERVALS, critical_value, logistic, logit
-
-if TYPE_CHECKING:
-    from roccore.stats.core.curve import Curve
 
 USUAL_METHODS = Methods()
 _TOO_FEW = N_("There are too few rows or clusters for an interval.")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,11 +13,9 @@ from roccore.stats.core import curve_search
 from roccore.stats.core.arrays import Array, Floats, each, ratio, running_total, slices
 from roccore.stats.core.clusters import cluster_slots, cluster_sums
 from roccore.stats.core.counts import Counts, Point
+from roccore.stats.core.curve import Curve
 from roccore.stats.core.sorted_class import SortedClass
 from roccore.tasks import checkpoint
-
-if TYPE_CHECKING:
-    from roccore.stats.core.curve import Curve
 
 EXACT_SCORES = 20_000  # up to this many distinct scores, each is a cell of its own
 EXACT_CLUSTERED_SCORES = 4_000

@@ -14,6 +14,7 @@ from roccore.stats.core.measures import EQUAL_COSTS
 from roccore.stats.core.thresholds import as_number
 from roccore.stats.inference.intervals import USUAL_METHODS
 from roccore.stats.inference.resampling import Resample, bootstrap_method, grid, resample, running_rates
+from roccore.stats.operating import cutoffs
 from roccore.stats.operating.cutoffs import RULES, error_budget, parse_rule, positive_share
 from roccore.stats.operating.objectives import NOISE, Objective
 
@@ -50,7 +51,7 @@ def validate(
 
 
 def _validate(curve: Curve, rule: str, costs: Costs, guarantee: float | None, methods: Methods) -> Validation:
-    point = curve.cutoff(rule, costs=costs, guarantee=guarantee)
+    point = cutoffs.choose(curve, rule, costs=costs, guarantee=guarantee).point
     points = grid(curve, around=point)
     choose = batch_rule(curve, rule, costs, guarantee)
 

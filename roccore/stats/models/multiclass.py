@@ -8,7 +8,7 @@ import numpy as np
 
 from roccore.settings import Direction
 from roccore.stats.core.arrays import BLOCK, Array, Floats, each, ratio, slices
-from roccore.stats.core.curve import carried_rows
+from roccore.stats.core.class_pair import carried_rows
 from roccore.stats.core.sorted_class import sort_class
 from roccore.stats.core.sorting import locate, sort_with_order
 

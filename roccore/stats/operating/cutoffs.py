@@ -1,26 +1,21 @@
 """Rules that choose a threshold. A new one is one row of `RULES`."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from roccore.errors import InputError
 from roccore.i18n import N_, _
-from roccore.settings import Costs, Methods
+from roccore.settings import Costs
 from roccore.stats.core import curve_search
 from roccore.stats.core.counts import Point
+from roccore.stats.core.curve import Curve
 from roccore.stats.core.measures import EQUAL_COSTS
 from roccore.stats.core.thresholds import Threshold, as_number
-from roccore.stats.inference.intervals import USUAL_METHODS, Interval
 from roccore.stats.operating import objectives
 from roccore.stats.operating.guarantee import allowed_errors, rows_needed
 from roccore.stats.operating.objectives import NOISE, Objective, Quotient, as_typed
-
-if TYPE_CHECKING:
-    from roccore.stats.core.curve import Curve
 
 LISTED_TIES = 20
 
@@ -69,25 +64,6 @@ class Choice:
     rule: str = field(repr=False, compare=False)
     costs: Costs = field(repr=False, compare=False)
     guarantee: float | None = field(repr=False, compare=False)
-
-    def interval(self, measure: str, *, methods: Methods = USUAL_METHODS) -> Interval:
-        """The confidence interval of a measure on new data, allowing for the choice of the threshold.
-
-        Parameters
-        ----------
-        measure : str
-            A key of `MEASURES`. It is taken at the costs and prevalence that were given to `choose`.
-        methods : Methods
-            The level, the interval for proportions and the seed. The first call with a seed resamples the curve.
-
-        Returns
-        -------
-        Interval
-            `.low`, `.high` and `.method`. Where there is no interval the ends are NaN, and `.undefined` says why.
-        """
-        from roccore.stats.inference.optimism import chosen_interval  # it applies this module's rules
-
-        return chosen_interval(self, measure, methods)
 
 
 def parse_rule(text: str) -> tuple[str, float | None]:

@@ -4,22 +4,18 @@ Every objective rises with TP and falls with FP. So the best point is at a posit
 no point in a stretch of the curve beats the stretch's last TP paired with its first FP.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from roccore.stats.core import curve_search
 from roccore.stats.core.arrays import BLOCK, Array, Floats, ratio, slices
+from roccore.stats.core.curve import Curve
 from roccore.tasks import checkpoint
-
-if TYPE_CHECKING:
-    from roccore.stats.core.curve import Curve
 
 STRETCH = 256  # positives under one bound
 NOISE = 1e-12  # values closer than this are compared again in whole numbers

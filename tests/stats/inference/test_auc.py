@@ -8,10 +8,9 @@ from hypothesis import strategies as st
 from scipy import special, stats
 from sklearn.metrics import roc_auc_score
 
-from roccore import compare
+from roccore import Curve, compare
 from roccore.errors import InputError
 from roccore.settings import PartialRange
-from roccore.stats.core.curve import Curve
 from roccore.stats.inference.compare import holm, mcnemar, paired_tests, unpaired_delong
 from roccore.stats.inference.intervals import METHOD_NAMES
 from roccore.stats.inference.partial import partial_auc

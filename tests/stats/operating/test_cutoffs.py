@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binom
 
+from roccore import Curve
 from roccore.errors import InputError
 from roccore.settings import Costs
-from roccore.stats.core.curve import Curve
 from roccore.stats.core.measures import MEASURES
 from roccore.stats.inference.validation import batch_rule
 from roccore.stats.operating.cutoffs import choose, parse_rule

@@ -7,6 +7,7 @@ from roccore.errors import InputError
 from roccore.stats.core.measures import MEASURES
 from roccore.stats.inference.group_intervals import group_interval
 from roccore.stats.inference.intervals import Interval, fixed_interval
+from roccore.stats.inference.optimism import chosen_interval
 from roccore.stats.operating.cutoffs import Choice, choose
 
 
@@ -46,7 +47,7 @@ def interval(analysis: Analysis, at: Operating, key: str, choice: Choice | None)
         return {
             each: (
                 fixed_interval(each, choice.curve, choice.point, methods, choice.costs),
-                choice.interval(each, methods=methods),
+                chosen_interval(choice, each, methods),
             )
             for each in MEASURES
         }

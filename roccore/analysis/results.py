@@ -14,6 +14,7 @@ from roccore.errors import InputError
 from roccore.i18n import _
 from roccore.settings import Direction, Pin, ScoreKey, Settings
 from roccore.stats.core.curve import Curve, Point, Threshold
+from roccore.stats.inference.auc_intervals import auc_interval
 from roccore.stats.inference.intervals import Interval
 from roccore.stats.operating.cutoffs import Choice
 from roccore.stats.operating.rounding import is_long, rounded
@@ -213,7 +214,9 @@ class Analysis:
     def auc_interval(self, result: Result, method: str | None = None) -> Interval:
         """By the user's method unless another is named. Slow the first time."""
         methods = self.settings.methods
-        return result.curve.auc_interval(method or methods.auc_interval, methods.level, methods.resamples, methods.seed)
+        return auc_interval(
+            result.curve, method or methods.auc_interval, methods.level, methods.resamples, methods.seed
+        )
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Slow work that holds for as long as the curves do. `key` has every other setting that it depends on."""

@@ -6,6 +6,7 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
+from roccore.cache import Cache
 from roccore.settings import Direction
 from roccore.stats.core import placements
 from roccore.stats.core.arrays import Array, each
@@ -30,7 +31,7 @@ class ClassPair:
         self.dtype = positive.values.dtype
         self.weighted = positive.weights is not None
         self.clustered = positive.clusters is not None
-        self._remembered: dict[Hashable, Any] = {}
+        self.cache = Cache()
 
     @classmethod
     def build(
@@ -67,9 +68,7 @@ class ClassPair:
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Compute a result once for this curve."""
-        if key not in self._remembered:
-            self._remembered[key] = compute()
-        return self._remembered[key]  # type: ignore[no-any-return]
+        return self.cache.get(key, compute)
 
     @property
     def has_both_classes(self) -> bool:

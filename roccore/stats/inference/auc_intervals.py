@@ -21,7 +21,7 @@ TOO_FEW = N_("A standard error needs at least two rows, or two clusters, of each
 def auc_interval(curve: Curve, method: str, level: float, resamples: int, seed: int) -> Interval:
     """By the method "default" (which holds its level on small samples), "delong" or "bootstrap"."""
     arguments = method, level, resamples, seed
-    return curve.remember(("auc interval", *arguments), lambda: _auc_interval(curve, *arguments))
+    return curve.cache.get(("auc interval", *arguments), lambda: _auc_interval(curve, *arguments))
 
 
 def _auc_interval(curve: Curve, method: str, level: float, resamples: int, seed: int) -> Interval:

@@ -102,7 +102,7 @@ class Band:
 def bootstrap_band(curve: Curve, methods: Methods) -> Band:
     """Percentiles of the resampled curves' TPR, and never narrower than Wilson's interval for the TPR alone."""
     key = ("band", methods.level, methods.resamples, methods.seed)
-    return curve.remember(key, lambda: _bootstrap_band(curve, methods))
+    return curve.cache.get(key, lambda: _bootstrap_band(curve, methods))
 
 
 def _bootstrap_band(curve: Curve, methods: Methods) -> Band:

@@ -55,4 +55,4 @@ def tpr_at_fpr(
             for limit, point, low, high in zip(limits, points, lows.tolist(), highs.tolist(), strict=True)
         )
 
-    return curve.remember(("tpr at fpr", limits, methods.level), rows)
+    return curve.cache.get(("tpr at fpr", limits, methods.level), rows)

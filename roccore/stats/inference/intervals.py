@@ -121,7 +121,7 @@ def design_interval(key: str, design: Design, methods: Methods, costs: Costs) ->
 
 def _design_at(curve: Curve, point: Point) -> Design:
     """Every measure of a drag step asks at the same point, so the last design is kept."""
-    last: list[tuple[Point, Design]] = curve.remember("last design", list)
+    last: list[tuple[Point, Design]] = curve.cache.get("last design", list)
     for known, design in last[:]:
         if known is point:
             return design

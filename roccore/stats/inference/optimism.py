@@ -38,7 +38,7 @@ def chosen_interval(choice: Choice, key: str, methods: Methods) -> Interval:
     classic = fixed_interval(key, curve, choice.point, methods, costs)
     # Asked first even for an undefined measure, so that any first call does the slow work.
     name = ("optimism", choice.rule, costs, choice.guarantee, methods.seed)
-    designs = curve.remember(name, lambda: _moved_designs(choice, methods.seed))
+    designs = curve.cache.get(name, lambda: _moved_designs(choice, methods.seed))
     if classic.undefined or designs == ():
         return classic
     if designs is None:

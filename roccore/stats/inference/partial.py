@@ -27,7 +27,7 @@ def partial_auc(curve: Curve, limits: PartialRange) -> PartialArea:
         )
     if not curve.has_both_classes:
         return PartialArea(math.nan, math.nan)
-    raw = curve.remember(limits, lambda: _area(curve, limits))
+    raw = curve.cache.get(limits, lambda: _area(curve, limits))
     perfect = limits.high - limits.low
     chance = perfect * (1 - (limits.low + limits.high) / 2)
     return PartialArea(raw, (1 + (raw - chance) / (perfect - chance)) / 2)

@@ -47,7 +47,7 @@ def validate(
     methods: Methods = USUAL_METHODS,
 ) -> Validation:
     key = ("validation", parse_rule(rule), costs, guarantee, methods.level, methods.resamples, methods.seed)
-    return curve.remember(key, lambda: _validate(curve, rule, costs, guarantee, methods))
+    return curve.cache.get(key, lambda: _validate(curve, rule, costs, guarantee, methods))
 
 
 def _validate(curve: Curve, rule: str, costs: Costs, guarantee: float | None, methods: Methods) -> Validation:

@@ -46,11 +46,11 @@ def calibration(curve: Curve, level: float = 0.95) -> Calibration:
 
     def compute() -> Calibration:
         errors = _total(curve, [slice(0, len(side)) for side in curve.classes], lambda p, y, w: dot(w, (p - y) ** 2))
-        intercept, slope = curve.remember("logistic fit", lambda: _logistic_fit(curve))
+        intercept, slope = curve.cache.get("logistic fit", lambda: _logistic_fit(curve))
         brier = float(errors / (curve.positives + curve.negatives))
         return Calibration(*_reliability(curve, level), brier, slope, intercept, _NO_FIT if math.isnan(slope) else "")
 
-    return curve.remember(("calibration", level), compute)
+    return curve.cache.get(("calibration", level), compute)
 
 
 def _total(curve: Curve, ranges: list[slice], term: Callable[[Floats, int, Floats], Any]) -> Any:

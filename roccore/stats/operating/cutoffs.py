@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from roccore.errors import InputError
+from roccore.errors import InputError, WayOut
 from roccore.i18n import N_, _
 from roccore.settings import Costs
 from roccore.stats.core import curve_search
@@ -76,7 +76,7 @@ def parse_rule(text: str) -> tuple[str, float | None]:
     if not equals:
         return key, usual
     if usual is None:
-        raise InputError(_("The rule “{rule}” takes no limit.").format(rule=key), option=f"--cutoff {key}")
+        raise InputError(_("The rule “{rule}” takes no limit.").format(rule=key), ways_out=[WayOut("cutoff", key)])
     try:
         limit = float(given)
     except ValueError:
@@ -84,7 +84,7 @@ def parse_rule(text: str) -> tuple[str, float | None]:
     if not 0 <= limit <= 1:
         raise InputError(
             _("The limit of “{rule}” must be a number from 0 to 1, not “{limit}”.").format(rule=key, limit=given),
-            option=f"--cutoff {key}={usual}",
+            ways_out=[WayOut("cutoff", f"{key}={usual}")],
         )
     return key, limit
 
@@ -118,10 +118,10 @@ def choose(curve: Curve, rule: str, *, costs: Costs = EQUAL_COSTS, guarantee: fl
     if guarantee is not None and not RULES[key].can_guarantee:
         raise InputError(
             _("A guarantee needs a limit on the false positive rate or on the sensitivity."),
-            option="--cutoff max-fpr=0.05",
+            ways_out=[WayOut("cutoff", "max-fpr=0.05")],
         )
     # The curve keeps no `Choice`: that would be a cycle, and its rows would wait for the collector.
-    best = curve.remember(
+    best = curve.cache.get(
         ("cutoff", key, limit, costs, guarantee), lambda: _choose(curve, key, limit, costs, guarantee)
     )
     return Choice(*best, curve, rule, costs, guarantee)
@@ -148,7 +148,7 @@ def _choose(curve: Curve, key: str, limit: float | None, costs: Costs, guarantee
             _("“{rule}” is undefined at every threshold, because all scores are equal. Choose another rule.").format(
                 rule=_(RULES[key].name)
             ),
-            option="--cutoff youden",
+            ways_out=[WayOut("cutoff", "youden")],
         )
     return _Best(curve.at(best[0]), tuple(as_number(score, curve.dtype) for score in best[1:]), count - 1)
 
@@ -170,7 +170,7 @@ def error_budget(curve: Curve, key: str, limit: float, guarantee: float | None) 
     if guarantee is None:
         return float(rate) * total * (1 + NOISE) if curve.weighted else math.floor(rate * int(total))
     if not 0 < guarantee < 1:
-        raise InputError(_("The guarantee must be above 0 and below 1."), option="--guarantee 0.95")
+        raise InputError(_("The guarantee must be above 0 and below 1."), ways_out=[WayOut("guarantee", "0.95")])
     if curve.clustered:
         raise InputError(_("A guarantee needs independent rows, and these are clustered. Leave the guarantee out."))
     weights = (curve.negative if on_negatives else curve.positive).weights

@@ -16,7 +16,7 @@ def convex_hull(curve: Curve) -> Counts:
         parts = [part for batch in curve.map_blocks(lambda block: _upper_hull(block, kind)) for part in batch]
         return _upper_hull(Counts.joined([parts], sum(map(len, parts))), kind)
 
-    return curve.remember("hull", compute)
+    return curve.cache.get("hull", compute)
 
 
 def _upper_hull(points: Counts, kind: type) -> Counts:

@@ -6,8 +6,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 import roccore
-from roccore.analysis import edits
-from roccore.stats.operating.cutoffs import Choice
+from roccore.analysis import edits, point_intervals
 from tests.app.driving import click, press, table_on_screen
 from tests.support import CLINIC
 
@@ -34,13 +33,13 @@ def test_the_classic_intervals_are_one_click_away(window, load, settle):
 @pytest.mark.parametrize("moved", [False, True])
 def test_no_interval_shows_until_a_worker_has_the_right_one(window, load, settle, monkeypatch, moved):
     load(window.session, CLINIC, scores=("marker",), threshold="4")
-    threads, interval = set(), Choice.interval
+    threads, interval = set(), point_intervals.chosen_interval
 
     def watched(*arguments, **options):
         threads.add(threading.current_thread())
         return interval(*arguments, **options)
 
-    monkeypatch.setattr(Choice, "interval", watched)
+    monkeypatch.setattr(point_intervals, "chosen_interval", watched)
     panel, session, first = window.workspace.readout.measures, window.session, []
 
     def look():

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import roccore
-from roccore.analysis import Analyzer, edits
+from roccore.analysis import Analyzer, edits, point_intervals
 from roccore.cli import main
 from roccore.export.tables import text
 from roccore.present.json_document import document
@@ -19,7 +19,6 @@ from roccore.present.text import phrases
 from roccore.settings import Costs, File, Holdout, Pin, Settings, Source
 from roccore.stats.inference.group_intervals import group_interval
 from roccore.stats.inference.intervals import Interval
-from roccore.stats.operating.cutoffs import Choice
 from tests.support import CLINIC
 
 MAIN = ("sensitivity", "specificity", "ppv", "npv", "accuracy", "youden")
@@ -107,7 +106,9 @@ def test_a_groups_interval_covers_youdens_j():
 
 
 def test_a_missing_interval_comes_with_its_reason(monkeypatch):
-    monkeypatch.setattr(Choice, "interval", lambda *_, **__: Interval(math.nan, math.nan, "wilson", "Too close."))
+    monkeypatch.setattr(
+        point_intervals, "chosen_interval", lambda *_, **__: Interval(math.nan, math.nan, "wilson", "Too close.")
+    )
     analysis = analysed(group="site")
     sheet = point_tables.measures(analysis, ("ppv", "npv"))
     assert sheet.shown_rows()[0][2] == "" and "No interval for PPV (precision), NPV. Too close." in sheet.note

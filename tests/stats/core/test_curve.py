@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
 
-from roccore.stats.core.curve import Curve
+from roccore import Curve
 from roccore.stats.core.sorting import sort_with_order
 from roccore.stats.core.thresholds import calls
 from roccore.stats.inference.intervals import measure_interval

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
+from roccore import Curve
 from roccore.settings import Methods
 from roccore.stats.core import arrays
-from roccore.stats.core.curve import Curve
 from roccore.stats.inference import resampling
 from roccore.stats.inference.auc_intervals import bootstrap_aucs
 from roccore.stats.inference.band import analytic_band, bootstrap_band, height

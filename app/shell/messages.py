@@ -1,4 +1,4 @@
-"""Problems and notices, in place, each with its fix beside it."""
+"""Banners for errors and notices, each with buttons that fix the cause."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -14,8 +14,8 @@ from roccore.i18n import _
 
 Fix = tuple[str, Callable[[], object]]
 
-_MOST_NOTICES = 2
-_ALL_NOTICES = 8  # even on request, they leave room for the plot
+_NOTICES_AT_FIRST = 2
+_MAX_NOTICES = 8  # even on request, they leave room for the plot
 
 
 class Message(QFrame):
@@ -44,16 +44,14 @@ class Messages(QWidget):
         self._remarks: list[str] = []
         self._dismissed: set[str] = set()
         self._read: set[str] = set()
-        self._most = _MOST_NOTICES
+        self._limit = _NOTICES_AT_FIRST
         self._shown: list[tuple[str, str]] = []
         self.messages: list[Message] = []
         self._layout = widgets.column(spacing=4)
-        self.more = widgets.button("", self._show_all, "link")
-        self.more.setProperty("quiet", True)
-        self.setLayout(widgets.column(self._layout, widgets.row(self.more, None), spacing=2))
-        self.setContentsMargins(8, 6, 8, 6)
+        self.more = widgets.button("", self._show_all)
+        self.setLayout(widgets.column(widgets.row(None, self.more), self._layout, spacing=4))
         session.changed.connect(self._dismiss_problem)
-        session.opened.connect(self._start_afresh)
+        session.opened.connect(self._reset)
         session.settled.connect(self._read.clear)
         self.hide()
 
@@ -70,16 +68,16 @@ class Messages(QWidget):
         self._refresh()
 
     def mark_read(self, texts: list[str]) -> None:
-        """Notices that the user has just seen, about data that is on its way."""
+        """Do not repeat notices that the import dialog has just shown for the data being opened."""
         self._read.update(texts)
         self._dismissed |= self._read
 
-    def _start_afresh(self) -> None:
-        self._dismissed, self._remarks, self._most = set(self._read), [], _MOST_NOTICES
+    def _reset(self) -> None:
+        self._dismissed, self._remarks, self._limit = set(self._read), [], _NOTICES_AT_FIRST
         self._refresh()
 
     def _show_all(self) -> None:
-        self._most = _ALL_NOTICES
+        self._limit = _MAX_NOTICES
         self._refresh()
 
     def _dismiss_problem(self) -> None:
@@ -105,10 +103,10 @@ class Messages(QWidget):
         for notice in sorted(analysis.notices if analysis else (), key=lambda each: each.flip is None):
             notices.append((notice.text, self._fixes(notice)))
         unread = [("notice", *each) for each in notices if each[0] not in self._dismissed]
-        wanted = unread[: self._most]
+        wanted = unread[: self._limit]
         self.more.setText(_("Show {count} more").format(count=len(unread) - len(wanted)))
         self.more.setVisible(len(unread) > len(wanted))
-        self.more.setEnabled(self._most < _ALL_NOTICES)
+        self.more.setEnabled(self._limit < _MAX_NOTICES)
         if self._problem:
             wanted.insert(0, ("problem", *self._problem))
         if [each[:2] for each in wanted] != self._shown:

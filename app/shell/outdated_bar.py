@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame
 
 from app import widgets
 from app.state.session import Session
@@ -15,7 +15,7 @@ CHECK_EVERY_MS = 1000  # polled, since a file system's own signals miss network 
 _JOB = "outdated files"
 
 
-class OutdatedBar(QWidget):
+class OutdatedBar(QFrame):
     changed = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -28,11 +28,8 @@ class OutdatedBar(QWidget):
         line = widgets.row(self.label, self.read_again)
         line.setContentsMargins(10, 5, 6, 5)
         line.setStretch(0, 1)
-        frame = QFrame()
-        frame.setProperty("role", "problem")
-        frame.setLayout(line)
-        self.setLayout(widgets.column(frame))
-        self.setContentsMargins(8, 6, 8, 2)
+        self.setProperty("role", "problem")
+        self.setLayout(line)
         self.hide()
         self._timer = QTimer(self, singleShot=True, interval=CHECK_EVERY_MS)
         self._timer.timeout.connect(self._check)

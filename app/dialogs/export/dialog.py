@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QDialog, QFrame, QProgressBar, QStackedWidget, QTabBar, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QDialog, QFrame, QStackedWidget, QTabBar, QWidget
 
 from app.dialogs.export.figure_page import FigurePage
 from app.dialogs.export.page import PREVIEW_JOB, ExportPage
@@ -12,7 +12,8 @@ from app.dialogs.export.report_page import ReportPage
 from app.dialogs.export.save_paths import remember_folder, save_dialog, suggested_path, with_ending
 from app.dialogs.export.table_page import TablePage
 from app.state.session import Session
-from app.widgets import ElidedLabel, ask, button, column, label, restyle, row
+from app.widgets import ask, button, column, label, restyle, row
+from app.widgets.progress import JobProgress
 from roccore.errors import InputError
 from roccore.export import export
 from roccore.i18n import N_, _
@@ -42,7 +43,7 @@ class ExportDialog(QDialog):
         self.tabs.setAccessibleName(_("What to export"))
         for name, make in _PAGES.values():
             each = make(session)
-            each.said.connect(self._say)
+            each.message_changed.connect(self._show_message)
             self.tabs.addTab(_(name))
             self._stack.addWidget(each)
 
@@ -50,26 +51,22 @@ class ExportDialog(QDialog):
         self._message_frame = QFrame()
         self._message_frame.setLayout(column(self.message))
         self._message_frame.setContentsMargins(10, 6, 10, 6)
-        self._stage = ElidedLabel(role="muted")
-        self._progress = QProgressBar(textVisible=False)
-        self._progress.setFixedWidth(160)
-        self._ticker = QTimer(self, interval=100)
-        self._ticker.timeout.connect(self._show_progress)
+        self._progress = JobProgress(session.jobs, _WRITE_JOB)
         self.copy_button = button(_("Copy figure"), self._copy)
         self.close_button = button(_("Close"), self.reject)
-        self.save_button = button(_("Save…"), self._ask_where)
+        self.save_button = button(_("Save…"), self._choose_path)
         self.save_button.setDefault(True)
 
-        buttons = row(self._progress, self._stage, None, self.copy_button, self.close_button, self.save_button)
+        buttons = row(self._progress, None, self.copy_button, self.close_button, self.save_button)
         layout = column(self.tabs, self._stack, self._message_frame, buttons, spacing=10)
         layout.setContentsMargins(16, 4, 16, 12)
         layout.setStretchFactor(self._stack, 1)
         self.setLayout(layout)
         self.resize(1020, 620)
         self.tabs.setCurrentIndex(list(_PAGES).index(page))
-        self.tabs.currentChanged.connect(self._turn_page)
-        self._set_busy(False)
-        self._turn_page()
+        self.tabs.currentChanged.connect(self._show_page)
+        session.jobs.busy_changed.connect(self._on_busy_changed)
+        self._show_page()
         self.save_button.setFocus()
 
     @property
@@ -80,9 +77,8 @@ class ExportDialog(QDialog):
 
     def reject(self) -> None:
         """While a file is being written, Escape stops that and keeps the dialog."""
-        if self._ticker.isActive():
+        if self._progress.task:
             self.session.jobs.cancel(_WRITE_JOB)
-            self._set_busy(False)
         else:
             super().reject()
 
@@ -91,21 +87,20 @@ class ExportDialog(QDialog):
         self.session.jobs.cancel(_WRITE_JOB)
         self.session.jobs.cancel(PREVIEW_JOB)
 
-    def _turn_page(self) -> None:
-        self._say("", False)
+    def _show_page(self) -> None:
+        self._show_message("", False)
         self._stack.setCurrentIndex(self.tabs.currentIndex())
         self.copy_button.setVisible(isinstance(self.page, FigurePage))
 
-    def _say(self, text: str, problem: bool) -> None:
+    def _show_message(self, text: str, problem: bool) -> None:
         self.message.setText(text)
         restyle(self._message_frame, role="problem" if problem else "notice")
         self._message_frame.setVisible(bool(text))
 
     def _copy(self) -> None:
-        self._set_busy(True)
         copy_figure(self.session, self._finish, self._refuse, analysis=self.page.analysis, job=_WRITE_JOB)
 
-    def _ask_where(self) -> None:
+    def _choose_path(self) -> None:
         dialog = save_dialog(self, _("Export"), suggested_path(self.page.analysis, *self.page.file_name))
         dialog.fileSelected.connect(self._write)
         ask(dialog)
@@ -126,34 +121,19 @@ class ExportDialog(QDialog):
             self._refuse,
             foreground=True,
         )
-        self._set_busy(True)
 
     def _written(self, path: Path, warnings: tuple[str, ...]) -> None:
         self._finish(" ".join((_("Saved {name}.").format(name=path.name), *warnings)))
 
     def _finish(self, message: str) -> None:
-        self._set_busy(False)
         self.exported.emit(" ".join(message.split()))
         self.accept()
 
     def _refuse(self, error: InputError) -> None:
-        self._set_busy(False)
-        self._say(str(error), True)
+        self._show_message(str(error), True)
 
-    def _set_busy(self, busy: bool) -> None:
-        (self._ticker.start if busy else self._ticker.stop)()
+    def _on_busy_changed(self) -> None:
+        busy = self._progress.task is not None
         for widget in (self.tabs, self._stack, self.copy_button, self.save_button):
             widget.setEnabled(not busy)
-        self._stage.setText("")
-        self._progress.setRange(0, 0)
-        self._progress.setVisible(busy)
         self.close_button.setText(_("Cancel") if busy else _("Close"))
-
-    def _show_progress(self) -> None:
-        task = self.session.jobs.foreground.get(_WRITE_JOB)
-        if task is None:  # cancelled from the window, or ended by an unexpected error
-            self._set_busy(False)
-            return
-        self._stage.setText(task.stage)
-        self._progress.setRange(0, 0 if task.fraction is None else 1000)
-        self._progress.setValue(round(1000 * (task.fraction or 0)))

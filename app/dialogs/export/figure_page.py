@@ -174,4 +174,4 @@ class FigurePage(ExportPage):
     def _show_drawn(self, drawn: tuple[bytes, tuple[str, ...], str]) -> None:
         png, warnings, _refusal = drawn
         self.paper.show_png(png)
-        self.said.emit(" ".join(warnings), False)
+        self.message_changed.emit(" ".join(warnings), False)

@@ -20,7 +20,7 @@ _CONTROLS_WIDTH = 350
 
 
 class ExportPage(BasePanel):
-    said = Signal(str, bool)  # a warning or nothing; True when it is a problem that stops the export
+    message_changed = Signal(str, bool)  # a warning or nothing; True when it is a problem that stops the export
 
     @property
     def analysis(self) -> Analysis:
@@ -55,7 +55,7 @@ class ExportPage(BasePanel):
         self.session.jobs.submit(PREVIEW_JOB, work, show, self.refuse)
 
     def refuse(self, error: InputError) -> None:
-        self.said.emit(str(error), True)
+        self.message_changed.emit(str(error), True)
 
 
 def format_options(endings: Iterable[str]) -> list[tuple[str, str]]:

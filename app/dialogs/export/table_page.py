@@ -99,12 +99,12 @@ class TablePage(ExportPage):
         self._note.setText(note)
         for link in self.copies:
             link.setEnabled(sheet is not None)
-        self.said.emit("", False)
+        self.message_changed.emit("", False)
 
     def _copy(self, write: Callable[[Sheet], str]) -> None:
         if self.view.sheet:
             QGuiApplication.clipboard().setText(write(self.view.sheet))
-            self.said.emit(_("Copied the table."), False)
+            self.message_changed.emit(_("Copied the table."), False)
 
 
 def _first_rows(analysis: Analysis, options: ExportOptions) -> Sheet:

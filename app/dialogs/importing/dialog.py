@@ -6,8 +6,8 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QDialog, QProgressBar, QTabBar, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QTabBar, QWidget
 
 from app import widgets
 from app.dialogs.importing.form import Form
@@ -15,6 +15,7 @@ from app.dialogs.importing.outcome import Outcome
 from app.dialogs.importing.preview import Preview, roles_of
 from app.shell.opener import ask_for_files
 from app.state.jobs import Jobs
+from app.widgets.progress import JobProgress
 from roccore.data.dataset import Library
 from roccore.data.guess.file_pairs import Pairing, in_order, pairings
 from roccore.data.preview import Glance, Review, glances, layout_of, review
@@ -53,16 +54,12 @@ class ImportDialog(QDialog):
         self.tabs.setExpanding(False)
         self.tabs.setElideMode(Qt.TextElideMode.ElideMiddle)
         self.tabs.setAccessibleName(_("File"))
-        self._progress = QProgressBar(textVisible=False)
-        self._progress.setFixedWidth(160)
-        self._progress.hide()
-        self._ticker = QTimer(self, interval=200)
+        self._progress = JobProgress(jobs, _JOB)
         self.cancel_button = widgets.button(_("Cancel"), self.reject)
         self.open_button = widgets.button(_("Show the curve"), self.accept)
         self.open_button.setDefault(True)
         self._lay_out()
 
-        self._ticker.timeout.connect(self._show_progress)
         self.tabs.currentChanged.connect(self._show)
         for part in (self.form, self.outcome):
             part.edited.connect(self._edit)
@@ -110,7 +107,6 @@ class ImportDialog(QDialog):
         failed: Callable[[InputError], object] | None = None,
     ) -> None:
         self.open_button.setEnabled(False)
-        self._ticker.start()
         self._jobs.submit(_JOB, work, done, failed or self._refused, foreground=True)
 
     def _load(self, drafts: tuple[Source, ...]) -> None:
@@ -135,8 +131,6 @@ class ImportDialog(QDialog):
             replace(draft, counts=each.source.counts, class_columns=each.source.class_columns)
             for draft, each in zip(self._drafts, reviews, strict=True)
         )
-        self._ticker.stop()
-        self._progress.hide()
         ready = all(each.dataset for each in reviews)
         self.sources = tuple(each.source for each in reviews) if ready else ()
         self.open_button.setEnabled(ready)
@@ -158,7 +152,7 @@ class ImportDialog(QDialog):
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus if len(names) > 1 else Qt.FocusPolicy.NoFocus)
 
     def _show(self) -> None:
-        if self._ticker.isActive():  # the answer on its way will be shown for the tab that is open by then
+        if self._progress.task:  # the answer on its way will be shown for the tab that is open by then
             return
         index, file = self._place
         found = self._reviews[index]
@@ -173,15 +167,6 @@ class ImportDialog(QDialog):
         order = [self.preview, *self.outcome.answers, self.cancel_button, self.open_button]
         for before, after in pairwise(order):
             self.setTabOrder(before, after)
-
-    def _show_progress(self) -> None:
-        task = self._jobs.foreground.get(_JOB)
-        self._progress.setVisible(task is not None)
-        if task is None:  # it ended in an unexpected error, which the window reports
-            self._ticker.stop()
-            return
-        self._progress.setRange(0, 0 if task.fraction is None else 100)
-        self._progress.setValue(round(100 * (task.fraction or 0)))
 
     def _edit(self, change: Callable[[Source], Source]) -> None:
         index = self._place[0]

@@ -190,7 +190,7 @@ def test_loading_shows_progress_and_can_be_cancelled(clinic, settle, qtbot, monk
     before = clinic.session.analysis
     monkeypatch.setattr(Analyzer, "run", endless)
     drop(clinic, WORKED_EXAMPLE)
-    qtbot.waitUntil(lambda: clinic.status.progress.isVisible() and clinic.status.bar.value() == 250)
+    qtbot.waitUntil(lambda: clinic.status.progress.isVisible() and clinic.status.progress.bar.value() == 250)
     click(clinic.status.cancel)
     settle(clinic.session)
     assert clinic.session.analysis is before and not clinic.status.progress.isVisible()

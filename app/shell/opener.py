@@ -1,6 +1,6 @@
 """Every way that data gets in: dialog, drop, paste, recent list and samples. It asks only when no guess is safe."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,34 +10,15 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from app import widgets
+from app.dialogs.open_files import ask_for_files
 from app.state import preferences
 from app.state.projects import Projects
 from app.state.session import Request, Session
 from roccore.analysis import Analyzer
 from roccore.data.examples import Example
-from roccore.data.readers import FORMATS
 from roccore.errors import ChoiceNeeded, InputError
 from roccore.i18n import _
 from roccore.settings import PROJECT_ENDING, File, Settings, Source
-
-
-def ask_for_files(parent: QWidget, title: str, chosen: Callable[[list[str]], object], *, several: bool = True) -> None:
-    def patterns(endings: Sequence[str]) -> str:
-        return " ".join(f"*{ending}" for ending in endings)
-
-    known = patterns([*(ending for each in FORMATS for ending in each.endings), PROJECT_ENDING])
-    dialog = QFileDialog(parent, title, preferences.last_folder())
-    dialog.setNameFilters(
-        [
-            f"{_('Data and projects')} ({known})",
-            *(f"{_(each.name)} ({patterns(each.endings)})" for each in FORMATS),
-            f"{_('All files')} (*)",
-        ]
-    )
-    dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile)
-    dialog.filesSelected.connect(chosen)
-    widgets.ask(dialog)
 
 
 def local_paths(data: QMimeData) -> list[str]:

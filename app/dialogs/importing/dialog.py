@@ -13,7 +13,7 @@ from app import widgets
 from app.dialogs.importing.form import Form
 from app.dialogs.importing.outcome import Outcome
 from app.dialogs.importing.preview import Preview, roles_of
-from app.shell.opener import ask_for_files
+from app.dialogs.open_files import ask_for_files
 from app.state.jobs import Jobs
 from app.widgets.progress import JobProgress
 from roccore.data.dataset import Library
@@ -91,7 +91,6 @@ class ImportDialog(QDialog):
 
     def done(self, result: int) -> None:
         self._jobs.cancel(_JOB)
-        self._ticker.stop()
         super().done(result)
 
     @property

@@ -6,21 +6,21 @@ and what became of indeterminate and missing results.
 
 from collections.abc import Iterator
 
-from roccore.analysis import Analysis, Result, comparing, point_intervals
+from roccore.analysis import Analysis
 from roccore.data.dataset import Dataset
 from roccore.i18n import _
-from roccore.present.fields import defined, method_names, method_term, missing_intervals
-from roccore.present.sections.comparison_tables import pairing_notes
+from roccore.present.sections import applicable
+from roccore.present.sections.account import rows_used
 from roccore.present.text import joining, numbers, phrases
-from roccore.stats.core.measures import MEASURES
-from roccore.stats.inference.optimism import RESAMPLES
-from roccore.stats.inference.resampling import bootstrap_method
 from roccore.version import VERSION
 
 
 def methods(analysis: Analysis) -> list[str]:
-    """Paragraphs. Slow the first time, like the tables that they describe."""
-    parts = (_data(analysis), _thresholds(analysis), _estimates(analysis), _comparisons(analysis), _software(analysis))
+    """Paragraphs: the data, the thresholds, one for each tab of sections, and the software. Slow the first time."""
+    by_title: dict[str, list[str]] = {}
+    for section in applicable(analysis):
+        by_title.setdefault(section.title, []).extend(section.methods(analysis))
+    parts = (_data(analysis), _thresholds(analysis), *by_title.values(), _software(analysis))
     return [paragraph for part in parts if (paragraph := joining.sentences(part))]
 
 
@@ -31,7 +31,7 @@ def _data(analysis: Analysis) -> Iterator[str]:
         yield from dataset.notices
         for result in analysis.results:
             if result.key.source == index:
-                yield from _rows(result)
+                yield from rows_used(result)
 
 
 def _truth(dataset: Dataset) -> Iterator[str]:
@@ -47,7 +47,7 @@ def _truth(dataset: Dataset) -> Iterator[str]:
     else:
         text = _("In {file}, the reference standard was “{truth}”, with “{positive}” as the positive class.")
     yield text.format(file=dataset.name, truth=dataset.truth_name, positive=source.positive)
-    for value in filter(dataset.has_label, source.label_rules):  # as counted: the classes may have been swapped since
+    for value in filter(dataset.has_label, source.label_rules):  # class_of allows for classes swapped later
         counted_in = dataset.class_of(value)
         if counted_in is None:
             text = _("Rows whose truth was “{value}” were left out.")
@@ -71,24 +71,6 @@ def _design(dataset: Dataset) -> Iterator[str]:
             yield text.format(column=column)
 
 
-def _rows(result: Result) -> Iterator[str]:
-    sample, account = result.sample, result.sample.account
-    text = (
-        _("For “{score}”, {used} of {read} rows were used ({positives} positive, {negatives} negative).")
-        if account.left_out
-        else _("For “{score}”, all {read} rows were used ({positives} positive, {negatives} negative).")
-    )
-    counts = {"used": account.used, "read": account.read, "positives": sample.positives, "negatives": sample.negatives}
-    yield text.format(score=result.name, **{name: numbers.count(count) for name, count in counts.items()})
-    if account.left_out:
-        reasons = joining.clauses(
-            _("{reason}: {count}").format(reason=each.text, count=numbers.count(each.count)) for each in account.reasons
-        )
-        yield _("The others were left out, and nothing was imputed ({reasons}).").format(reasons=reasons)
-    if sample.levels:
-        yield _("Its words were ranked from lowest to highest as: {words}.").format(words=joining.items(sample.levels))
-
-
 def _thresholds(analysis: Analysis) -> Iterator[str]:
     chosen: list[str] = []
     typed: list[str] = []
@@ -102,10 +84,6 @@ def _thresholds(analysis: Analysis) -> Iterator[str]:
         ).format(conditions=joining.clauses(typed))
     if chosen:
         yield from _rule(analysis, joining.clauses(chosen))
-    if frozen := analysis.frozen:
-        text = _("The rule {condition} was then applied unchanged to {file}.")
-        yield text.format(condition=frozen[0].condition, file=frozen[1].result.dataset.name)
-        yield from _rows(frozen[1].result)
     costs = analysis.settings.costs
     if (costs.false_positive, costs.false_negative) != (1, 1):
         text = _("A false positive cost {false_positive:g} and a false negative {false_negative:g}.")
@@ -126,88 +104,6 @@ def _rule(analysis: Analysis, conditions: str) -> Iterator[str]:
     if settings.guarantee is not None:
         text = _("The exact binomial order statistic makes the limit hold on new data with {level} confidence.")
         yield text.format(level=numbers.level(settings.guarantee))
-    if analysis.choice_of(analysis.active.key):
-        yield _(
-            "To measure the optimism for “{score}”, the rule chose again in each of {count} bootstrap resamples and "
-            "was tried on the rows left out of each."
-        ).format(score=analysis.active.name, count=numbers.count(settings.methods.resamples))
-
-
-def _estimates(analysis: Analysis) -> Iterator[str]:
-    settings = analysis.settings
-    yield _(
-        "The empirical ROC curve used every observed score, without smoothing or binning. The area under it (AUC) "
-        "is the Mann–Whitney statistic, with ties counted as one half."
-    )
-    yield _("Confidence intervals are two-sided, at {level}.").format(level=numbers.level(settings.methods.level))
-    yield _("AUC interval: {method}.").format(method=method_names(map(analysis.auc_interval, analysis.with_groups)))
-    by_method: dict[str, list[str]] = {}
-    for key, measure in MEASURES.items():
-        if name := method_names([defined(point_intervals.classic(analysis, analysis.operating, key))]):
-            by_method.setdefault(name, []).append(_(measure.name))
-    for name, measures in by_method.items():
-        yield _("{measures}: {method}.").format(measures=joining.items(measures), method=name)
-    yield from _allowance(analysis)
-    if settings.display.band:
-        text = _("The band around the ROC curve is pointwise, and never narrower than Wilson's interval: {method}.")
-        yield text.format(method=method_term(bootstrap_method(analysis.active.curve)))
-    if partial := settings.partial:
-        text = (
-            _("The partial AUC covers specificity {low} to {high}, raw and with McClish's standardisation.")
-            if partial.focus == "specificity"
-            else _("The partial AUC covers sensitivity {low} to {high}, raw and with McClish's standardisation.")
-        )
-        yield text.format(low=numbers.level(partial.low), high=numbers.level(partial.high))
-
-
-def _allowance(analysis: Analysis) -> Iterator[str]:
-    """What the intervals at each threshold make of how it came about."""
-    points = [(analysis.operating_of(result), analysis.choice_of(result.key)) for result in analysis.results]
-    points += [(at, point_intervals.kept_choice(analysis, at)) for at in analysis.frozen or ()]
-    chosen = [(at, choice) for at, choice in points if point_intervals.allows_for(analysis, choice)]
-    if not chosen:
-        yield _("Intervals at the threshold treat it as fixed.")
-        return
-    found = [(at, point_intervals.intervals(analysis, at, MEASURES, choice)) for at, choice in chosen]
-    changed = [
-        defined(interval)
-        for at, intervals in found
-        for key, interval in intervals.items()
-        if interval != point_intervals.classic(analysis, at, key)
-    ]
-    if any(changed):
-        yield _(
-            "Where the rule chose the threshold, these intervals were widened to allow for that choice, by the "
-            "optimism in {count} bootstrap resamples in which the rule chose again."
-        ).format(count=RESAMPLES)
-        if analysis.groups:
-            yield _("Each group's intervals were widened by as much as those of all rows.")
-    elif not changed:
-        yield _("The effect of choosing the threshold was negligible here, so these intervals were left as they are.")
-    yield from dict.fromkeys(text for _at, intervals in found for text in missing_intervals(intervals))
-    if len(chosen) < len(points):
-        yield _("The other intervals treat their threshold as fixed.")
-
-
-def _comparisons(analysis: Analysis) -> Iterator[str]:
-    if tests := comparing.area_tests(analysis):
-        if names := dict.fromkeys(method_term(test.outcome.method) for test in tests if not test.is_undecided):
-            yield _("AUCs were compared by two-sided tests: {methods}.").format(methods=joining.clauses(names))
-        if any(test.shared_rows is not None for test in tests):
-            yield _("A paired test used the rows that have both scores.")
-        yield from dict.fromkeys(pairing_notes(tests))
-        unpaired = [test for test in tests if test.shared_rows is None and not test.is_undecided]
-        if any(test.a.key.source != test.b.key.source for test in unpaired):
-            yield _("An unpaired test treated different files as independent samples.")
-        if any(test.is_undecided for test in tests):
-            yield _("Curves that may or may not hold the same cases were not tested against each other.")
-        if len(tests) > 1:
-            yield _("Holm's method adjusted the p values for all {count} comparisons.").format(count=len(tests))
-    if calls := comparing.call_tests(analysis):
-        name = method_term(calls[0].outcome.overall.method)
-        yield _("Decisions at the thresholds were compared by {method}, without adjustment.").format(method=name)
-    if comparing.class_summaries(analysis):
-        yield _("The classes were summarised by the plain and the weighted mean AUC, and by Hand and Till's measure.")
 
 
 def _software(analysis: Analysis) -> Iterator[str]:

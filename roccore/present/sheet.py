@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from roccore.errors import WayOut
 from roccore.present.text import numbers
 from roccore.settings import Settings
 
@@ -65,6 +66,17 @@ class Sheet:
     hints: Sequence[str] = ()  # a tooltip for each row
     # What a click on each row does.
     edits: Sequence[Callable[[Settings], Settings]] = dataclasses.field(default=(), compare=False)
+    name_columns: int = 1  # the first columns, which name a row; a table split over a page repeats them
+    ways_out: Sequence[WayOut] = ()  # the options that answer a question in the note
+
+    def only(self, *keys: str) -> "Sheet":
+        """With just these fields. The upper end of an interval goes with its lower end."""
+        kept: list[int] = []
+        for index, field in enumerate(self.fields):
+            if field.key in keys or (not field.heading and index - 1 in kept):
+                kept.append(index)
+        rows = [[row[index] for index in kept] for row in self.rows]
+        return dataclasses.replace(self, fields=[self.fields[index] for index in kept], rows=rows)
 
     def keyed_rows(self) -> list[list[Value]]:
         """The cells as programs read them, the same in every language."""

@@ -13,14 +13,13 @@ from roccore.analysis import Analysis
 from roccore.analysis.rows import ranking
 from roccore.export.figure.render import Rendered, render
 from roccore.export.options import ExportOptions
-from roccore.export.tables import write
 from roccore.i18n import _, language
 from roccore.options.command import file_names, reproducing_command
 from roccore.present.matrix_cells import CELLS
 from roccore.present.methods import methods
 from roccore.present.plot.palette import LIGHT
 from roccore.present.rule import forms
-from roccore.present.sections import curve_tables, point_tables
+from roccore.present.sections import measures, sheets, summary
 from roccore.present.sections.row_sheet import row_sheet
 from roccore.present.sheet import Sheet
 from roccore.present.text import joining, numbers, phrases
@@ -48,8 +47,10 @@ def write_report(analysis: Analysis, stream: BinaryIO, options: ExportOptions) -
     stage(_("Drawing the figures"))
     figures = {view: each for view, each in _figures(analysis) if not each.figure.message}
     stage(_("Working out the tables"))
-    sheets = [each for each in write.every_sheet(analysis) if each.key != "matrix"]
-    sheets += [_worst_rows(analysis)] if options.report_rows else []
+    tables = [(sheet, _parts(sheet)) for sheet in sheets(analysis, "report")]
+    if options.report_rows:
+        worst = _worst_rows(analysis)
+        tables.append((worst, _parts(worst, may_transpose=False)))
     files = analysis.paths if options.report_folders else ()
     byline = _("ROC Explorer {version}, {date}").format(version=VERSION, date=datetime.date.today().isoformat())
     environment = jinja2.Environment(
@@ -71,7 +72,7 @@ def write_report(analysis: Analysis, stream: BinaryIO, options: ExportOptions) -
             {"data": base64.b64encode(each.data).decode(), "caption": _caption(analysis, view)}
             for view, each in figures.items()
         ],
-        matrix=point_tables.matrix(analysis.operating),
+        matrix=measures.matrix(analysis.operating),
         cells=[
             {
                 "key": key,
@@ -83,7 +84,7 @@ def write_report(analysis: Analysis, stream: BinaryIO, options: ExportOptions) -
         ],
         rule=joining.sentences((origin, forms.same_counts(analysis.operating))),
         headline=_headline(analysis),
-        sections=[{"key": each.key, "title": each.title, "note": each.note, "parts": _parts(each)} for each in sheets],
+        sections=[{"key": each.key, "title": each.title, "note": each.note, "parts": parts} for each, parts in tables],
         methods=methods(analysis),
         command=reproducing_command(analysis, folders=options.report_folders),
         words={
@@ -111,7 +112,7 @@ def _where(analysis: Analysis, folders: bool) -> str:
 
 
 def _figures(analysis: Analysis) -> Iterator[tuple[str, Rendered]]:
-    """The ROC curve, the view on show, and two that explain them. The user's own words belong to one figure only."""
+    """ROC, precision-recall, distribution and the current view, without the titles typed for a single figure."""
     settings = analysis.settings
     crowd = len(analysis.curves) if len(analysis.curves) > 4 else 0  # their legend goes under the plot
     for view in dict.fromkeys(("roc", "pr", "distribution", settings.display.view)):
@@ -134,14 +135,14 @@ def _caption(analysis: Analysis, view: str) -> str:
 
 
 def _headline(analysis: Analysis) -> _Part:
-    area = curve_tables.area(analysis)
-    measures = point_tables.measures(analysis, ("sensitivity", "specificity", "ppv", "npv"))
-    rows = [area.shown_rows()[0], *(row[:3] for row in measures.shown_rows())]
-    return _Part([field.heading for field in area.shown_fields], [False, True, True], rows, measures.note)
+    area = summary.area(analysis)
+    rates = measures.measures(analysis, ("sensitivity", "specificity", "ppv", "npv"))
+    rows = [area.shown_rows()[0], *(row[:3] for row in rates.shown_rows())]
+    return _Part([field.heading for field in area.shown_fields], [False, True, True], rows, rates.note)
 
 
-def _parts(sheet: Sheet) -> list[_Part]:
-    """A wide table is turned on its side if it has few rows, and otherwise continued below, names repeated."""
+def _parts(sheet: Sheet, *, may_transpose: bool = True) -> list[_Part]:
+    """A table too wide for the page is transposed if it has few rows, and otherwise split into several."""
     fields, rows = sheet.shown_fields, sheet.shown_rows()
     columns = [[field.heading, *(row[index] for row in rows)] for index, field in enumerate(fields)]
     numeric = [field.kind != "text" for field in fields]
@@ -149,10 +150,10 @@ def _parts(sheet: Sheet) -> list[_Part]:
         min(99 if is_number else 14, max(map(len, ("", *column[0].split(), *column[1:])))) + 3
         for column, is_number in zip(columns, numeric, strict=True)
     ]
-    names = [0, 1] if sheet.key in ("groups", "comparisons", "pins") else [0]
+    names = range(sheet.name_columns)
     runs = [list(range(len(fields)))]
     if sum(widths[: None if numeric[-1] else -1]) > _LINE - 8:  # a last column of words can wrap
-        if len(rows) <= _FEW_ROWS and sheet.key != "rows":
+        if len(rows) <= _FEW_ROWS and may_transpose:
             return [_Part(columns[0], [False, *[True] * len(rows)], columns[1:])]
         runs = [list(names)]
         for index in range(len(names), len(fields)):

@@ -23,7 +23,8 @@ _SLICE = 8192  # rows that one thread turns into text at a time
 class LongTable:
     key: str  # "thresholds", "rows" or a small table's
     blocks: Callable[[], Iterator[Block]]  # at least one, and all with the same schema; reports progress
-    ascii: bool = False  # known to hold no other characters
+    ascii: bool = False  # known to hold only ASCII
+    computed: bool = False  # its numbers are measures, shown rounded; otherwise they are shown as written
 
     def peeked(self) -> tuple[Block, Iterator[Block]]:
         """The first block, and all of them."""

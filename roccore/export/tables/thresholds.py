@@ -50,7 +50,7 @@ def threshold_table(analysis: Analysis, options: ExportOptions, *, for_workbook:
                 yield block(result, counts)
 
     words = [text or "" for result in curves for text in (*names[result].values(), *result.sample.levels)]
-    return LongTable("thresholds", blocks, ascii=all(map(str.isascii, words)))
+    return LongTable("thresholds", blocks, ascii=all(map(str.isascii, words)), computed=True)
 
 
 def threshold_count(analysis: Analysis, options: ExportOptions) -> int:

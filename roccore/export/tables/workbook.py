@@ -4,6 +4,7 @@ import io
 import math
 import textwrap
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
@@ -13,10 +14,10 @@ import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
 from roccore.errors import InputError
-from roccore.export.options import table_name
 from roccore.export.tables.streaming import LongTable, flat
 from roccore.i18n import _
 from roccore.present.plot.palette import LIGHT
+from roccore.present.sections import table_name
 from roccore.present.sheet import Field, Sheet, Value, cell_width
 from roccore.tasks import checkpoint
 
@@ -48,11 +49,14 @@ def write_workbook(stream: BinaryIO, tables: Iterable[Sheet | LongTable]) -> Non
                 else:
                     book.add_long(table)
             book.workbook.close()
-        except FileCreateError as error:
-            raise error.args[0] from None
-        finally:
-            for page in book.workbook.worksheets():
-                page.row_data_fh.close()
+        except BaseException as error:
+            # Only close() lets go of the scratch files. With its stream closed, it stops before the slow compression.
+            packed.close()
+            with suppress(Exception):
+                book.workbook.close()
+            if isinstance(error, FileCreateError):
+                raise error.args[0] from None
+            raise
     stream.write(packed.getbuffer())
 
 
@@ -86,7 +90,7 @@ class _Book:
             most = 12 if index and pa.types.is_floating(column.type) else 50
             width = max(min(widest, most), cell_width(name) + 3) + 3
             page.set_column(index, index, width, self._format(**_TEXT) if is_text[index] else None)
-        rounded = self._format(num_format="0.0000") if table.key == "thresholds" else None
+        rounded = self._format(num_format="0.0000") if table.computed else None
         number = 0
         for batch in (batch for block in blocks for batch in block.to_batches(256)):
             checkpoint()
@@ -115,7 +119,7 @@ class _Book:
         return page
 
     def _put_shown(self, page: Any, row: int, column: int, field: Field, value: Value) -> None:
-        """With the digits on show that the window shows, and all the others behind them."""
+        """The cell holds every digit, and its format shows as many as the window does."""
         if field.kind == "threshold" and value is not None:
             self._put_threshold(page, row, column, field.text(value))
             return

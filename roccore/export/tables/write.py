@@ -1,6 +1,5 @@
 """Which table goes into a CSV, TSV, Parquet or workbook file."""
 
-from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -8,16 +7,15 @@ import pyarrow as pa
 
 from roccore.analysis import Analysis
 from roccore.errors import InputError
-from roccore.export.options import ExportOptions, table_name
+from roccore.export.options import ExportOptions
 from roccore.export.tables.rows import input_rows
 from roccore.export.tables.streaming import LongTable, byte_order_mark, write_delimited, write_parquet
 from roccore.export.tables.text import as_delimited
 from roccore.export.tables.thresholds import threshold_count, threshold_table
 from roccore.i18n import _
-from roccore.present.sections.point_tables import matrix
-from roccore.present.sections.tables import TABLES
+from roccore.present.sections import TABLE_NAMES, TABLES, sheets, table_name
 from roccore.present.sheet import Field, Kind, Sheet
-from roccore.tasks import checkpoint, stage
+from roccore.tasks import stage
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _PREVIEW_ROWS = 100
@@ -63,28 +61,18 @@ def _first_rows(table: LongTable) -> Sheet:
     for name, column in zip(first.column_names, first.columns, strict=True):
         is_text = not (pa.types.is_integer(column.type) or pa.types.is_floating(column.type))
         kind: Kind = "text" if is_text else "number" if pa.types.is_floating(column.type) else "count"
-        as_written = table.key == "rows" or name == "threshold"
+        as_written = not table.computed or name == "threshold"
         fields.append(Field(name, name, kind))
         columns.append((column.cast(pa.string()) if as_written else column).to_pylist())
     note = _("The first {count} rows.").format(count=len(first)) if len(first) == _PREVIEW_ROWS else ""
     return Sheet(table.key, table_name(table.key), fields, list(zip(*columns, strict=True)), note)
 
 
-def every_sheet(analysis: Analysis) -> Iterator[Sheet]:
-    """The small tables that apply, with the 2×2 table ahead of the measures that come from it."""
-    for index, (key, make) in enumerate(TABLES.items()):
-        checkpoint(index / len(TABLES))
-        if key == "measures":
-            yield matrix(analysis.operating)
-        if sheet := make(analysis):
-            yield sheet
-
-
 def _sheet(analysis: Analysis, key: str) -> Sheet:
     if key not in TABLES:
-        known = ", ".join(("thresholds", "rows", *TABLES))
+        known = ", ".join(TABLE_NAMES)
         raise InputError(_("There is no table “{name}”. Choose one of: {tables}.").format(name=key, tables=known))
-    sheet = TABLES[key](analysis)
+    sheet = TABLES[key].make(analysis)
     if sheet is None:
         raise InputError(_("This analysis has nothing for that table. Choose another one."))
     return sheet
@@ -116,9 +104,9 @@ def _write_everything(analysis: Analysis, stream: BinaryIO, options: ExportOptio
         )
         warnings.append(message.format(count=count))
         thresholds = Sheet("thresholds", "", [Field("note", _("Note"))], [warnings])
-    sheets = list(every_sheet(analysis))
+    small = list(sheets(analysis, "files"))
     stage(_("Writing the workbook"))
-    workbook.write_workbook(stream, [*sheets, thresholds])
+    workbook.write_workbook(stream, [*small, thresholds])
     return tuple(warnings)
 
 

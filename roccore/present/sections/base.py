@@ -1,14 +1,14 @@
 """What a section declares. Every output is a loop over these declarations."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from roccore.analysis import Analysis, Result
+from roccore.present.json_values import Json
 from roccore.present.sheet import Sheet
 from roccore.settings import Settings
 
-Json = dict[str, Any]
 MakeSheet = Callable[[Analysis], Sheet | None]
 Output = Literal["window", "files", "report"]  # "files" are the workbook, `--table` and the clipboard
 
@@ -17,7 +17,7 @@ Output = Literal["window", "files", "report"]  # "files" are the workbook, `--ta
 class Table:
     """One table of a section.
 
-    `updates` tells the window when and where to call `make`:
+    `updates` tells the window when and where to compute it:
 
     - "live": it is quick, and is called on the GUI thread whenever the marker moves;
     - "after-drag": it depends on the threshold and is slow, so a worker calls it once the marker rests;
@@ -28,7 +28,8 @@ class Table:
     name: str  # pass it to `_`; short enough for a menu or a workbook's tab
     make: MakeSheet  # None when it has nothing to show
     updates: Literal["live", "after-drag", "with-curves"]
-    preview: MakeSheet | None = None  # a quick form with the same columns, shown until a slow `make` is done
+    in_window: MakeSheet | None = None  # where the window shows another form than files hold
+    preview: MakeSheet | None = None  # a quick form with the same columns, shown until the slow one is ready
     columns: tuple[str, ...] = ()  # the fields that the window shows; all by default
     printed: MakeSheet | None = None  # its form in the command's summary, if it is printed there
     outputs: tuple[Output, ...] = ("window", "files", "report")
@@ -37,13 +38,16 @@ class Table:
 
 @dataclass(frozen=True)
 class Section:
-    """One analysis as users meet it."""
+    """One analysis as users meet it.
+
+    `json` and `curve_json` are called even where it does not apply, so that programs find the same keys every time.
+    """
 
     key: str
     title: str  # pass it to `_`; sections with the same title share a tab, and a paragraph of the methods
     tables: tuple[Table, ...]
     why_not: Callable[[Analysis], str | None] = lambda _analysis: None  # quick; the reason that it does not apply
-    json: Callable[[Analysis], Json] = lambda _analysis: {}  # top-level keys, present even where it does not apply
+    json: Callable[[Analysis], Json] = lambda _analysis: {}  # top-level keys
     curve_json: Callable[[Analysis, Result], Json] = lambda _analysis, _result: {}  # keys of each curve
     methods: Callable[[Analysis], Iterable[str]] = lambda _analysis: ()  # sentences
     on_request: bool = False  # the command's summary and JSON have it only when asked
@@ -81,4 +85,5 @@ class Tab:
     def tables(self, analysis: Analysis | None = None) -> list[Table]:
         """The window's tables: of the sections that apply, or of all without an analysis."""
         sections = (each for each in self.sections if analysis is None or not each.why_not(analysis))
-        return [table for section in sections for table in section.tables if "window" in table.outputs]
+        tables = (table for section in sections for table in section.tables if "window" in table.outputs)
+        return [replace(table, make=table.in_window or table.make) for table in tables]

@@ -18,5 +18,10 @@ def sentences(texts: Iterable[str]) -> str:
     return _joined(filter(None, texts), " ", "")
 
 
+def lines(texts: Iterable[str]) -> str:
+    """One to a line, without empty ones or repeats."""
+    return "\n".join(dict.fromkeys(filter(None, texts)))
+
+
 def _joined(texts: Iterable[str], latin: str, chinese: str) -> str:
     return (chinese if language() == "zh_CN" else latin).join(texts)

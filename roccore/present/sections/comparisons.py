@@ -1,0 +1,144 @@
+"""Compare: a test of the difference in AUC for each pair of curves."""
+
+from collections.abc import Iterator, Sequence
+
+from roccore.analysis import Analysis, comparing
+from roccore.i18n import N_, _
+from roccore.present.fields import interval_fields, method_term
+from roccore.present.json_values import Json, outcome_json
+from roccore.present.sections.base import Section, Table
+from roccore.present.sheet import Field, Sheet, Term, Value
+from roccore.present.text import joining, numbers
+
+_MOST_NOTES = 3
+
+
+def comparisons(analysis: Analysis) -> Sheet | None:
+    tests = comparing.area_tests(analysis)
+    if not tests:
+        return None
+    several = len(tests) > 1
+    rows: list[list[Value]] = []
+    for test in tests:
+        outcome = test.outcome
+        rows.append(
+            [
+                *(test.a.name, test.b.name, outcome.difference, outcome.low, outcome.high, outcome.z, outcome.p),
+                *([test.p_holm] if several else []),
+                Term(outcome.method, _("Not tested")) if test.is_undecided else method_term(outcome.method),
+            ]
+        )
+    notes = [_("{method}.").format(method=name) for name in dict.fromkeys(str(row[-1]) for row in rows)]
+    notes += [
+        _("{a} and {b} are compared on the {count} rows that have both.").format(
+            a=test.a.name, b=test.b.name, count=numbers.count(test.shared_rows)
+        )
+        for test in tests
+        if test.partners is None and test.shared_rows is not None and any(test.without_partner or ())
+    ][:_MOST_NOTES]
+    notes += list(dict.fromkeys(_pairing_notes(tests)))[: 2 * _MOST_NOTES]
+    notes += dict.fromkeys(_(test.outcome.undefined) for test in tests if test.outcome.undefined)
+    if several:
+        notes.append(_("Holm's p allows for all {count} comparisons.").format(count=numbers.count(len(tests))))
+    return Sheet(
+        "comparisons",
+        _("Differences in AUC"),
+        [
+            Field("a", _("Curve A")),
+            Field("b", _("Curve B")),
+            Field("difference", _("A − B"), "rate"),
+            *interval_fields(analysis),
+            Field("z", "z", "number"),
+            Field("p", "p", "p"),
+            *([Field("p_holm", _("Holm's p"), "p")] if several else []),
+            Field("method", _("Test")),
+        ],
+        rows,
+        joining.sentences(notes),
+        name_columns=2,
+        ways_out=next((test.ways_out for test in tests if test.ways_out), ()),
+    )
+
+
+def _pairing_notes(tests: Sequence[comparing.AreaTest]) -> Iterator[str]:
+    """How the cases of different models, groups or files were paired, or why they were not."""
+    for test in tests:
+        found, alone = test.partners, test.without_partner
+        if found is None:
+            continue
+        values = {"a": test.a.name, "b": test.b.name, "id": joining.items(found.by)}
+        if alone is None:
+            if reason := _why_unpaired(found.verdict):
+                yield reason.format(count=numbers.count(found.shared), **values)
+            continue
+        yield (_("Cases were paired by “{id}”.") if found.by else _("Cases were paired by position.")).format(**values)
+        if any(alone):
+            text = _("{count} cases were compared; {only_a} of {a} and {only_b} of {b} have no partner.")
+            counts = {"count": test.shared_rows or 0, "only_a": alone[0], "only_b": alone[1]}
+            yield text.format(**values, **{name: numbers.count(count) for name, count in counts.items()})
+        if found.conflicts:
+            text = _("Ids whose truth differs between {a} and {b} were not paired: {count}.")
+            yield text.format(count=numbers.count(found.conflicts), **values)
+
+
+def _why_unpaired(verdict: str) -> str:
+    return {
+        "few": _("{a} and {b} have too few cases in common ({count}) for a paired test."),
+        "other-truth": _("{a} and {b} give their cases different truths, so they were not paired."),
+        "other-weights": _("{a} and {b} weigh or count their cases differently, so they were not paired."),
+        "repeated": _("{a} and {b} share values of “{id}”, but those repeat, so they cannot pair the cases."),
+    }.get(verdict, "")
+
+
+def why_not(analysis: Analysis) -> str | None:
+    if len(analysis.with_groups) > 1:
+        return None
+    return _("Tick a second score, group the rows or add a file, and the curves are compared here.")
+
+
+def _printed(analysis: Analysis) -> Sheet | None:
+    sheet = comparisons(analysis)
+    return sheet and sheet.only("a", "b", "difference", "low", "z", "p", "p_holm")
+
+
+def _json(analysis: Analysis) -> Json:
+    return {
+        "comparisons": [
+            {
+                "a": test.a.name,
+                "b": test.b.name,
+                **outcome_json(test.outcome),
+                "p_holm": test.p_holm,
+                "rows": test.shared_rows,
+                "paired_by": None if test.is_undecided else test.paired_by,
+                "without_partner": test.without_partner and list(test.without_partner),
+            }
+            for test in comparing.area_tests(analysis)
+        ],
+    }
+
+
+def _methods(analysis: Analysis) -> Iterator[str]:
+    tests = comparing.area_tests(analysis)
+    if names := dict.fromkeys(method_term(test.outcome.method) for test in tests if not test.is_undecided):
+        yield _("AUCs were compared by two-sided tests: {methods}.").format(methods=joining.clauses(names))
+    if any(test.shared_rows is not None for test in tests):
+        yield _("A paired test used the rows that have both scores.")
+    yield from dict.fromkeys(_pairing_notes(tests))
+    unpaired = [test for test in tests if test.shared_rows is None and not test.is_undecided]
+    if any(test.a.key.source != test.b.key.source for test in unpaired):
+        yield _("An unpaired test treated different files as independent samples.")
+    if any(test.is_undecided for test in tests):
+        yield _("Curves that may or may not hold the same cases were not tested against each other.")
+    if len(tests) > 1:
+        yield _("Holm's method adjusted the p values for all {count} comparisons.").format(count=len(tests))
+
+
+SECTION = Section(
+    "comparisons",
+    N_("Compare"),
+    (Table("comparisons", N_("Differences in AUC"), comparisons, "with-curves", printed=_printed),),
+    why_not=why_not,
+    json=_json,
+    methods=_methods,
+)

@@ -1,0 +1,177 @@
+"""Summary: each curve's AUC and other whole-curve measures, beside the counts at its threshold."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from functools import partial
+
+from roccore.analysis import Analysis, Result, edits
+from roccore.i18n import N_, _
+from roccore.present.fields import RATES, ends, interval_fields, method_names, method_term, point_fields, point_values
+from roccore.present.json_values import Json
+from roccore.present.sections.base import Section, Table
+from roccore.present.sheet import Field, Sheet, Term, Value
+from roccore.present.text import joining, numbers
+from roccore.stats.inference.partial import partial_auc
+from roccore.stats.inference.resampling import bootstrap_method
+
+
+def summary(analysis: Analysis) -> Sheet:
+    limits = analysis.settings.partial
+    results = analysis.with_groups
+    intervals = [analysis.auc_interval(result) for result in results]
+    directions = {"higher": _("higher"), "lower": _("lower")}
+    rows: list[list[Value]] = []
+    for result, interval in zip(results, intervals, strict=True):
+        curve, sample = result.curve, result.sample
+        part = limits and partial_auc(curve, limits)
+        rows.append(
+            [
+                *(result.name, sample.positive, Term(result.direction, directions[result.direction])),
+                *(sample.positives, sample.negatives, sample.account.left_out),
+                *(curve.auc, *ends(interval), curve.auc_se, *ends(analysis.auc_interval(result, "delong"))),
+                *(curve.average_precision, curve.eer),
+                *((part.raw, part.standardised) if part else ()),
+                *point_values(analysis, analysis.operating_of(result)),
+            ]
+        )
+    fields = [
+        Field("curve", _("Curve")),
+        Field("positive", _("Positive class")),
+        Field("direction", _("Direction")),
+        Field("positives", _("Positives"), "count"),
+        Field("negatives", _("Negatives"), "count"),
+        Field("excluded", _("Left out"), "count"),
+        Field("auc", _("AUC"), "rate"),
+        *interval_fields(analysis, "auc_"),
+        Field("auc_se", _("Standard error"), "rate"),
+        Field("auc_delong_low", _("Classic DeLong interval"), "rate"),
+        Field("auc_delong_high", "", "rate"),
+        Field("average_precision", _("Average precision"), "rate"),
+        Field("eer", _("Equal error rate"), "rate"),
+    ]
+    if limits:
+        fields += [
+            Field("partial_auc", _("Partial AUC"), "rate"),
+            Field("partial_auc_standardised", _("Partial AUC, McClish"), "rate"),
+        ]
+    note = _("AUC interval: {method}.").format(method=method_names(intervals))
+    return Sheet(
+        "summary",
+        _("Summary"),
+        [*fields, *point_fields(analysis)],
+        rows,
+        note,
+        edits=[partial(edits.activated, key=result.key) for result in results],
+    )
+
+
+def area(analysis: Analysis, result: Result | None = None) -> Sheet:
+    """One curve's summaries, a row each; the active curve's unless `result` is another."""
+    result = result or analysis.active
+    curve, limits = result.curve, analysis.settings.partial
+    chosen, classic = analysis.auc_interval(result), analysis.auc_interval(result, "delong")
+    area_hint = _("The chance that a positive row outranks a negative one; also C statistic or concordance.")
+    classic_hint = _("The interval that pROC and most other tools print. It is too narrow on small samples.")
+    rows: list[tuple[str, float, list[Value], str]] = [
+        (_("AUC"), curve.auc, ends(chosen), area_hint),
+        (_("Classic DeLong"), curve.auc, ends(classic), classic_hint),
+        (_("Standard error"), curve.auc_se, ends(None), _("DeLong's standard error of the AUC.")),
+        (
+            _("Average precision"),
+            curve.average_precision,
+            ends(None),
+            _("Precision averaged over the positives; also the area under the precision–recall curve."),
+        ),
+        (
+            _("Equal error rate"),
+            curve.eer,
+            ends(None),
+            _("The rate at which false positives and false negatives are equally likely; also crossover rate."),
+        ),
+    ]
+    notes = [_(chosen.undefined) or _("AUC interval: {method}.").format(method=method_names([chosen]))]
+    if limits:
+        part = partial_auc(curve, limits)
+        scaled_hint = _("The partial AUC rescaled so that chance is 0.5 and a perfect score is 1.")
+        rows.append((_("Partial AUC"), part.raw, ends(None), _("The area under the chosen part of the curve.")))
+        rows.append((_("Partial AUC, McClish"), part.standardised, ends(None), scaled_hint))
+        template = (
+            _("Partial AUC over specificity {low} to {high}.")
+            if limits.focus == "specificity"
+            else _("Partial AUC over sensitivity {low} to {high}.")
+        )
+        notes.append(template.format(low=numbers.level(limits.low), high=numbers.level(limits.high)))
+    return Sheet(
+        "area",
+        _("The whole curve"),
+        [Field("measure", _("Measure")), Field("value", _("Value"), "rate"), *interval_fields(analysis)],
+        [[name, value, *interval] for name, value, interval, _hint in rows],
+        joining.sentences(notes),
+        [hint for *_cells, hint in rows],
+    )
+
+
+def _printed(analysis: Analysis) -> Sheet | None:
+    """Only with groups: the command prints each score's own AUC ahead of all tables."""
+    return summary(analysis).only("curve", "positives", "negatives", "auc", "auc_low") if analysis.groups else None
+
+
+def _curve_json(analysis: Analysis, result: Result) -> Json:
+    curve, limits = result.curve, analysis.settings.partial
+    chosen, classic = analysis.auc_interval(result), analysis.auc_interval(result, "delong")
+    found: Json = {
+        "auc": curve.auc,
+        "auc_se": curve.auc_se,
+        "auc_ci": [chosen.low, chosen.high],
+        "auc_ci_method": chosen.method,
+        "auc_ci_delong": [classic.low, classic.high],
+        "average_precision": curve.average_precision,
+        "eer": curve.eer,
+    }
+    if chosen.undefined:
+        found["undefined"] = _(chosen.undefined)
+    if limits and result.has_both_classes:
+        found["partial_auc"] = asdict(limits) | asdict(partial_auc(curve, limits))
+    return found
+
+
+def _methods(analysis: Analysis) -> Iterator[str]:
+    settings = analysis.settings
+    yield _(
+        "The empirical ROC curve used every observed score, without smoothing or binning. The area under it (AUC) "
+        "is the Mann–Whitney statistic, with ties counted as one half."
+    )
+    yield _("Confidence intervals are two-sided, at {level}.").format(level=numbers.level(settings.methods.level))
+    yield _("AUC interval: {method}.").format(method=method_names(map(analysis.auc_interval, analysis.with_groups)))
+    if settings.display.band:
+        text = _("The band around the ROC curve is pointwise, and never narrower than Wilson's interval: {method}.")
+        yield text.format(method=method_term(bootstrap_method(analysis.active.curve)))
+    if limits := settings.partial:
+        text = (
+            _("The partial AUC covers specificity {low} to {high}, raw and with McClish's standardisation.")
+            if limits.focus == "specificity"
+            else _("The partial AUC covers sensitivity {low} to {high}, raw and with McClish's standardisation.")
+        )
+        yield text.format(low=numbers.level(limits.low), high=numbers.level(limits.high))
+
+
+_COLUMNS = ("curve", "positives", "negatives", "auc", "auc_low", "threshold", *RATES)
+
+SECTION = Section(
+    "summary",
+    N_("Summary"),
+    (
+        Table(
+            "summary",
+            N_("Summary"),
+            summary,
+            "after-drag",
+            columns=_COLUMNS,
+            printed=_printed,
+            click_hint=N_("Click a row to put the marker on that score."),
+        ),
+        Table("area", N_("The whole curve"), area, "with-curves", outputs=("window",)),
+    ),
+    curve_json=_curve_json,
+    methods=_methods,
+)

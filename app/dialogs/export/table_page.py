@@ -14,9 +14,8 @@ from app.widgets.sheet_view import COPY_FORMS, SheetView
 from roccore.analysis import Analysis
 from roccore.errors import InputError
 from roccore.export import ExportOptions
-from roccore.export.options import table_name
 from roccore.i18n import _
-from roccore.present.sections.tables import TABLES
+from roccore.present.sections import TABLE_NAMES, TABLES, table_name
 from roccore.present.sheet import Sheet
 
 _EVERYTHING = "tables"
@@ -32,7 +31,7 @@ class TablePage(ExportPage):
         filling.setRetainSizeWhenHidden(True)
         self.view.setSizePolicy(filling)
         self._note = label(role="small", wrap=True)
-        tables = [(table_name(key), key) for key in ("thresholds", "rows", *TABLES)]
+        tables = [(table_name(key), key) for key in TABLE_NAMES]
         tables.insert(1, (_("Every table, in one workbook"), _EVERYTHING))
         self.table = Choice(_("Table"), tables, "thresholds")
         self.table.chosen.connect(self._refresh)

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 
 from app.dialogs.manual import ManualDialog
 from roccore.analysis import edits
-from roccore.present.sections.tables import TABLES
+from roccore.present.sections import TABLES
 from tests.app.driving import (
     CONTROL,
     choose,

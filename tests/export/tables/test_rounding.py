@@ -16,7 +16,7 @@ from roccore.analysis import edits
 from roccore.export import ExportOptions, export
 from roccore.present.json_document import document
 from roccore.present.rule.forms import RULE_FORMS
-from roccore.present.sections.tables import TABLES
+from roccore.present.sections import TABLES
 from roccore.settings import File, Holdout
 from roccore.stats.core.curve import Curve
 from roccore.stats.operating.rounding import rounded
@@ -76,7 +76,7 @@ def test_people_read_it_rounded_and_programs_get_it_whole(analyse, table_file, t
         analysis
     )
     for key in ("summary", "groups", "pins"):
-        assert {row[0] for row in TABLES[key](analysis).shown(["threshold"])[1]} == {"0.4722"}
+        assert {row[0] for row in TABLES[key].make(analysis).shown(["threshold"])[1]} == {"0.4722"}
         export(analysis, tmp_path / "table.csv", ExportOptions(table=key))
         with (tmp_path / "table.csv").open() as stream:
             assert {row["threshold"] for row in csv.DictReader(stream)} == {repr(EXACT)}

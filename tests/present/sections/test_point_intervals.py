@@ -14,7 +14,7 @@ from roccore.cli import main
 from roccore.export.tables import text
 from roccore.present.json_document import document
 from roccore.present.methods import methods
-from roccore.present.sections import curve_tables, point_tables
+from roccore.present.sections import groups, holdout, measures, pins, summary
 from roccore.present.text import phrases
 from roccore.settings import Costs, File, Holdout, Pin, Settings, Source
 from roccore.stats.inference.group_intervals import group_interval
@@ -40,7 +40,7 @@ def pair(interval):
 def test_a_chosen_threshold_has_the_rules_intervals_and_the_classic_ones_beside_them():
     analysis = analysed()
     curve, point = analysis.active.curve, document(analysis)["curves"][0]["point"]
-    sheet = point_tables.measures(analysis, MAIN)
+    sheet = measures.measures(analysis, MAIN)
     for key, row in zip(MAIN, records(sheet), strict=True):
         assert point["ci"][key] == [row["low"], row["high"]] == pair(roccore.choose(curve, "youden").interval(key))
         assert point["ci_fixed"][key] == pair(roccore.interval(curve, key, point["threshold"]))
@@ -53,7 +53,7 @@ def test_the_intervals_are_classic_at_a_given_threshold_or_on_request(settings):
     analysis = analysed(**settings)
     point = document(analysis)["curves"][0]["point"]
     assert point["ci"] == point["ci_fixed"] and point["ci_kind"] == "fixed"
-    assert point_tables.measures(analysis).note.startswith("Classic intervals")
+    assert measures.measures(analysis).note.startswith("Classic intervals")
     assert "treat it as fixed" in " ".join(methods(analysis))
 
 
@@ -64,7 +64,7 @@ def test_a_pin_and_a_frozen_threshold_keep_the_allowance_after_the_marker_moves_
     moved = Analyzer().run(replace(settings, pins=(*settings.pins, Pin("own", first.active.key, "6"))))
     found = document(moved)
     assert [pin["ci_kind"] for pin in found["pins"]] == ["chosen", "fixed"] and found["pins"][0]["ci"] == chosen["ci"]
-    old, new = records(point_tables.holdout(moved))
+    old, new = records(holdout.holdout(moved))
     assert (old["intervals"], old["sensitivity_low"]) == ("chosen", chosen["ci"]["sensitivity"][0])
     assert (new["intervals"], new["sensitivity_low"]) == ("fixed", chosen["ci_fixed"]["sensitivity"][0])
     assert found["applied"]["point"]["ci"] == chosen["ci_fixed"]
@@ -77,7 +77,7 @@ def test_groups_are_widened_as_much_as_all_rows():
     def widening(curve):
         return curve["point"]["ci_fixed"]["sensitivity"][0] - curve["point"]["ci"]["sensitivity"][0]
 
-    for curve, row in zip(found["curves"], records(point_tables.groups(analysis)), strict=True):
+    for curve, row in zip(found["curves"], records(groups.groups(analysis)), strict=True):
         assert widening(curve) == pytest.approx(widening(found["overall"][0])) and widening(curve) > 0
         assert (row["sensitivity_low"], row["intervals"]) == (curve["point"]["ci"]["sensitivity"][0], "chosen")
 
@@ -110,9 +110,9 @@ def test_a_missing_interval_comes_with_its_reason(monkeypatch):
         point_intervals, "chosen_interval", lambda *_, **__: Interval(math.nan, math.nan, "wilson", "Too close.")
     )
     analysis = analysed(group="site")
-    sheet = point_tables.measures(analysis, ("ppv", "npv"))
+    sheet = measures.measures(analysis, ("ppv", "npv"))
     assert sheet.shown_rows()[0][2] == "" and "No interval for PPV (precision), NPV. Too close." in sheet.note
-    assert "Too close." in point_tables.groups(analysis).note and "Too close." in " ".join(methods(analysis))
+    assert "Too close." in groups.groups(analysis).note and "Too close." in " ".join(methods(analysis))
     point = document(analysis)["curves"][0]["point"]
     assert point["ci"] == {} and point["ci_undefined"]["ppv"] == "Too close." and "ppv" in point["ci_fixed"]
 
@@ -121,12 +121,12 @@ def test_measures_at_a_target_prevalence_are_marked_for_people_and_for_programs(
     plain = analysed("4", "site", holdout=Holdout(File(str(CLINIC))))
     plain = Analyzer().run(edits.pinned(plain.settings, plain.operating))
     target = Analyzer().run(replace(plain.settings, costs=Costs(prevalence=0.05)))
-    for table in (curve_tables.summary, point_tables.groups, point_tables.pins, point_tables.holdout):
+    for table in (summary.summary, groups.groups, pins.pins, holdout.holdout):
         sheet = table(target)
         assert {"PPV at 5%", "NPV at 5%", "Sens."} <= {field.heading for field in sheet.fields}
         assert records(sheet)[0]["target_prevalence"] == 0.05
         assert "prevalence" not in text.as_delimited(table(plain), ",")
-    sheet = point_tables.measures(target, ("sensitivity", "npv"))
+    sheet = measures.measures(target, ("sensitivity", "npv"))
     assert [row[0] for row in sheet.rows] == ["Sensitivity", "NPV at 5%"] and "prevalence of 5%" in sheet.note
     assert [(row["measure"], row["target_prevalence"]) for row in records(sheet)] == [
         ("sensitivity", None),

@@ -12,11 +12,13 @@ from roccore.errors import InputError
 def main(words: Sequence[str] | None = None) -> int:
     tune_process()  # the collector stays off: `Application` runs it, so that Qt objects die on the GUI thread
     from roccore.cli.arguments import Parser
+    from roccore.options.table import check_needs
 
     try:
         arguments = Parser("roc-explorer", "Opens the window.").read(sys.argv[1:] if words is None else words)
         settings = arguments.settings()
-        if arguments.project and arguments.has_options:
+        check_needs(arguments.options, settings, arguments.output())
+        if arguments.project and arguments.options:
             raise InputError("A project opens with its own settings, so give it without options.")
     except InputError as error:
         return refuse("roc-explorer", error)

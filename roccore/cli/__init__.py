@@ -5,13 +5,18 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from roccore.cli.terminal import print_message, print_output, set_encodings
 from roccore.errors import InputError
 from roccore.options.flags import as_flags
 from roccore.version import PRODUCT, VERSION
 
-_USAGE = "usage: roccore analyze FILE [options]\n\n`roccore analyze --help` lists the options."
+# Each subcommand is a module of this package with a function `run(words)`. Only the one that is asked for is imported.
+SUBCOMMANDS = {"analyze": "FILE [options]"}
+
+_USAGE = "\n".join(f"usage: roccore {name} {rest}" for name, rest in SUBCOMMANDS.items())
+_USAGE += "\n\n`roccore analyze --help` lists the options."
 
 
 def tune_process() -> None:
@@ -30,10 +35,8 @@ def main(words: Sequence[str] | None = None) -> int:
     try:
         if words[:1] in (["--help"], ["-h"], ["--version"]):
             print_output(f"{PRODUCT} {VERSION}" if words[0] == "--version" else _USAGE)
-        elif words[:1] == ["analyze"]:
-            from roccore.cli.analyze import analyze
-
-            analyze(words[1:])
+        elif words and words[0] in SUBCOMMANDS:
+            import_module(f"roccore.cli.{words[0]}").run(words[1:])
         else:
             for line in _USAGE.splitlines():
                 print_message(line)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from roccore.analysis import Analysis, Analyzer, Notice, edits
 from roccore.cli import unused_options
@@ -11,9 +12,11 @@ from roccore.cli.notices import note, ways_out
 from roccore.cli.terminal import print_message, print_output
 from roccore.data.table.column_names import match_column
 from roccore.errors import InputError, WayOut
-from roccore.export import FORMATS, PRESETS, ExportOptions, check_destination, export
-from roccore.i18n import LANGUAGES, set_language
-from roccore.options.kinds import split
+from roccore.export import FORMATS, ExportOptions, check_destination, export
+from roccore.i18n import set_language
+from roccore.options.output import OUTPUT_OPTIONS, Output
+from roccore.options.presets import PRESETS
+from roccore.options.table import GROUPS, check_needs
 from roccore.settings import Settings, Source
 from roccore.stats.operating.cutoffs import RULES
 
@@ -25,43 +28,27 @@ tables: thresholds, rows, summary, measures, comparisons, mcnemar, groups, multi
 
 
 def parser() -> Parser:
-    parser = Parser("roccore analyze", "The ROC curve of a file of labels and scores.", _EPILOG)
-    add = parser.add_argument_group("output options").add_argument
-    add("--json", action="store_true", help="print strict JSON instead of the summary")
-    add("--leave-out", metavar="LINE,...", help="leave out the rows on these lines of FILE")
-    add("--validate", action="store_true", help="also print out-of-bag rates and the spread of the rule's threshold")
-    add(
-        "--rule",
-        metavar="sentence|python|sql",
-        help="print the threshold as a rule instead of the summary; or name a dialect of SQL: sqlite, duckdb, "
-        "postgresql, mysql, spark, bigquery",
-    )
-    add("--export", action="append", metavar="PATH", help=f"repeatable; by ending: {' '.join(FORMATS)}")
-    add("--table", metavar="NAME", help="the table that a .csv, .tsv or .parquet export holds; see below")
-    add("--at", metavar="X,...", help="the threshold table's rows; every threshold by default")
-    add("--intervals", action="store_true", help="add intervals to the threshold table")
-    add("--preset", choices=PRESETS, help="the figure's size, resolution and text size")
-    add("--report-rows", action="store_true", help="list the worst errors in the report")
-    add("--report-folders", action="store_true", help="show the files' folders in the report")
-    add("--language", choices=LANGUAGES, help="the language of messages, figures and the report; en by default")
-    return parser
+    output = [replace(option, help=option.help.format(endings=" ".join(FORMATS))) for option in OUTPUT_OPTIONS]
+    description = "The ROC curve of a file of labels and scores."
+    return Parser("roccore analyze", description, _EPILOG, {**GROUPS, "output": output})
 
 
-def analyze(words: Sequence[str]) -> None:
+def run(words: Sequence[str]) -> None:
     arguments = parser().read(words)
-    set_language(arguments.get("language", "en"))
+    output = arguments.output()
+    set_language(output.language)
     if not arguments.files:
         raise InputError("Name a file of labels and scores. Try: roccore analyze FILE")
     analyzer = Analyzer()
-    base, notices = _base(arguments, analyzer)
+    base, notices = _base(arguments, output.preset, analyzer)
     settings = arguments.settings(base)
-    destinations: list[str] = arguments.get("export", [])
     inputs = [path for path in arguments.files if path != arguments.project]
-    for path in destinations:
+    for path in output.exports:
         check_destination(path, inputs)
-    unused_options.check_outputs(arguments, destinations)
+    kinds = tuple(FORMATS[Path(path).suffix.lower()].kind for path in output.exports)
+    check_needs(arguments.options, settings, replace(output, export_kinds=kinds))
 
-    if lines := split(arguments.get("leave_out", "")):
+    if lines := output.leave_out:
         if len(settings.sources) > 1 or not all(line.strip().isdecimal() for line in lines):
             raise InputError(
                 "--leave-out takes line numbers of a single FILE.", ways_out=[WayOut("leave_out", "12,40")]
@@ -74,18 +61,18 @@ def analyze(words: Sequence[str]) -> None:
     unused_options.check_repeats(arguments, analysis)
     analysis = replace(unused_options.with_curve_names(base, analysis), notices=(*notices, *analysis.notices))
     options = ExportOptions(
-        table=arguments.get("table", ExportOptions.table),
-        thresholds=split(arguments.get("at", "")),
-        intervals=arguments.get("intervals", False),
-        report_rows=arguments.get("report_rows", False),
-        report_folders=arguments.get("report_folders", False),
+        table=output.table,
+        thresholds=output.at,
+        intervals=output.intervals,
+        report_rows=output.report_rows,
+        report_folders=output.report_folders,
         protected=(arguments.project,) if arguments.project else (),
     )
-    text = _printed(analysis, arguments)
-    for path in destinations:
+    text = _printed(analysis, output)
+    for path in output.exports:
         for warning in export(analysis, path, options):
             print_message(f"roccore: {warning}")
-    if arguments.has("rule"):
+    if output.rule:
         for notice in analysis.notices:
             print_message(f"roccore: {note(notice)}")
             for line in ways_out(analysis, notice):
@@ -93,7 +80,7 @@ def analyze(words: Sequence[str]) -> None:
     print_output(text)
 
 
-def _base(arguments: Arguments, analyzer: Analyzer) -> tuple[Settings, list[Notice]]:
+def _base(arguments: Arguments, preset: str, analyzer: Analyzer) -> tuple[Settings, list[Notice]]:
     """What the options go on top of."""
     base, notices = Settings(), []
     if arguments.project:
@@ -102,10 +89,10 @@ def _base(arguments: Arguments, analyzer: Analyzer) -> tuple[Settings, list[Noti
         project = load_project(arguments.project)
         base, notices = project.settings, [Notice(text) for text in project.notices]
         for index, source in enumerate(base.sources):
-            for label in arguments.given(index, "--label")[:1]:  # the saved truth, by its number, keeps its classes
+            for label in arguments.given(index, "label")[:1]:  # the saved truth, by its number, keeps its classes
                 if label.isdecimal() and _truth_column(analyzer, source, label) == source.label:
                     base = edits.with_source(base, index, label=label)
-    if preset := arguments.get("preset", ""):
+    if preset:
         base = replace(base, figure=PRESETS[preset].applied(base.figure))
     return base, notices
 
@@ -114,22 +101,21 @@ def _truth_column(analyzer: Analyzer, source: Source, wanted: str) -> str | None
     return match_column(analyzer.library.table(source.labels or source.file).names, wanted)
 
 
-def _printed(analysis: Analysis, arguments: Arguments) -> str:
-    validated = arguments.get("validate", False)
-    if validated and analysis.choice_of(analysis.active.key) is None:
+def _printed(analysis: Analysis, output: Output) -> str:
+    if output.validate and analysis.choice_of(analysis.active.key) is None:
         raise InputError(
             "--validate tries a rule on resamples, so it cannot go with --threshold.", ways_out=[WayOut("cutoff")]
         )
-    if form := arguments.get("rule", ""):
+    if form := output.rule:
         from roccore.present.rule.forms import RULE_FORMS
 
-        if form not in RULE_FORMS or arguments.get("json", False):
+        if form not in RULE_FORMS or output.json:
             raise InputError(f"--rule takes one of {', '.join(RULE_FORMS)}, and cannot go with --json.")
         return RULE_FORMS[form].write(analysis)
-    if arguments.get("json", False):
+    if output.json:
         from roccore.present.json_document import document
 
-        return json.dumps(document(analysis, validated=validated), indent=2, allow_nan=False)
+        return json.dumps(document(analysis, validated=output.validate), indent=2, allow_nan=False)
     from roccore.cli.summary import summary
 
-    return summary(analysis, validated=validated)
+    return summary(analysis, validated=output.validate)

@@ -1,52 +1,25 @@
-"""Options that would do nothing. The window lets such choices rest; here they are mistakes, and must not pass."""
+"""Options that name a score, class or curve that is not there. Only the finished analysis can tell."""
 
-from collections.abc import Collection
 from dataclasses import replace
-from pathlib import Path
 
 from roccore.analysis import Analysis
 from roccore.analysis.score_keys import with_named_keys
 from roccore.cli.arguments import Arguments
 from roccore.data.dataset import Dataset
 from roccore.data.table.column_names import listed, match_column
-from roccore.errors import InputError, WayOut
-from roccore.export import FORMATS
+from roccore.errors import InputError
 from roccore.labels import class_members
-from roccore.options.kinds import check_keys, named
+from roccore.options.values import check_keys, named
 from roccore.settings import Settings
-
-_NEEDED_EXPORT = {
-    "table": ("table", "table.csv"),
-    "at": ("table", "table.csv"),
-    "intervals": ("table", "table.csv"),
-    "report_rows": ("report", "report.html"),
-    "report_folders": ("report", "report.html"),
-}
-
-
-def check_outputs(arguments: Arguments, destinations: Collection[str]) -> None:
-    kinds = {FORMATS[Path(path).suffix.lower()].kind for path in destinations}
-    for name, (kind, example) in _NEEDED_EXPORT.items():
-        if arguments.has(name) and kind not in kinds:
-            flag = "--" + name.replace("_", "-")
-            raise InputError(
-                f"{flag} shapes an exported {kind}, and none is asked for.", ways_out=[WayOut("export", example)]
-            )
-    if (arguments.has("at") or arguments.has("intervals")) and arguments.get("table", "thresholds") != "thresholds":
-        raise InputError(
-            "--at and --intervals shape the threshold table only.", ways_out=[WayOut("table", "thresholds")]
-        )
-    if arguments.has("validate") and arguments.has("rule"):
-        raise InputError("--rule prints the rule alone, so it cannot go with --validate.")
 
 
 def check_scores(arguments: Arguments, base: Settings, asked: Settings, analysis: Analysis) -> None:
-    """`base` is the project's settings, whose own choices may rest."""
+    """`base` is the project's settings, whose saved choices are allowed to have no effect."""
     asked = with_named_keys(asked, analysis.datasets)
     keys = [pin.key for pin in asked.pins[len(base.pins) :]]
-    keys += [asked.holdout.key] if asked.holdout and asked.holdout.key and arguments.has("--apply-score") else []
+    keys += [asked.holdout.key] if asked.holdout and asked.holdout.key and "apply_score" in arguments.options else []
     missing = [key.score for key in keys if key not in analysis.known]
-    if asked.active and arguments.has("--active") and asked.active != analysis.active.key:
+    if asked.active and "active" in arguments.options and asked.active != analysis.active.key:
         missing.append(asked.active.score)
     allowed = {*(key.score for key in analysis.known), *_scores_set(base)}
     missing += [score for score in _scores_set(analysis.settings) if score not in allowed]
@@ -60,8 +33,8 @@ def check_labels(arguments: Arguments, analysis: Analysis) -> None:
     new_data = [analysis.new_data.dataset] if analysis.new_data else []
     asked: dict[tuple[int, str, str], list[Dataset]] = {}
     for index, dataset in enumerate(analysis.datasets):
-        values = [("--label-as", text.rpartition("=")[0]) for text in arguments.given(index, "--label-as")]
-        for name in arguments.given(index, "--positive"):
+        values = [("--label-as", text.rpartition("=")[0]) for text in arguments.given(index, "label_as")]
+        for name in arguments.given(index, "positive"):
             values += [("--positive", value) for value in class_members(name) if not dataset.has_label(name)]
         for flag, value in values:
             asked.setdefault((arguments.part_of(index), flag, value), []).append(dataset)
@@ -75,12 +48,12 @@ def check_repeats(arguments: Arguments, analysis: Analysis) -> None:
     """Only the file can tell that a name and a number mean one column."""
     for index, dataset in enumerate(analysis.datasets):
         columns = dataset.table.names
-        for flag in ("--direction", "--threshold", "--levels"):
-            divided = (named(text, columns) for text in arguments.given(index, flag))
+        for name in ("direction", "threshold", "levels"):
+            divided = (named(text, columns) for text in arguments.given(index, name))
             try:
                 check_keys((match_column(columns, key) or key, value.casefold()) for key, value in divided if key)
             except ValueError as error:
-                raise InputError(f"{flag}: {error}.") from None
+                raise InputError(f"--{name}: {error}.") from None
 
 
 def _scores_set(settings: Settings) -> list[str]:

@@ -1,6 +1,6 @@
 """Everything that leaves the product: figures, tables, the report and projects."""
 
 from roccore.export.formats import FORMATS, check_destination, export, write_rows
-from roccore.export.options import PRESETS, ExportOptions
+from roccore.export.options import ExportOptions
 
-__all__ = ["FORMATS", "PRESETS", "ExportOptions", "check_destination", "export", "write_rows"]
+__all__ = ["FORMATS", "ExportOptions", "check_destination", "export", "write_rows"]

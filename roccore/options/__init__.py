@@ -1,1 +1,1 @@
-"""The options that the commands share: how each is read into settings and written back."""
+"""The options that the commands share. `table` lists them; a file for each topic holds their rows."""

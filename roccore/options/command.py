@@ -28,8 +28,8 @@ def arguments(analysis: Analysis, *, folders: bool) -> list[str]:
         for option in options:
             for value in option.write(owner):
                 yield option.flag
-                if option.metavar:
-                    yield names[value] if option.is_path else value
+                if option.type is not bool:
+                    yield names[value] if option.type is Path else value
 
     found: list[str] = []
     for source in settings.sources:
@@ -52,7 +52,7 @@ def file_names(settings: Settings, *, folders: bool) -> dict[str, str]:
 
 
 def _in_effect(analysis: Analysis) -> Settings:
-    """Without the choices that the window only remembers, which the command line would refuse as idle."""
+    """Without the choices that the window keeps although they have no effect: the command would refuse them."""
     settings = analysis.settings
 
     def of_known(index: int, by_score: Mapping[str, T]) -> dict[str, T]:

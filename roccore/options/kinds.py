@@ -1,25 +1,41 @@
-"""Kinds of command-line option. Each reads its text into settings, and writes it back for the report."""
+"""A row of the table of options, and the usual kinds of row."""
 
-import csv
-import io
 import re
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from roccore.settings import File, Settings, Source
+from roccore.errors import WayOut
+from roccore.options.flags import flag
+from roccore.options.values import Value, check_keys, named, only
+from roccore.settings import File, Source
 
-T = TypeVar("T")
+
+class Need(NamedTuple):
+    """What must hold for an option to do anything. The commands refuse the option otherwise."""
+
+    is_met: Callable[[Any, Any], object]  # called with the Settings and the Output
+    message: str  # {flag} is the option
+    ways_out: Sequence[WayOut] = ()
 
 
 @dataclass(frozen=True)
 class Option:
-    flag: str
-    metavar: str  # empty for a switch
+    """An option. Its owner is the `Source`, `Settings` or `Output` that it changes."""
+
+    name: str  # as a keyword; the flag has hyphens for its underscores
+    metavar: str
+    type: type  # of one value: bool for a switch, Path for a file, tuple for a list, dict for KEY=VALUE
     help: str
-    read: Callable[[Any, list[str]], Any]  # the Source or Settings, with the option's values applied
-    write: Callable[[Any], list[str]]  # its values; none where the default stands
-    is_path: bool = False
+    read: Callable[[Any, list[str]], Any]  # the owner, with the option's values applied
+    write: Callable[[Any], list[str]]  # the owner's values; none where the default stands
+    repeats: bool = False
+    needs: Sequence[Need] = ()
+
+    @property
+    def flag(self) -> str:
+        return flag(self.name)
 
 
 def _get(value: Any, path: str) -> Any:
@@ -35,117 +51,64 @@ def _set(value: Any, path: str, new: Any) -> Any:
     return replace(value, **{name: _set(getattr(value, name), rest, new) if rest else new})
 
 
-def only(values: Sequence[T]) -> T:
-    """The value of an option that takes one. Saying the same twice does no harm."""
-    if any(value is not values[0] and value != values[0] for value in values):
-        raise ValueError("it takes one value, so give it once")
-    return values[0]
+def field(name: str, value: Value, help: str, path: str = "", *, needs: Sequence[Need] = ()) -> Option:
+    """One value for the owner's attribute at the dotted `path`, or else for the attribute of the option's name."""
+    path = path or name
 
+    def read(owner: Any, texts: list[str]) -> Any:
+        return _set(owner, path, only([value.parse(text) for text in texts]))
 
-def check_keys(pairs: Iterable[tuple[str | None, object]], identity: Callable[[str], Hashable] = str) -> None:
-    """Of KEY=VALUE given several times, each key may have one value. `None` is the key of a bare VALUE."""
-    seen: dict[Hashable, object] = {}
-    for key, value in pairs:
-        if seen.setdefault(key and identity(key), value) != value:
-            raise ValueError(f"it takes one value for “{key}”" if key else "it takes one value, so give it once")
-
-
-def split(text: str) -> tuple[str, ...]:
-    """Items with commas between them; one that holds a comma is put in double quotes."""
-    return tuple(next(csv.reader(io.StringIO(text, newline=""), skipinitialspace=True), ()))
-
-
-def joined(items: Iterable[object]) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerow(items)
-    return text.getvalue().removesuffix("\r\n")
-
-
-def pair(text: str) -> tuple[str, ...]:
-    if len(items := split(text)) != 2:
-        raise ValueError("it takes two values with a comma between them")
-    return items
-
-
-def named(text: str, columns: Iterable[str]) -> tuple[str | None, str]:
-    """COL and VALUE of [COL=]VALUE, where either may hold "=", as the word ">=5" does."""
-    column = max((each for each in columns if text.startswith(f"{each}=")), key=len, default=None)
-    if column is None and (match := re.match(r"[^=]*(?<![<>])(?==)", text)):
-        column = match[0]
-    return (None, text) if column is None else (column, text[len(column) + 1 :])
-
-
-def one_of(*choices: str) -> Callable[[str], str]:
-    def parse(text: str) -> str:
-        if text.strip().lower() not in choices:
-            raise ValueError(f"choose one of: {', '.join(choices)}")
-        return text.strip().lower()
-
-    return parse
-
-
-def number(text: str) -> float:
-    try:
-        return float(text[:-1] + "e-2" if text.endswith("%") else text)
-    except ValueError:
-        raise ValueError("it takes a number") from None
-
-
-def whole(text: str) -> int:
-    if not text.strip().isdecimal():
-        raise ValueError("it takes a whole number")
-    return int(text)
-
-
-def field(
-    flag: str,
-    metavar: str,
-    help: str,
-    path: str,
-    parse: Callable[[str], Any] = str,
-    show: Callable[[Any], str] = str,
-) -> Option:
     def write(owner: Any) -> list[str]:
-        value, usual = _get(owner, path), _get(Settings() if isinstance(owner, Settings) else Source(File()), path)
-        return [] if value == usual else [show(value)]
+        default = Source(File()) if isinstance(owner, Source) else type(owner)()
+        return [] if _get(owner, path) == _get(default, path) else [value.show(_get(owner, path))]
 
-    return Option(
-        flag, metavar, help, lambda owner, texts: _set(owner, path, only([parse(text) for text in texts])), write
-    )
+    return Option(name, value.metavar, value.type, help, read, write, needs=needs)
 
 
-def switch(flag: str, help: str, path: str, value: bool = True) -> Option:
-    return field(flag, "", help, path, lambda _text: value, lambda _value: "")
+def switch(name: str, help: str, path: str = "", *, sets: bool = True, needs: Sequence[Need] = ()) -> Option:
+    return field(name, Value("", bool, lambda _text: sets, lambda _value: ""), help, path, needs=needs)
 
 
-def file(flag: str, help: str, path: str, parse: Callable[[str], Any] = File, inner: str = "path") -> Option:
-    return replace(field(flag, "FILE2", help, path, parse, lambda value: _get(value, inner)), is_path=True)
+def file(name: str, help: str, path: str = "", parse: Callable[[str], Any] = File, inner: str = "path") -> Option:
+    return field(name, Value("FILE2", Path, parse, lambda value: _get(value, inner)), help, path)
+
+
+def repeated(name: str, value: Value, help: str, path: str) -> Option:
+    """Any number of values, kept as a tuple without duplicates."""
+
+    def read(owner: Any, texts: list[str]) -> Any:
+        return _set(owner, path, tuple(dict.fromkeys(map(value.parse, texts))))
+
+    def write(owner: Any) -> list[str]:
+        return list(map(value.show, _get(owner, path)))
+
+    return Option(name, value.metavar, value.type, help, read, write, repeats=True)
 
 
 def keyed(
-    flag: str,
-    metavar: str,
+    name: str,
+    key: str,
+    value: Value,
     help: str,
     path: str,
-    parse: Callable[[str], Any] = str,
     *,
     general: str = "",
-    show: Callable[[Any], str] = str,
     identity: Callable[[str], Hashable] = str,
 ) -> Option:
     """KEY=VALUE, repeatable. With `general`, a bare VALUE sets that field and so stands for every key."""
+    metavar, parse = f"[{key}=]{value.metavar}" if general else f"{key}={value.metavar}", value.parse
 
     def divided(owner: Any, text: str) -> tuple[str | None, str]:
         if general and re.search("[<>]=[^=]*$", text):
             return named(text, owner.scores)
-        key, equals, value = text.rpartition("=")
-        return key if equals else None, value
+        key, equals, rest = text.rpartition("=")
+        return key if equals else None, rest
 
     def read(owner: Any, texts: list[str]) -> Any:
         pairs = sorted((divided(owner, text) for text in texts), key=lambda parts: parts[0] is not None)
         for key, text in pairs:
             if key is not None:
-                others = {old: value for old, value in _get(owner, path).items() if identity(old) != identity(key)}
+                others = {old: kept for old, kept in _get(owner, path).items() if identity(old) != identity(key)}
                 owner = _set(owner, path, {**others, key: parse(text)})
             elif general:
                 owner = _set(_set(owner, path, {}), general, parse(text))
@@ -155,7 +118,7 @@ def keyed(
         return owner
 
     def write(owner: Any) -> list[str]:
-        bare = field(flag, metavar, help, general).write(owner) if general else []
-        return bare + [f"{key}={show(value)}" for key, value in _get(owner, path).items()]
+        bare = field(general, value, help).write(owner) if general else []
+        return bare + [f"{key}={value.show(each)}" for key, each in _get(owner, path).items()]
 
-    return Option(flag, metavar, help, read, write)
+    return Option(name, metavar, dict, help, read, write, repeats=True)

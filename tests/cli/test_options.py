@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from roccore.options.table import SETTINGS_OPTIONS
+from roccore.options.table import OUTPUT_OPTIONS, SETTINGS_OPTIONS
 
 
 @pytest.fixture
@@ -70,9 +70,9 @@ def test_an_option_that_takes_one_value_refuses_a_second(analyze, data, options)
     assert not Path("t.csv").exists()
 
 
-def test_no_analysis_or_figure_option_drops_a_value(analyze, data):
-    for option in SETTINGS_OPTIONS:
-        if option.metavar and "repeatable" not in option.help:
+def test_no_analysis_figure_or_output_option_drops_a_value(analyze, data):
+    for option in (*SETTINGS_OPTIONS, *OUTPUT_OPTIONS):
+        if option.type is not bool and not option.repeats:
             refusal = analyze.refusal(f"d.csv {option.flag} 1 {option.flag} 2")
             assert f"{option.flag} 1 {option.flag} 2:" in refusal
 

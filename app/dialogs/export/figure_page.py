@@ -14,8 +14,9 @@ from app.widgets import Choice, label, row
 from app.widgets.number_box import NumberBox
 from roccore.analysis import Analysis, edits
 from roccore.errors import InputError
-from roccore.export.options import DPI_RANGE, FONT_RANGE, PRESETS, SIZE_RANGE, Preset, pixel_size
+from roccore.export.options import DPI_RANGE, FONT_RANGE, SIZE_RANGE, pixel_size
 from roccore.i18n import N_, _
+from roccore.options.presets import PRESETS, Preset
 from roccore.present.views import VIEWS
 from roccore.settings import FigureStyle
 

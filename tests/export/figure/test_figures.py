@@ -15,9 +15,10 @@ from pyarrow import parquet
 from pypdf import PdfReader
 
 from roccore.errors import InputError
-from roccore.export import PRESETS, export
+from roccore.export import export
 from roccore.export.figure import render
 from roccore.export.figure.fonts import fonts_for
+from roccore.options.presets import PRESETS
 from roccore.present.plot.figure import Line
 from roccore.present.views import VIEWS
 from roccore.settings import Display, FigureStyle

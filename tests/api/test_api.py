@@ -120,7 +120,7 @@ def test_the_other_statistics_by_their_plain_names():
 def test_imports_stay_light():
     script = """
 import sys, roccore
-from roccore import work
+from roccore import tasks
 assert "numpy" not in sys.modules
 curve = roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])
 curve.auc_interval(), curve.eer, curve.outline([0.5], [0.5]), roccore.analytic_band(curve, [0.5])

@@ -1,16 +1,29 @@
 """Measures of a confusion matrix. A new one is one row of `MEASURES`."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 import numpy as np
 
 from roccore.i18n import N_
 from roccore.settings import Costs
 from roccore.stats.core.arrays import ratio
+from roccore.stats.core.interval_kinds import (
+    FN,
+    FP,
+    RATIO,
+    TN,
+    TP,
+    DeltaMethod,
+    IntervalKind,
+    Proportion,
+    RateDifference,
+)
 
 EQUAL_COSTS = Costs()
+SHARE, SIGNED, UNBOUNDED = (0.0, 1.0), (-1.0, 1.0), (0.0, math.inf)  # the ranges that a measure can have
 
 
 class Matrix(Protocol):
@@ -69,8 +82,14 @@ class Measure:
     formula: str  # a template over {tp} {fp} {tn} {fn}
     undefined: str
     compute: Callable[[Cells], Any]
-    bounded: bool = True  # stays within -1..1
+    range: tuple[float, float]
+    interval: IntervalKind
+    better: Literal["higher", "lower", "neither"]
     uses_prevalence: bool = False
+
+    @property
+    def bounded(self) -> bool:
+        return self.range != UNBOUNDED
 
     def value(self, counts: Matrix, costs: Costs = EQUAL_COSTS) -> Any:
         """A number for a point and an array for arrays, NaN where undefined."""
@@ -104,6 +123,9 @@ _ROWS = (
         "{tp} / ({tp} + {fn})",
         _NO_POSITIVES,
         lambda c: c.tpr,
+        SHARE,
+        Proportion((TP,), (FN,)),
+        better="higher",
     ),
     Measure(
         "specificity",
@@ -112,6 +134,9 @@ _ROWS = (
         "{tn} / ({tn} + {fp})",
         _NO_NEGATIVES,
         lambda c: c.tnr,
+        SHARE,
+        Proportion((TN,), (FP,)),
+        better="higher",
     ),
     Measure(
         "ppv",
@@ -120,6 +145,9 @@ _ROWS = (
         "{tp} / ({tp} + {fp})",
         N_("Nothing is called positive."),
         lambda c: ratio(c.tp, c.tp + c.fp),
+        SHARE,
+        Proportion((TP,), (FP,)),
+        better="higher",
         uses_prevalence=True,
     ),
     Measure(
@@ -129,6 +157,9 @@ _ROWS = (
         "{tn} / ({tn} + {fn})",
         N_("Nothing is called negative."),
         lambda c: ratio(c.tn, c.tn + c.fn),
+        SHARE,
+        Proportion((TN,), (FN,)),
+        better="higher",
         uses_prevalence=True,
     ),
     Measure(
@@ -138,6 +169,9 @@ _ROWS = (
         "({tp} + {tn}) / " + _TOTAL,
         _NO_ROWS,
         lambda c: ratio(c.tp + c.tn, c.total),
+        SHARE,
+        Proportion((TP, TN), (FP, FN)),
+        better="higher",
         uses_prevalence=True,
     ),
     Measure(
@@ -147,6 +181,9 @@ _ROWS = (
         "{fp} / ({fp} + {tn})",
         _NO_NEGATIVES,
         lambda c: c.fpr,
+        SHARE,
+        Proportion((FP,), (TN,)),
+        better="lower",
     ),
     Measure(
         "fnr",
@@ -155,6 +192,9 @@ _ROWS = (
         "{fn} / ({fn} + {tp})",
         _NO_POSITIVES,
         lambda c: c.fnr,
+        SHARE,
+        Proportion((FN,), (TP,)),
+        better="lower",
     ),
     Measure(
         "f1",
@@ -163,6 +203,9 @@ _ROWS = (
         "2 × {tp} / (2 × {tp} + {fp} + {fn})",
         N_("No row is positive or called positive."),
         lambda c: ratio(2 * c.tp, 2 * c.tp + c.fp + c.fn),
+        SHARE,
+        Proportion((TP,), (FP, FN), lambda jaccard: 2 * jaccard / (1 + jaccard)),
+        better="higher",
         uses_prevalence=True,
     ),
     Measure(
@@ -172,6 +215,9 @@ _ROWS = (
         "({tp} × {tn} − {fp} × {fn}) / √(({tp} + {fp}) × ({tp} + {fn}) × ({tn} + {fp}) × ({tn} + {fn}))",
         N_("All rows get the same call, or only one class has rows."),
         _mcc,
+        SIGNED,
+        DeltaMethod(),
+        better="higher",
         uses_prevalence=True,
     ),
     Measure(
@@ -181,6 +227,9 @@ _ROWS = (
         "2 × ({tp} × {tn} − {fp} × {fn}) / (({tp} + {fp}) × ({fp} + {tn}) + ({tp} + {fn}) × ({fn} + {tn}))",
         _ONE_CLASS,
         _kappa,
+        SIGNED,
+        DeltaMethod(),
+        better="higher",
         uses_prevalence=True,
     ),
     Measure(
@@ -190,6 +239,9 @@ _ROWS = (
         "({tp} / ({tp} + {fn}) + {tn} / ({tn} + {fp})) / 2",
         _ONE_CLASS,
         lambda c: (c.tpr + c.tnr) / 2,
+        SHARE,
+        RateDifference(lambda youden: (youden + 1) / 2),
+        better="higher",
     ),
     Measure(
         "youden",
@@ -198,6 +250,9 @@ _ROWS = (
         "{tp} / ({tp} + {fn}) + {tn} / ({tn} + {fp}) − 1",
         _ONE_CLASS,
         lambda c: c.tpr - c.fpr,
+        SIGNED,
+        RateDifference(),
+        better="higher",
     ),
     Measure(
         "lr_positive",
@@ -206,7 +261,9 @@ _ROWS = (
         "({tp} / ({tp} + {fn})) / ({fp} / ({fp} + {tn}))",
         N_("There are no false positives to divide by, or only one class has rows."),
         lambda c: ratio(c.tpr, c.fpr),
-        bounded=False,
+        UNBOUNDED,
+        RATIO,
+        better="higher",
     ),
     Measure(
         "lr_negative",
@@ -215,7 +272,9 @@ _ROWS = (
         "({fn} / ({tp} + {fn})) / ({tn} / ({fp} + {tn}))",
         N_("There are no true negatives to divide by, or only one class has rows."),
         lambda c: ratio(c.fnr, c.tnr),
-        bounded=False,
+        UNBOUNDED,
+        RATIO,
+        better="lower",
     ),
     Measure(
         "odds_ratio",
@@ -224,7 +283,9 @@ _ROWS = (
         "({tp} × {tn}) / ({fp} × {fn})",
         N_("There are no false positives or no false negatives to divide by."),
         lambda c: ratio(c.tp * c.tn, c.fp * c.fn),
-        bounded=False,
+        UNBOUNDED,
+        RATIO,
+        better="higher",
     ),
     Measure(
         "expected_cost",
@@ -233,7 +294,9 @@ _ROWS = (
         "(c₁ × {fp} + c₂ × {fn}) / " + _TOTAL,
         _NO_ROWS,
         lambda c: ratio(c.costs.false_positive * c.fp + c.costs.false_negative * c.fn, c.total),
-        bounded=False,
+        UNBOUNDED,
+        DeltaMethod(),
+        better="lower",
         uses_prevalence=True,
     ),
 )

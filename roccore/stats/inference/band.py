@@ -12,7 +12,8 @@ from roccore.settings import Methods
 from roccore.stats.core import curve_search
 from roccore.stats.core.arrays import Floats, ratio
 from roccore.stats.core.curve import Curve
-from roccore.stats.inference.cell_variance import FN, FP, TN, TP, Design
+from roccore.stats.core.interval_kinds import FN, FP, TN, TP
+from roccore.stats.inference.cell_variance import Design
 from roccore.stats.inference.distributions import critical_value, wilson
 from roccore.stats.inference.resampling import Resample, bootstrap_method, corners, grid, percentiles, resample
 from roccore.stats.operating.objectives import NOISE

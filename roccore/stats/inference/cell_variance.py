@@ -11,11 +11,11 @@ import numpy as np
 
 from roccore.stats.core.arrays import ratio
 from roccore.stats.core.curve import Curve
+from roccore.stats.core.interval_kinds import FN, FP, TN, TP
 from roccore.stats.core.measures import Matrix
 from roccore.stats.core.placements import small_sample_factor
 from roccore.stats.inference.distributions import critical_value
 
-TP, FP, TN, FN = range(4)
 _CLASS_OF = (0, 1, 1, 0)
 
 

@@ -3,8 +3,6 @@
 from roccore.stats.core.measures import MEASURES
 from roccore.stats.inference.intervals import Interval
 
-_SIGNED = ("youden", "mcc", "kappa")
-
 
 def group_interval(key: str, group: Interval, fixed: Interval, chosen: Interval) -> Interval:
     """Move each end of the group's classic interval out as far as the choice moved that of all rows.
@@ -16,7 +14,7 @@ def group_interval(key: str, group: Interval, fixed: Interval, chosen: Interval)
     if chosen.undefined or chosen == fixed:
         return chosen if chosen.undefined else group
     if MEASURES[key].bounded:
-        low = max(group.low - max(0, fixed.low - chosen.low), -1.0 if key in _SIGNED else 0.0)
+        low = max(group.low - max(0, fixed.low - chosen.low), MEASURES[key].range[0])
         high = min(group.high + max(0, chosen.high - fixed.high), 1.0)
     else:
         low = group.low * chosen.low / fixed.low if chosen.low < fixed.low else group.low

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, assert_never
 
 from roccore.errors import InputError
 from roccore.i18n import N_, _
@@ -11,8 +12,19 @@ from roccore.settings import Costs, Methods
 from roccore.stats.core.arrays import Array
 from roccore.stats.core.counts import Counts, Point
 from roccore.stats.core.curve import Curve
-from roccore.stats.core.measures import EQUAL_COSTS, MEASURES, Cells, Measure
-from roccore.stats.inference.cell_variance import FN, FP, TN, TP, Design
+from roccore.stats.core.interval_kinds import (
+    AT_TARGET_PREVALENCE,
+    FN,
+    FP,
+    TN,
+    TP,
+    DeltaMethod,
+    IntervalKind,
+    Proportion,
+    RateDifference,
+)
+from roccore.stats.core.measures import EQUAL_COSTS, MEASURES, SHARE, SIGNED, UNBOUNDED, Cells, Measure
+from roccore.stats.inference.cell_variance import Design
 from roccore.stats.inference.distributions import PROPORTION_INTERVALS, critical_value, logistic, logit
 
 USUAL_METHODS = Methods()
@@ -55,31 +67,19 @@ class Interval:
     undefined: str = ""
 
 
-_PROPORTIONS = {  # the cells that are hits, and misses
-    "sensitivity": ((TP,), (FN,)),
-    "specificity": ((TN,), (FP,)),
-    "fpr": ((FP,), (TN,)),
-    "fnr": ((FN,), (TP,)),
-    "ppv": ((TP,), (FP,)),
-    "npv": ((TN,), (FN,)),
-    "accuracy": ((TP, TN), (FP, FN)),
-    "f1": ((TP,), (FP, FN)),  # Jaccard's index J, of which F1 is 2J / (1 + J)
-}
-
-
 @dataclass(frozen=True)
 class _Scale:
     method: str
     forward: Callable[[float], float]
     slope: Callable[[float], float]
     back: Callable[[float], float]
-    least: float
-    most: float
 
 
-_LOG = _Scale("log", math.log, lambda x: 1 / x, lambda x: math.exp(min(x, 700)), 0, math.inf)
-_LOGIT = _Scale("logit", logit, lambda x: 1 / (x * (1 - x)), logistic, 0, 1)
-_FISHER = _Scale("fisher-z", math.atanh, lambda x: 1 / (1 - x * x), math.tanh, -1, 1)
+_SCALES = {
+    UNBOUNDED: _Scale("log", math.log, lambda x: 1 / x, lambda x: math.exp(min(x, 700))),
+    SHARE: _Scale("logit", logit, lambda x: 1 / (x * (1 - x)), logistic),
+    SIGNED: _Scale("fisher-z", math.atanh, lambda x: 1 / (1 - x * x), math.tanh),
+}
 
 
 def measure_interval(
@@ -101,19 +101,20 @@ def fixed_interval(key: str, curve: Curve, point: Point, methods: Methods, costs
 def design_interval(key: str, design: Design, methods: Methods, costs: Costs) -> Interval:
     measure = MEASURES[key]
     value = measure.value(Cells(*design.cells), costs)
-    scale = _FISHER if key in ("mcc", "kappa") else _LOGIT if measure.bounded else _LOG
-    is_difference = key in ("youden", "balanced_accuracy")
-    method = methods.proportions if _is_proportion(key, costs) else "hybrid-score" if is_difference else scale.method
+    method: str
+    match kind := _interval_kind(measure, costs):
+        case Proportion():
+            method, bounds = methods.proportions, partial(_proportion_bounds, kind, design, methods)
+        case RateDifference():
+            method, bounds = "hybrid-score", partial(_difference_bounds, kind, design, methods)
+        case DeltaMethod():
+            method = _SCALES[measure.range].method
+            bounds = partial(_delta_bounds, kind, measure, value, design, methods.level, costs)
+        case _:
+            assert_never(kind)
     if math.isnan(value):
         return Interval(math.nan, math.nan, method, measure.undefined)
-    if _is_proportion(key, costs):
-        low, high = proportion_bounds(key, design, methods)
-    elif is_difference:
-        low, high = _youden_bounds(design, methods)
-        if key == "balanced_accuracy":
-            low, high = (low + 1) / 2, (high + 1) / 2
-    else:
-        low, high = _delta_bounds(measure, value, scale, design, methods.level, costs)
+    low, high = bounds()
     if math.isnan(low):
         return Interval(math.nan, math.nan, method, _TOO_FEW)
     return Interval(float(min(low, value)), float(max(high, value)), method)
@@ -130,14 +131,15 @@ def _design_at(curve: Curve, point: Point) -> Design:
     return design
 
 
-def _is_proportion(key: str, costs: Costs) -> bool:
-    return key in _PROPORTIONS and (costs.prevalence is None or not MEASURES[key].uses_prevalence)
+def _interval_kind(measure: Measure, costs: Costs) -> IntervalKind:
+    reweighted = measure.uses_prevalence and costs.prevalence is not None
+    return AT_TARGET_PREVALENCE if reweighted and isinstance(measure.interval, Proportion) else measure.interval
 
 
-def proportion_bounds(key: str, design: Design, methods: Methods) -> tuple[Any, Any]:
-    share, size = design.proportion(*_PROPORTIONS[key], methods.level)
+def _proportion_bounds(kind: Proportion, design: Design, methods: Methods) -> tuple[Any, Any]:
+    share, size = design.proportion(kind.hits, kind.misses, methods.level)
     low, high = PROPORTION_INTERVALS[methods.proportions](share, size, methods.level)
-    return (2 * low / (1 + low), 2 * high / (1 + high)) if key == "f1" else (low, high)
+    return kind.transform(low), kind.transform(high)
 
 
 def interval_columns(
@@ -151,42 +153,39 @@ def interval_columns(
     design = Design(curve, counts, counts.thresholds)
     columns = {}
     for key in keys:
-        if _is_proportion(key, costs):
-            columns[f"{key}_low"], columns[f"{key}_high"] = proportion_bounds(key, design, methods)
+        if isinstance(kind := _interval_kind(MEASURES[key], costs), Proportion):
+            columns[f"{key}_low"], columns[f"{key}_high"] = _proportion_bounds(kind, design, methods)
     return columns
 
 
-def _youden_bounds(design: Design, methods: Methods) -> tuple[float, float]:
+def _difference_bounds(kind: RateDifference, design: Design, methods: Methods) -> tuple[float, float]:
     """Newcombe's interval for TPR − FPR: the two rates' own margins, added in quadrature."""
     cells, correlation = Cells(*design.cells), design.rate_correlation()
-    tpr_low, tpr_high = proportion_bounds("sensitivity", design, methods)
-    fpr_low, fpr_high = proportion_bounds("fpr", design, methods)
+    tpr_low, tpr_high = _proportion_bounds(Proportion((TP,), (FN,)), design, methods)
+    fpr_low, fpr_high = _proportion_bounds(Proportion((FP,), (TN,)), design, methods)
 
     def margin(a: float, b: float) -> float:
         return math.sqrt(abs(a * a + b * b - 2 * correlation * a * b))
 
     youden = cells.tpr - cells.fpr
     return (
-        youden - margin(cells.tpr - tpr_low, fpr_high - cells.fpr),
-        youden + margin(tpr_high - cells.tpr, cells.fpr - fpr_low),
+        kind.transform(youden - margin(cells.tpr - tpr_low, fpr_high - cells.fpr)),
+        kind.transform(youden + margin(tpr_high - cells.tpr, cells.fpr - fpr_low)),
     )
 
 
 def _delta_bounds(
-    measure: Measure, value: float, scale: _Scale, design: Design, level: float, costs: Costs
+    kind: DeltaMethod, measure: Measure, value: float, design: Design, level: float, costs: Costs
 ) -> tuple[float, float]:
-    cells = design.cells
+    cells, scale = design.cells, _SCALES[measure.range]
     tp, fp, tn, fn = cells
     degrees = design.degrees()
     if not tp + fn or not fp + tn or degrees < 1:
         return math.nan, math.nan
-    # The classic intervals of the ratios and predictive values are kept where they exist, to match other tools.
-    is_ratio = measure.key in ("lr_positive", "lr_negative", "odds_ratio")
-    classic = (value > 0 and tp + fp and tn + fn) if is_ratio else (scale is _LOGIT and all(cells))
-    if not classic:
+    if not kind.uncorrected(value, cells):
         cells = [cell + weight / 2 for cell, weight in zip(cells, design.row_weights, strict=True)]
     centre = measure.value(Cells(*cells), costs)
-    if not scale.least < centre < scale.most:
+    if not measure.range[0] < centre < measure.range[1]:
         return math.nan, math.nan
     step = sum(cells) * 1e-30  # an imaginary step gives the derivative without cancellation
     gradient = [

@@ -4,6 +4,7 @@ The constants were set by simulation: `python -m tests.benchmarks.chosen` measur
 """
 
 import math
+from typing import assert_never
 
 import numpy as np
 
@@ -12,12 +13,12 @@ from roccore.settings import Methods
 from roccore.stats.core import curve_search
 from roccore.stats.core.arrays import Floats
 from roccore.stats.core.counts import Counts, Point
-from roccore.stats.core.measures import MEASURES, Cells
-from roccore.stats.inference.cell_variance import FN, FP, TN, TP, Design
+from roccore.stats.core.interval_kinds import FN, FP, TN, TP, Proportion
+from roccore.stats.core.measures import MEASURES
+from roccore.stats.inference.cell_variance import Design
 from roccore.stats.inference.intervals import Interval, design_interval, fixed_interval
 from roccore.stats.inference.resampling import Resample, resample
-from roccore.stats.inference.validation import batch_rule
-from roccore.stats.operating.cutoffs import RULES, Choice, parse_rule
+from roccore.stats.operating.cutoffs import RULES, Choice, batch_rule, parse_rule
 
 METHOD = "optimism-corrected"
 RESAMPLES = 100
@@ -46,15 +47,20 @@ def chosen_interval(choice: Choice, key: str, methods: Methods) -> Interval:
     worse, better = (design_interval(key, design, methods, costs) for design in designs)
     measure, width = MEASURES[key], classic.high - classic.low
     # A predictive value from a row or two can be anything, and a ratio's width is mostly its upper end.
-    is_free = not measure.bounded or (key in ("ppv", "npv") and width > 0.6)
-    widest = math.inf if is_free else MOST_WIDENING * width
+    is_predictive = isinstance(measure.interval, Proportion) and measure.interval.is_predictive_value
+    widest = math.inf if not measure.bounded or (is_predictive and width > 0.6) else MOST_WIDENING * width
     # The classic end comes first in each min and max, so that it stays when the other is NaN.
-    if measure.value(Cells(2, 1, 2, 1)) > measure.value(Cells(1, 1, 1, 1)):  # higher is better
-        high = min(max(classic.high, better.high), classic.low + widest)
-        low = min(classic.low, max(worse.low, high - widest))
-    else:
-        low = max(min(classic.low, better.low), classic.high - widest)
-        high = max(classic.high, min(worse.high, low + widest))
+    match measure.better:
+        case "higher":
+            high = min(max(classic.high, better.high), classic.low + widest)
+            low = min(classic.low, max(worse.low, high - widest))
+        case "lower":
+            low = max(min(classic.low, better.low), classic.high - widest)
+            high = max(classic.high, min(worse.high, low + widest))
+        case "neither":
+            low, high = min(classic.low, worse.low, better.low), max(classic.high, worse.high, better.high)
+        case _:
+            assert_never(measure.better)
     return Interval(low, high, METHOD)
 
 

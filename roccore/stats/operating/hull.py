@@ -5,7 +5,7 @@ import numpy as np
 from roccore.settings import Costs
 from roccore.stats.core.arrays import Array
 from roccore.stats.core.curve import Counts, Curve
-from roccore.stats.operating.cutoffs import check_costs, positive_share
+from roccore.stats.operating.cutoffs import RULES, check_costs
 
 
 def convex_hull(curve: Curve) -> Counts:
@@ -46,4 +46,4 @@ def iso_cost_slope(curve: Curve, costs: Costs) -> float:
     check_costs(costs)
     if not curve.has_both_classes:
         return float("nan")
-    return float(1 / positive_share(curve, "cost", costs) - 1)
+    return float(1 / RULES["cost"].positive_share(curve, costs) - 1)

@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -141,12 +142,13 @@ def _exact_maxima(places: Array, tops: Array, bottoms: Array) -> tuple[Array, Fr
         leader = int(excess.argmax())
 
 
-def last_reaching(curve: Curve, objective: Objective, floor: float) -> Any:
-    """The most lenient score of a positive at which the objective is at least `floor`; `None` if there is none."""
+def ends_reaching(curve: Curve, objective: Objective, floor: float) -> tuple[Any, Any] | None:
+    """The strictest and the most lenient candidate threshold at which the objective is at least `floor`, if any."""
     totals = curve.positives, curve.negatives
     exact_floor = as_typed(floor)
-    found = None
-    for scores, tp, fp in _candidates(curve, objective, floor):
+    strict_end = np.array([curve.strictest.threshold]), np.zeros(1, int), np.zeros(1, int)
+    found: list[Any] = []
+    for scores, tp, fp in chain([strict_end], _candidates(curve, objective, floor)):
         values = objective.approximate(tp, fp, *totals)
         reached = values >= floor - NOISE
         if not curve.weighted:
@@ -154,5 +156,5 @@ def last_reaching(curve: Curve, objective: Objective, floor: float) -> Any:
             tops, bottoms = objective.exact(tp[close], fp[close], *totals)
             reached[close] = tops * exact_floor.denominator >= bottoms * exact_floor.numerator
         if reached.any():
-            found = scores[reached][-1]
-    return found
+            found.extend(scores[reached][[0, -1]])
+    return (found[0], found[-1]) if found else None

@@ -11,8 +11,7 @@ from roccore import Curve
 from roccore.errors import InputError
 from roccore.settings import Costs
 from roccore.stats.core.measures import MEASURES
-from roccore.stats.inference.validation import batch_rule
-from roccore.stats.operating.cutoffs import choose, parse_rule
+from roccore.stats.operating.cutoffs import batch_rule, choose, parse_rule
 from roccore.stats.operating.guarantee import allowed_errors, rows_needed
 from roccore.stats.operating.hull import convex_hull, iso_cost_slope
 from tests.stats.naive import CUTOFFS, EXPECTED, Rows, cells, clinic, large, listed, rows

@@ -40,7 +40,7 @@ def rule(settings: Settings) -> str:
     """Such as "FPR at most 5%"."""
     key, limit = parse_rule(settings.cutoff)
     name = _(RULES[key].name) if limit is None else f"{_(RULES[key].name)} {numbers.level(limit)}"
-    if settings.costs.prevalence is not None and RULES[key].quotient and not RULES[key].balanced:
+    if settings.costs.prevalence is not None and RULES[key].uses_prevalence:
         name = _("{rule}, at a prevalence of {share}").format(rule=name, share=numbers.level(settings.costs.prevalence))
     if settings.guarantee is None:
         return name

@@ -4,11 +4,13 @@ A column is given by its name or, as text, by its number from 1. `None` and empt
 Thresholds are kept as text, which gives the same counts whatever the score's type. A long one that was dragged to,
 not typed, starts with ~ and is shown rounded.
 Mappings are replaced, never changed in place.
+
+A field needs the data unless its metadata says that it changes only a later stage, so no cache can ignore a new one.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Collection, Hashable, Mapping
+from dataclasses import dataclass, field, fields, is_dataclass
+from typing import Any, Literal, cast
 
 PROJECT_ENDING = ".rocproj"
 MODEL_IF_SURE = "?"  # as `Source.model`: guess, but keep one curve where that would take a question
@@ -17,6 +19,11 @@ Direction = Literal["higher", "lower"]
 TextRule = Literal["lowest", "highest", "omit"]
 PercentRule = Literal["ignore", "divide"]
 LabelRule = Literal["positive", "negative", "omit"]
+
+Stage = Literal["data", "curves", "statistics", "view"]  # the earliest work that a change of a field makes stale
+_CURVES = {"stage": "curves"}  # the samples stay; curves and thresholds are found again, on a worker
+_STATISTICS = {"stage": "statistics"}  # the curves stay; part of every key of `Analysis.remember`
+_VIEW = {"stage": "view"}  # applied at once; a remembered result that reads it must put it in its own key
 
 
 @dataclass(frozen=True)
@@ -51,10 +58,13 @@ class Source:
     label_rules: Mapping[str, LabelRule] = field(default_factory=dict)  # for label values beyond the two classes
 
     scores: tuple[str, ...] = ()
-    direction: Direction = "higher"
-    directions: Mapping[str, Direction] = field(default_factory=dict)  # by score, ahead of `direction`
-    threshold: str | None = None  # `None` leaves it to the cut-off rule
-    thresholds: Mapping[str, str] = field(default_factory=dict)  # by score, ahead of `threshold`
+    direction: Direction = field(default="higher", metadata=_CURVES)
+    directions: Mapping[str, Direction] = field(
+        default_factory=dict, metadata=_CURVES
+    )  # by score, ahead of `direction`
+    threshold: str | None = field(default=None, metadata=_VIEW)  # `None` leaves it to the cut-off rule
+    thresholds: Mapping[str, str] = field(default_factory=dict, metadata=_VIEW)  # by score, ahead of `threshold`
+    zones: Mapping[str, tuple[str, ...]] = field(default_factory=dict, metadata=_VIEW)  # by score; "" for any score
     levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by score: its words, lowest first
     text_rules: Mapping[str, TextRule] = field(default_factory=dict)  # by text found among scores, such as "<0.01"
     percent: PercentRule | None = None  # 10% is 10, or 0.1; needed where only some scores have the sign
@@ -73,6 +83,10 @@ class Source:
 
     def threshold_of(self, score: str) -> str | None:
         return self.thresholds.get(score, self.threshold)
+
+    def zones_of(self, score: str) -> tuple[str, ...]:
+        """The thresholds that cut a score into zones, besides the one that the marker is at."""
+        return self.zones.get(score, self.zones.get("", ()))
 
 
 @dataclass(frozen=True)
@@ -164,14 +178,35 @@ class FigureStyle:
 @dataclass(frozen=True)
 class Settings:
     sources: tuple[Source, ...] = ()
-    active: ScoreKey | None = None  # `None`: the first score of the first source
+    active: ScoreKey | None = field(default=None, metadata=_VIEW)  # `None`: the first score of the first source
     cutoff: str = "youden"  # the rule for every score without a threshold of its own
     guarantee: float | None = None
     costs: Costs = Costs()
-    methods: Methods = Methods()
-    classic_intervals: bool = False  # treat a threshold that the rule chose as if it were fixed in advance
-    partial: PartialRange | None = None
+    methods: Methods = field(default=Methods(), metadata=_STATISTICS)
+    classic_intervals: bool = field(default=False, metadata=_STATISTICS)  # treat a chosen threshold as fixed in advance
+    partial: PartialRange | None = field(default=None, metadata=_STATISTICS)
     holdout: Holdout | None = None
-    pins: tuple[Pin, ...] = ()
-    display: Display = Display()
-    figure: FigureStyle = field(default_factory=FigureStyle)
+    pins: tuple[Pin, ...] = field(default=(), metadata=_VIEW)
+    display: Display = field(default=Display(), metadata=_VIEW)
+    figure: FigureStyle = field(default_factory=FigureStyle, metadata=_VIEW)
+
+
+def fields_changing(kind: type[Source | Settings], *stages: Stage) -> list[str]:
+    return [each.name for each in fields(kind) if each.metadata.get("stage", "data") in stages]
+
+
+def cache_key(chosen: Source | Settings, *stages: Stage, without: Collection[str] = ()) -> Hashable:
+    """Equal for two values exactly when they agree in the fields of these stages, those of their sources included."""
+    names = (name for name in fields_changing(type(chosen), *stages) if name not in (*without, "sources"))
+    sources = chosen.sources if isinstance(chosen, Settings) else ()
+    return *(hashable(getattr(chosen, name)) for name in names), *(cache_key(source, *stages) for source in sources)
+
+
+def hashable(value: Any) -> Hashable:
+    if isinstance(value, Mapping):
+        return hashable(tuple(value.items()))
+    if is_dataclass(value):
+        return type(value), *(hashable(getattr(value, each.name)) for each in fields(value))
+    if isinstance(value, tuple) and value and not isinstance(value[0], int):  # row numbers may be many
+        return tuple(map(hashable, value))
+    return cast("Hashable", value)

@@ -1,10 +1,10 @@
-"""A source with its data, and the library that remembers the work done on open files."""
+"""A source with its data, and the store that keeps open files and the work done on them."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +14,9 @@ from roccore.data.guess.encoding_hint import add_encoding_hint, has_guessed_enco
 from roccore.data.question.cases import named_ids
 from roccore.data.question.layouts import Layout, arrange, files_of, layout_key
 from roccore.data.question.long_table import Models, column_of, curve_name, find_model_column, repeated_id, suspects
-from roccore.data.question.resolve import Resolved, by_name, resolve
+from roccore.data.question.question import Question
+from roccore.data.question.resolve import by_name, resolve
+from roccore.data.question.steps import TRUTHS, steps_on
 from roccore.data.readers import open_table
 from roccore.data.samples.account import Rows
 from roccore.data.samples.sample import Sample, split
@@ -23,11 +25,8 @@ from roccore.data.table.column_names import find_column, match_column
 from roccore.data.table.table import Table
 from roccore.errors import ChoiceNeeded, InputError
 from roccore.i18n import _
-from roccore.settings import MODEL_IF_SURE, File, Source
+from roccore.settings import MODEL_IF_SURE, File, Source, cache_key, fields_changing
 
-T = TypeVar("T")
-
-_VIEWING = ("direction", "directions", "threshold", "thresholds")  # these change no sample
 _serials = count()
 
 
@@ -36,17 +35,17 @@ class Dataset:
     """In a long table, a score is a column on one model's rows, and is named like "score [forest]"."""
 
     source: Source  # with every guess filled in and every column named
-    _resolved: Resolved
+    _question: Question
     _models: Models | None = None
 
     @property
     def layout(self) -> Layout:
-        return self._resolved.sampler.layout
+        return self._question.cohort.layout
 
     @property
     def table(self) -> Table:
         """Row for row with the samples. `file_names(rows)` and `table.lines(rows)` say where a row came from."""
-        return self._resolved.sampler.layout.table
+        return self.layout.table
 
     @property
     def name(self) -> str:
@@ -55,7 +54,7 @@ class Dataset:
     @property
     def files(self) -> tuple[Table, ...]:
         """Each file's own table."""
-        return self._resolved.sampler.layout.sources
+        return self.layout.sources
 
     @property
     def paths(self) -> tuple[Path, ...]:
@@ -63,30 +62,30 @@ class Dataset:
 
     @property
     def truth_name(self) -> str:
-        return self._resolved.sampler.labels.name
+        return self._question.cohort.labels.name
 
     @property
     def classes(self) -> tuple[str, ...]:
-        return self._resolved.sampler.truth.classes
+        return self._question.cohort.truth.classes
 
     @property
     def label_values(self) -> tuple[str, ...]:
         """The truth's values in the file, before `source.label_rules` merged or left out any."""
-        return self._resolved.sampler.labels.found.values
+        return self._question.cohort.labels.found.values
 
     def has_label(self, value: str) -> bool:
         """Whether the truth has this value, in any spelling or as the number behind a value label."""
-        return self._resolved.sampler.labels.found.find(value) is not None
+        return self._question.cohort.labels.found.find(value) is not None
 
     def class_of(self, value: str) -> str | None:
         """The class that a value of the truth is counted in; `None` if it is left out or does not occur."""
-        sampler = self._resolved.sampler
-        code = sampler.labels.found.find(value)
-        return None if code is None or sampler.truth.class_of[code] < 0 else self.classes[sampler.truth.class_of[code]]
+        cohort = self._question.cohort
+        code = cohort.labels.found.find(value)
+        return None if code is None or cohort.truth.class_of[code] < 0 else self.classes[cohort.truth.class_of[code]]
 
     @property
     def class_codes(self) -> Rows:
-        return self._resolved.sampler.truth.codes
+        return self._question.cohort.truth.codes
 
     @property
     def is_multiclass(self) -> bool:
@@ -96,7 +95,7 @@ class Dataset:
     @property
     def class_scores(self) -> Mapping[str, str]:
         """The class that a column is the probability of, where the file has a column per class."""
-        return self._resolved.sampler.class_scores
+        return self._question.class_scores
 
     @property
     def negative_name(self) -> str:
@@ -105,27 +104,27 @@ class Dataset:
 
     @property
     def label_candidates(self) -> tuple[str, ...]:
-        return tuple(name for name in self._resolved.label_candidates if name != self.source.model)
+        return tuple(name for name in self._question.label_candidates if name != self.source.model)
 
     @property
     def score_candidates(self) -> tuple[str, ...]:
-        columns = self._resolved.score_candidates
+        columns = self._question.score_candidates
         if self._models is None:
             return columns
         return tuple(score for column in columns for score in self._models.curves(column))
 
     @property
     def group_candidates(self) -> tuple[str, ...]:
-        return tuple(name for name in self._resolved.group_candidates if name != self.source.model)
+        return tuple(name for name in self._question.group_candidates if name != self.source.model)
 
     @property
     def notices(self) -> tuple[str, ...]:
-        return self._resolved.notices + (self._models.notices() if self._models else ())
+        return self._question.notices + (self._models.notices() if self._models else ())
 
     @property
     def by_column(self) -> Source:
         """The source with its scores as columns, whatever the models."""
-        return replace(self.source, scores=self._resolved.source.scores)
+        return replace(self.source, scores=self._question.source.scores)
 
     @property
     def may_repeat_cases(self) -> bool:
@@ -133,7 +132,9 @@ class Dataset:
         return self.table.head_is_all or self.source.group in suspects(self.layout, replace(self.source, cluster=None))
 
     def column_of(self, score: str) -> str:
-        return find_column(self.table, column_of(self.table, score) if self._models else score, "scores")
+        """A derived score has no column, and keeps its name."""
+        name = column_of(self.table, score) if self._models else score
+        return name if name in self._question.derived else find_column(self.table, name, "scores")
 
     def score_named(self, wanted: str) -> str:
         """In a long table, a column or a model stands for its first curve on show. An unknown name stays."""
@@ -145,7 +146,7 @@ class Dataset:
             return wanted
 
     def sample(self, score: str) -> Sample:
-        whole = self._resolved.sampler.scored(self.column_of(score)).sample
+        whole = self._question.sample(self.column_of(score))
         if self._models is None:
             return whole
         sample = self._by_model(whole).get(model := self._models.model_in(score, whole.score))
@@ -160,14 +161,14 @@ class Dataset:
             parts = split(sample, self._models.column, self._models.found.values, self._models.found.codes)
             return {model: replace(part, model=model) for model, part in parts.items()}
 
-        return self._resolved.sampler.held.get(("models", sample), make)
+        return self._question.cohort.cache.get(("models", sample), make)
 
     def predicted_for(self, score: str) -> str | None:
         """The column of predicted classes that this score is the confidence in, if it is one."""
-        return self._resolved.sampler.scored(self.column_of(score)).predicted
+        return self._question.sample(self.column_of(score)).conversion.predicted or None
 
     def groups(self, score: str) -> dict[str, Sample]:
-        groups = self._resolved.sampler.groups(self.column_of(score))
+        groups = self._question.groups(self.column_of(score))
         if (model := self.sample(score).model) is None:
             return groups
         return {name: part for name, group in groups.items() if (part := self._by_model(group).get(model))}
@@ -191,13 +192,13 @@ class Dataset:
         return replace(self.source, positive=value, scores=scores)
 
     def file_names(self, rows: Rows) -> list[str]:
-        return self._resolved.sampler.layout.file_names(rows)
+        return self.layout.file_names(rows)
 
     def rows_at_lines(self, lines: Iterable[int]) -> tuple[int, ...]:
         """For `Source.left_out`: the table's rows on these lines of the first file."""
         wanted = set(lines)
         numbers = np.array([line for line in wanted if 0 < line < 2**62], np.int64)
-        end = self._resolved.sampler.layout.rows_of_first_file()
+        end = self.layout.rows_of_first_file()
         found: dict[int, int] = {}
         for block in blocks(end, 1 << 20):
             rows = np.arange(block.start, min(block.stop, end))
@@ -242,19 +243,17 @@ class Library:
             raise
         dataset = self._datasets.get(_key(dataset.source), lambda: dataset)
 
-        def named(by_score: Mapping[str, T], field: str) -> dict[str, T]:
+        def named(field: str) -> Any:
+            value = getattr(source, field)
+            if not isinstance(value, Mapping):  # mappings are by score
+                return value
             if dataset._models:
-                return dataset._models.by_curve(dataset.table, by_score, dataset.source.scores)
-            return by_name(dataset.layout, by_score, field)
+                return dataset._models.by_curve(dataset.table, value, dataset.source.scores)
+            derived = {score: each for score, each in value.items() if score in dataset._question.derived}
+            return by_name(dataset.layout, {key: value[key] for key in value if key not in derived}, field) | derived
 
-        viewed = replace(
-            dataset.source,
-            direction=source.direction,
-            directions=named(source.directions, "directions"),
-            threshold=source.threshold,
-            thresholds=named(source.thresholds, "thresholds"),
-        )
-        return replace(dataset, source=viewed)
+        later = {field: named(field) for field in fields_changing(Source, "curves", "statistics", "view")}
+        return replace(dataset, source=replace(dataset.source, **later))
 
     def keep(self, sources: Iterable[Source]) -> None:
         """Forget whatever these sources do not need."""
@@ -279,44 +278,44 @@ class Library:
         source = replace(source, model=source.model and find_column(table, source.model, "model") if may_ask else None)
         by_column = replace(source, scores=tuple(column_of(table, score) for score in source.scores))
         if source.model is None:
-            resolved = self._resolve(by_column, guessed)
-            model = find_model_column(resolved.sampler, may_ask=may_ask)
+            question = self._resolve(by_column, guessed)
+            model = find_model_column(question.cohort, may_ask=may_ask)
             if model is None and by_column == source:
-                return Dataset(resolved.source, resolved)
+                return Dataset(question.source, question)
             source = replace(source, model=model)
         if not source.model:
-            resolved = self._resolve(source, guessed)
-            return Dataset(resolved.source, resolved)
+            question = self._resolve(source, guessed)
+            return Dataset(question.source, question)
         group = None if match_column(table.names, source.group or "") == source.model else source.group
         return self._load_long(replace(by_column, model=source.model, group=group), source.scores, guessed)
 
     def _load_long(self, by_column: Source, wanted: tuple[str, ...], guessed: Callable[[Source], object]) -> Dataset:
-        resolved = self._resolve(by_column, guessed)
-        table, model = resolved.sampler.layout.table, by_column.model or ""
-        if model in (resolved.source.label, *resolved.source.scores):
+        question = self._resolve(by_column, guessed)
+        table, model = question.cohort.layout.table, by_column.model or ""
+        if model in (question.source.label, *question.source.scores):
             message = _("“{column}” names the models, so it cannot have a second role.")
             raise ChoiceNeeded(message.format(column=model), field="model", column=model)
         models = Models.read(table, model)
-        if by_column.cluster is None and (cluster := repeated_id(resolved.sampler, models)):
-            resolved = self._resolve(replace(by_column, cluster=cluster), guessed)
-        dataset = Dataset(resolved.source, resolved, models)
+        if by_column.cluster is None and (cluster := repeated_id(question.cohort, models)):
+            question = self._resolve(replace(by_column, cluster=cluster), guessed)
+        dataset = Dataset(question.source, question, models)
         scores: list[str] = []
-        for score in wanted or resolved.source.scores:
-            if column := match_column(table.names, score):
-                present = dataset._by_model(resolved.sampler.scored(column).sample)
+        for score in wanted or question.source.scores:
+            if column := score if score in question.derived else match_column(table.names, score):
+                present = dataset._by_model(question.sample(column))
                 scores += [curve_name(column, name) for name in present]
             else:
                 scores += models.meant_by(table, score, ())
-        return replace(dataset, source=replace(resolved.source, scores=tuple(dict.fromkeys(scores))))
+        return replace(dataset, source=replace(question.source, scores=tuple(dict.fromkeys(scores))))
 
-    def _resolve(self, source: Source, guessed: Callable[[Source], object]) -> Resolved:
+    def _resolve(self, source: Source, guessed: Callable[[Source], object]) -> Question:
         layout = self.layout(source)
         is_plain = layout.labels is None and source.labels is None and source.label is None
+        is_plain = is_plain and not steps_on(TRUTHS, source)
         if is_plain and (other := guessing.other_layout(source, layout.roles)):
             source, layout = other, self.layout(other)
         return resolve(layout, layout.settle(source), self._shared, self._eager, guessed)
 
 
 def _key(source: Source) -> Hashable:
-    values = (getattr(source, field.name) for field in fields(source) if field.name not in _VIEWING)
-    return tuple(frozenset(value.items()) if isinstance(value, Mapping) else value for value in values)
+    return cache_key(source, "data")

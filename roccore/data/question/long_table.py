@@ -8,8 +8,8 @@ import numpy as np
 
 from roccore.data.guess import names
 from roccore.data.question.cases import CaseMatcher, Cases, Partners, likely_ids, named_ids
+from roccore.data.question.cohort import Cohort
 from roccore.data.question.layouts import Layout
-from roccore.data.question.sampler import Sampler
 from roccore.data.samples.account import Mask
 from roccore.data.table.categories import Categories, categories, distinct, word_counts
 from roccore.data.table.column import Column
@@ -115,23 +115,23 @@ def suspects(layout: Layout, source: Source) -> list[str]:
     return [name for name in in_order if (_is_named(name) or not source.cluster) and may_be(name)][:_MOST_SUSPECTS]
 
 
-def _two_largest(sampler: Sampler, column: str, among: Mask | bool = True) -> tuple[Cases, Cases] | None:
+def _two_largest(cohort: Cohort, column: str, among: Mask | bool = True) -> tuple[Cases, Cases] | None:
     """The rows of the column's two commonest values."""
-    found = categories(sampler.layout.table.fetch([column])[0], MAX_MODELS)
+    found = categories(cohort.layout.table.fetch([column])[0], MAX_MODELS)
     if found is None or len(found.values) < 2:
         return None
     largest = np.argsort(-word_counts(found.codes, len(found.values)), kind="stable")[:2].tolist()
     one, other = (np.flatnonzero((found.codes == code) & among) for code in largest)
-    return Cases(one, sampler.truth.codes[one]), Cases(other, sampler.truth.codes[other])
+    return Cases(one, cohort.truth.codes[one]), Cases(other, cohort.truth.codes[other])
 
 
-def repeated_id(sampler: Sampler, models: Models) -> str | None:
+def repeated_id(cohort: Cohort, models: Models) -> str | None:
     """The id, where each model has the same cases several times, as repeated cross-validation does."""
-    layout, source = sampler.layout, sampler.source
+    layout, source = cohort.layout, cohort.source
     matcher = CaseMatcher((layout, layout), (source.id, source.id))
     for name in suspects(layout, source):
         if (layout.table.head_is_all or name in names.FOLD) and (
-            sides := _two_largest(sampler, name, models.found.codes == 0)
+            sides := _two_largest(cohort, name, models.found.codes == 0)
         ):
             partners = matcher.match(*sides)
             if partners.verdict == "same" and len(partners.by) == 1:
@@ -139,13 +139,13 @@ def repeated_id(sampler: Sampler, models: Models) -> str | None:
     return None
 
 
-def find_model_column(sampler: Sampler, *, may_ask: bool) -> str | None:
+def find_model_column(cohort: Cohort, *, may_ask: bool) -> str | None:
     """Where the same cases come again under a name that does not speak of models, it asks, or else gives ""."""
-    layout, source = sampler.layout, sampler.source
+    layout, source = cohort.layout, cohort.source
     matcher = CaseMatcher((layout, layout), (source.id, source.id))
     question = None
     for name in suspects(layout, source):
-        if (sides := _two_largest(sampler, name)) is None:
+        if (sides := _two_largest(cohort, name)) is None:
             continue
         a, b = sides
         partners = matcher.match(a, b)

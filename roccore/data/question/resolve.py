@@ -1,20 +1,25 @@
 """From what the user chose to a source with every column named and every guess made, reading the file once."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import TypeVar
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar
 
 from roccore.cache import Cache
 from roccore.data.guess import guessing, names, score_choice, truth_choice
 from roccore.data.guess.evidence import CALLED_CLASS
 from roccore.data.guess.roles import Roles
 from roccore.data.question.cases import named_ids
+from roccore.data.question.cohort import Cohort
+from roccore.data.question.column_roles import COLUMN_ROLES
 from roccore.data.question.combined_tables import Joined
 from roccore.data.question.layouts import Layout
 from roccore.data.question.long_table import suspects
-from roccore.data.question.sampler import Sampler, prediction_for
-from roccore.data.question.truth import Labels, apply_rules, make_truth, read_labels, too_many_classes
+from roccore.data.question.question import DERIVATIONS, Question, prediction_for
+from roccore.data.question.steps import FILTERS, GROUPINGS, TRUTHS, columns_read, steps_on
+from roccore.data.question.truth import Labels, apply_rules, make_truth, too_many_classes
 from roccore.data.table.column_names import find_column, listed, match_column
+from roccore.data.table.table import Table
 from roccore.errors import ChoiceNeeded
 from roccore.i18n import _
 from roccore.labels import positive_class
@@ -30,16 +35,6 @@ _DOUBTFUL = 30
 Fetch = Callable[[Sequence[str]], None]
 
 
-@dataclass(frozen=True, eq=False)
-class Resolved:
-    source: Source
-    sampler: Sampler
-    label_candidates: tuple[str, ...]
-    score_candidates: tuple[str, ...]
-    group_candidates: tuple[str, ...]
-    notices: tuple[str, ...]
-
-
 def by_name(layout: Layout, by_score: Mapping[str, T], field: str) -> dict[str, T]:
     """The empty key, which stands for any score, stays."""
     return {key and find_column(layout.table, key, field): value for key, value in by_score.items()}
@@ -47,38 +42,26 @@ def by_name(layout: Layout, by_score: Mapping[str, T], field: str) -> dict[str, 
 
 def resolve(
     layout: Layout, source: Source, shared: Cache, eager: bool, guessed: Callable[[Source], object]
-) -> Resolved:
+) -> Question:
     guessed(source)
     keys = layout.table.keys if isinstance(layout.table, Joined) else {}
     layout = score_choice.unpacked(layout, source)
     table, roles = layout.table, layout.roles
-    source = _named(layout, source)
-    structure = (source.weight, source.frequency, source.group, source.cluster, source.predicted, source.model)
-    extras = [name for name in structure if name]
+    derived = {name: score for kind in DERIVATIONS for name, score in kind(table, source).items()}
+    asked = source.scores or tuple(derived)
+    # While columns are found and read, a derived score is represented by those that it is made from.
+    inputs = tuple(column for name in asked for column in (derived[name].columns if name in derived else [name]))
+    source = _named(layout, replace(source, scores=inputs))
+    extras = [name for role in COLUMN_ROLES if (name := getattr(source, role))] + columns_read(TRUTHS, table, source)
     taken = {*layout.needs, *extras, *(name for name in table.derived_from if isinstance(name, str))}
     taken.update(keys, named_ids(table, source.id))
+    extras += columns_read([*FILTERS, *GROUPINGS], table, source)
     if source.model != "" and not table.head_is_all:  # in the same pass, since they will be looked at next
         extras += suspects(layout, source)
-
-    def fetch(wanted: Sequence[str]) -> None:
-        needed = list(dict.fromkeys([*layout.needs, *wanted, *source.scores, *extras]))
-        needed = [name for name in needed if name in table.head]  # a softmax is made later
-        if eager and any(table.fetched(name) is None for name in needed):
-            spare = [
-                *roles.scores(needed),
-                *roles.label_ranks(layout.label_columns, final=False),
-                *roles.groups(needed),
-            ]
-            room = min(EAGER_COLUMNS, EAGER_BYTES // (8 * max(table.estimated_rows, 1)))
-            try:
-                table.fetch(list(dict.fromkeys([*needed, *spare]))[: max(room, len(needed))])
-            except ChoiceNeeded as question:  # about a spare column, it can wait until that is used
-                if question.column in needed or question.column not in spare:
-                    raise
-        table.fetch(needed)
+    fetch = partial(_fetch, layout, [*source.scores, *extras], eager)
 
     free = [name for name in layout.label_columns if name not in taken and name not in source.scores]
-    if layout.labels is None and source.label is None:
+    if layout.labels is None and not steps_on(TRUTHS, source):
         label, roles = _guess_label(layout, source, free, taken, fetch)
         source = replace(source, label=label)
     guessed(source)
@@ -88,23 +71,14 @@ def resolve(
     fetch([*own, *_likely_columns(layout, source, roles, taken, predictions)])
 
     stage(_("Checking the rows"))
-    held = Cache()
-    labels: Labels = held.get(
-        "labels", lambda: shared.get((layout.key, "labels", source.label), _reader(layout, source))
-    )
+    cache = Cache()
+    labels_key, labels = cache.get("labels", lambda: _labels(layout, source, shared))
     classes, positive = apply_rules(labels, source.label_rules, source.positive)
-    truth = shared.get((layout.key, "truth", source.label, tuple(classes.items())), lambda: make_truth(labels, classes))
+    truth = shared.get((labels_key, tuple(classes.items())), lambda: make_truth(labels, classes))
 
     candidates = _score_candidates(layout, roles, taken, truth.classes)
-    if not source.scores and not table.head_is_all:  # the scores may begin below the first rows
-        unseen = [name for name in table.names if name not in taken]
-        if candidates:
-            unseen = [
-                name
-                for name in unseen
-                if not roles.profiles[name].filled and (name in names.SCORE or name in names.MEASURE)
-            ]
-        roles = roles.closer(table.fetch(unseen[:_DOUBTFUL]))
+    if not source.scores and not table.head_is_all:
+        roles = roles.closer(table.fetch(_late_scores(table, roles, taken, found_any=bool(candidates))))
         candidates = _score_candidates(layout, roles, taken, truth.classes)
     if not candidates and not source.scores:
         raise score_choice.no_score(table, taken)
@@ -123,39 +97,72 @@ def resolve(
 
     if positive and not source.scores and scores[0] in class_scores:
         score_choice.check_merged_class(scores[0], positive, classes, table.names)
+    if not derived.keys().isdisjoint(asked):
+        scores = tuple(name if name in derived else find_column(table, name, "scores") for name in asked)
     labels = labels.answered(positive, truth.classes)
     positive = positive and truth.name_of(positive)  # a merged class has a name of its own
     class_scores = {column: truth.name_of(value) for column, value in class_scores.items()}
     truth = truth.named()
     source = replace(source, scores=scores, positive=positive)
-    sampler = Sampler(layout, source, roles, labels, truth, class_scores, predictions, shared, held)
-    table.fetch(scores)
-    scored = [sampler.scored(score) for score in scores]
     if positive is not None and len(truth.classes) > 2:
         others = listed([value for value in truth.classes if value != positive])
         notices.append(
             _("“{positive}” is set against all the other classes: {others}.").format(positive=positive, others=others)
         )
-    predicted = next((one.predicted for one in scored if one.predicted), source.predicted)
     ranks = roles.label_ranks([name for name in layout.label_columns if name not in scores], final=table.head_is_all)
-    return Resolved(
-        source=replace(source, predicted=predicted),
-        sampler=sampler,
+    groups = roles.groups({*layout.needs, *own, *scores})
+    question = Question(
+        source,
+        Cohort(layout, source, labels, truth, shared, cache),
+        roles,
+        derived,
+        class_scores,
+        predictions,
         label_candidates=tuple(dict.fromkeys([*ranks, *own])),
-        score_candidates=tuple(dict.fromkeys([*candidates, *scores])),
-        group_candidates=tuple(
-            dict.fromkeys([*roles.groups({*layout.needs, *own, *scores}), *filter(None, [source.group])])
-        ),
-        notices=(*layout.notices(), *notices, *(notice for one in scored for notice in one.notices)),
+        score_candidates=tuple(dict.fromkeys([*candidates, *scores, *derived])),
+        group_candidates=tuple(dict.fromkeys([*groups, *filter(None, [source.group])])),
     )
+    table.fetch(name for name in scores if name not in derived)
+    samples = [question.sample(score) for score in scores]
+    predicted = next(filter(None, (sample.conversion.predicted for sample in samples)), source.predicted)
+    notices += [notice for sample in samples for notice in sample.notices]
+    return replace(question, source=replace(source, predicted=predicted), notices=(*layout.notices(), *notices))
 
 
-def _reader(layout: Layout, source: Source) -> Callable[[], Labels]:
-    return layout.labels or (lambda: read_labels(layout.table.fetch([source.label or ""])[0]))
+def _fetch(layout: Layout, named: Sequence[str], eager: bool, wanted: Sequence[str]) -> None:
+    """Read these columns in one pass, and if `eager` also those that the user could switch to."""
+    table, roles = layout.table, layout.roles
+    needed = list(dict.fromkeys([*layout.needs, *wanted, *named]))
+    needed = [name for name in needed if name in table.head]  # a softmax is made later
+    if eager and any(table.fetched(name) is None for name in needed):
+        spare = [*roles.scores(needed), *roles.label_ranks(layout.label_columns, final=False), *roles.groups(needed)]
+        room = min(EAGER_COLUMNS, EAGER_BYTES // (8 * max(table.estimated_rows, 1)))
+        try:
+            table.fetch(list(dict.fromkeys([*needed, *spare]))[: max(room, len(needed))])
+        except ChoiceNeeded as question:  # about a spare column, it can wait until that is used
+            if question.column in needed or question.column not in spare:
+                raise
+    table.fetch(needed)
+
+
+def _labels(layout: Layout, source: Source, shared: Cache) -> tuple[Hashable, Labels]:
+    """With their key in the cache."""
+    steps = [] if layout.labels else steps_on(TRUTHS, source)
+    key = layout.key, "labels", steps[0].key(source) if steps else None
+    return key, shared.get(key, layout.labels or partial(steps[0].run, layout.table, source))
+
+
+def _late_scores(table: Table, roles: Roles, taken: set[str], *, found_any: bool) -> list[str]:
+    """The columns whose scores may begin below the first rows."""
+
+    def is_likely(name: str) -> bool:
+        return not roles.profiles[name].filled and (name in names.SCORE or name in names.MEASURE)
+
+    return [name for name in table.names if name not in taken and (not found_any or is_likely(name))][:_DOUBTFUL]
 
 
 def _named(layout: Layout, source: Source) -> Source:
-    def find(field: str) -> str | None:
+    def find(field: str) -> Any:
         wanted: str | None = getattr(source, field)
         return wanted and find_column(layout.table, wanted, field)
 
@@ -171,11 +178,7 @@ def _named(layout: Layout, source: Source) -> Source:
         label=label or find("label") or None,
         scores=tuple(dict.fromkeys(map(find_score, source.scores))),
         levels=by_name(layout, source.levels, "levels"),
-        predicted=find("predicted"),
-        weight=find("weight"),
-        frequency=find("frequency"),
-        group=find("group"),
-        cluster=find("cluster"),
+        **{role: find(role) for role in COLUMN_ROLES},
     )
     for field in ("scores", "group", "predicted"):
         if source.label and source.label in (source.scores if field == "scores" else [getattr(source, field)]):

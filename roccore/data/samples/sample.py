@@ -26,9 +26,10 @@ class Sample:
     all_clusters: Rows | None
     selection: Mask | Rows | None
     gaps: tuple[Gap, ...]
-    values_key: Hashable
-    rows_key: Hashable
+    values_key: Hashable  # equal for the same scores
+    rows_key: Hashable  # equal for the same rows, with the same truth, weights and clusters
     model: str | None = None  # of a long table; the other models' rows are neither in use nor left out
+    notices: tuple[str, ...] = ()
 
     @property
     def identity(self) -> Hashable:
@@ -123,7 +124,7 @@ def shared_rows(a: Sample, b: Sample) -> tuple[Sample, Sample]:
     return restricted(a, in_a, b), restricted(b, in_b, a)
 
 
-def split(sample: Sample, column: str, names: Sequence[str], codes: Rows) -> dict[str, Sample]:
+def split(sample: Sample, grouping: Hashable, names: Sequence[str], codes: Rows) -> dict[str, Sample]:
     """A sample for each group that has a row in use."""
     used = _partition(sample.rows, codes, len(names))
     gaps = [(gap, _partition(gap.rows, codes, len(names))) for gap in sample.gaps]
@@ -132,7 +133,7 @@ def split(sample: Sample, column: str, names: Sequence[str], codes: Rows) -> dic
             sample,
             selection=used[code],
             gaps=tuple(replace(gap, rows=parts[code]) for gap, parts in gaps if len(parts[code])),
-            rows_key=(sample.rows_key, column, name),
+            rows_key=(sample.rows_key, grouping, name),
         )
         for code, name in enumerate(names)
         if len(used[code])

@@ -1,0 +1,93 @@
+"""What all the scores of a source share: the truth, the rows in use, and their groups, weights and clusters."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from roccore.cache import Cache
+from roccore.data.question.layouts import Layout
+from roccore.data.question.scores import Values, is_worded, read_amounts, read_scores
+from roccore.data.question.steps import FILTERS, GROUPINGS, steps_on
+from roccore.data.question.truth import Labels, Truth
+from roccore.data.samples.account import Gap, Mask, gaps_where, separate
+from roccore.data.table.categories import Categories
+from roccore.data.table.keys import key_codes
+from roccore.settings import Source, cache_key
+from roccore.tasks import cached
+
+T = TypeVar("T")
+
+# A sample's identity has the outcome of these fields in place of their values, so that changing one sorts nothing
+# again without need. Every other field that needs the data is part of the identity as it stands.
+_BY_OUTCOME = ("scores", "positive", "label_rules", "levels", "text_rules", "predicted", "group", "model", "id")
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    """Every array has an entry for each row of the table."""
+
+    layout: Layout
+    source: Source  # with columns by name, and the positive class filled in
+    labels: Labels
+    truth: Truth
+    shared: Cache  # weak, and common to all data sets
+    cache: Cache  # this data set's own, which keeps its results alive in `shared`
+
+    @cached
+    def key(self) -> Hashable:
+        return self.layout.key, self.truth.class_of, cache_key(self.source, "data", without=_BY_OUTCOME)
+
+    @cached
+    def filtered(self) -> tuple[Gap, ...]:
+        """The rows that are left out whatever the truth and the score."""
+        found = [gap for step in steps_on(FILTERS, self.source) for gap in step.run(self.layout.table, self.source)]
+        return (*found, *self.layout.gaps())
+
+    @cached
+    def groups_key(self) -> Hashable:
+        return next((step.key(self.source) for step in steps_on(GROUPINGS, self.source)), None)
+
+    @cached
+    def groups(self) -> Categories | None:
+        steps = steps_on(GROUPINGS, self.source)
+        return self._once(self.groups_key, lambda: steps[0].run(self.layout.table, self.source)) if steps else None
+
+    @property
+    def weights(self) -> Values | None:
+        return self._amounts(self.source.weight, "weight")
+
+    @property
+    def frequencies(self) -> Values | None:
+        return self.layout.frequencies or self._amounts(self.source.frequency, "frequency")
+
+    @property
+    def clusters(self) -> Values | None:
+        name = self.source.cluster
+
+        def read() -> Values:
+            [codes] = key_codes((self.layout.table, name or ""))
+            return Values(codes, gaps_where(codes < 0, "no-cluster"))
+
+        return self._once(("cluster", name), read) if name else None
+
+    def values(self, name: str) -> Values:
+        """A column as a score, by the user's levels and rules for text."""
+        source, table = self.source, self.layout.table
+        [column] = table.fetch([name])
+        levels = source.levels.get(name) or (source.levels.get("", ()) if is_worded(column) else ())
+        usable: Mask | None = None
+        key: Hashable = tuple(source.text_rules.items())
+        if column.codes is not None:
+            usable = separate(self.filtered + self.truth.gaps, len(column))[0]
+            key = (self.key, key)
+        return self._once(
+            ("score", name, levels, key, source.percent),
+            lambda: read_scores(table, name, levels, source.text_rules, usable, source.percent),
+        )
+
+    def _amounts(self, name: str | None, role: str) -> Values | None:
+        table, percent = self.layout.table, self.source.percent
+        return self._once((role, name, percent), lambda: read_amounts(table, name, role, percent)) if name else None
+
+    def _once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        return self.cache.get(key, lambda: self.shared.get((self.layout.key, key), compute))

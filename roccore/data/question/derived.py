@@ -1,0 +1,31 @@
+"""Scores that are no column of the file: computed from several, or fitted on the truth."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from roccore.data.question.cohort import Cohort
+from roccore.data.question.scores import Values
+from roccore.data.question.truth import Truth
+from roccore.data.table.table import Table
+from roccore.settings import Source
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    """What is not given is the cohort's. Rows without a value belong in `values.gaps`."""
+
+    values: Values
+    weights: Values | None = None
+    truth: Truth | None = None
+    positive: str | None = None
+
+
+@dataclass(frozen=True)
+class Derived:
+    """One derived score. Its sorted curve is reused only while no setting that needs the data changes."""
+
+    columns: Sequence[str]  # those that it reads, by their exact names
+    make: Callable[[Cohort], Score]
+
+
+Derivation = Callable[[Table, Source], Mapping[str, Derived]]  # the scores that a source asks for, by name; quick

@@ -1,0 +1,125 @@
+"""A source with every guess made, which gives the sample of any of its scores."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+
+from roccore.data.guess import names
+from roccore.data.guess.roles import Roles
+from roccore.data.question import confidence
+from roccore.data.question.cohort import Cohort
+from roccore.data.question.derived import Derivation, Derived, Score
+from roccore.data.question.scores import Values, may_be_confidence
+from roccore.data.question.truth import too_many_classes
+from roccore.data.samples.account import Tally, gaps_where, separate
+from roccore.data.samples.sample import Sample, split
+from roccore.data.table.column_names import listed
+from roccore.errors import InputError
+from roccore.i18n import _
+from roccore.settings import Source, cache_key
+
+DERIVATIONS: list[Derivation] = []  # a row for each kind of derived score
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    source: Source  # with every guess filled in
+    cohort: Cohort
+    roles: Roles
+    derived: Mapping[str, Derived]
+    class_scores: Mapping[str, str]
+    predictions: tuple[str, ...]  # the columns that may hold a predicted class
+    label_candidates: tuple[str, ...]
+    score_candidates: tuple[str, ...]
+    group_candidates: tuple[str, ...]
+    notices: tuple[str, ...] = ()
+
+    def sample(self, score: str) -> Sample:
+        return self.cohort.cache.get(("sample", score), lambda: self._sample(score))
+
+    def groups(self, score: str) -> dict[str, Sample]:
+        cohort, found = self.cohort, self.cohort.groups
+        if found is None:
+            return {}
+        sample = self.sample(score)
+        return cohort.cache.get(("groups", score), lambda: split(sample, cohort.groups_key, found.values, found.codes))
+
+    def _sample(self, name: str) -> Sample:
+        cohort = self.cohort
+        key: Hashable
+        if name in self.derived:
+            score, key = self.derived[name].make(cohort), cache_key(cohort.source, "data", without=("scores",))
+        else:
+            score = Score(self._column(name))
+            key = score.values.key
+        values, truth, positive = score.values, score.truth or cohort.truth, score.positive or self._positive(name)
+        weights, frequencies, clusters = score.weights or cohort.weights, cohort.frequencies, cohort.clusters
+        no_group = gaps_where(cohort.groups.codes < 0, "no-group") if cohort.groups else ()
+        missing = [gap for part in (truth, values, weights, frequencies, clusters) if part for gap in part.gaps]
+        selection, gaps = separate([*cohort.filtered, *missing, *no_group], len(truth.codes))
+        has_own_rows = values.gaps or score.truth or score.weights
+        sample = Sample(
+            score=name,
+            positive=positive,
+            levels=values.levels,
+            conversion=values.conversion,
+            tally=Tally(truth.classes, truth.codes, frequencies.numbers if frequencies else None),
+            all_scores=values.numbers,
+            all_weights=weights.numbers if weights else None,
+            all_clusters=clusters.numbers if clusters else None,
+            selection=selection,
+            gaps=gaps,
+            values_key=(name, key),
+            rows_key=(cohort.key, cohort.groups_key if no_group else None, (name, key) if has_own_rows else None),
+            notices=values.notices,
+        )
+        if not (sample.positives and sample.negatives):
+            raise _one_sided(sample)
+        return sample
+
+    def _positive(self, score: str) -> str:
+        positive = self.class_scores.get(score) if self.source.positive is None else self.source.positive
+        if positive is None:
+            raise too_many_classes(self.cohort.labels.name, self.cohort.truth.classes)
+        return positive
+
+    def _column(self, score: str) -> Values:
+        """A confidence in a predicted class becomes the confidence in the positive class."""
+        source, labels, truth = self.cohort.source, self.cohort.labels, self.cohort.truth
+        positive, values = self._positive(score), self.cohort.values(score)
+        name = None if score in self.class_scores else prediction_for(source, self.roles, score, self.predictions)
+        if name is None:
+            return values
+        found = confidence.read_predictions(self.cohort.layout.table.fetch([name])[0], labels, truth)
+        if source.predicted is None:
+            # Where the truth says whether the prediction was correct, a confidence is the score as it stands.
+            is_yes_or_no = {each.lower() for each in truth.classes} in ({"0", "1"}, {"false", "true"}, {"no", "yes"})
+            if found is None or (labels.name in names.CORRECT and labels.name not in names.LABEL and is_yes_or_no):
+                return values
+            if not confidence.is_confidence(score, values.numbers, name, found.rows, len(truth.classes)):
+                return values
+        return confidence.convert(values, score, name, found, truth, positive)
+
+
+def prediction_for(source: Source, roles: Roles, score: str, predictions: tuple[str, ...]) -> str | None:
+    """The column whose predicted class this score may be the confidence in, going by the first rows."""
+
+    def likely(name: str) -> bool:
+        profile = roles.profiles[name]
+        return may_be_confidence(profile.name, profile.low, profile.high)
+
+    if source.predicted:
+        # An age beside a confidence is still a plain score.
+        return source.predicted if likely(score) or not any(map(likely, roles.scores([source.predicted]))) else None
+    others = [name for name in predictions if name != score]
+    return others[0] if source.predicted is None and others and likely(score) else None
+
+
+def _one_sided(sample: Sample) -> InputError:
+    reasons = [f"{reason.text} ({reason.count:,})" for reason in sample.account.reasons]
+    if sample.positives:
+        message = _(
+            "Only the positive class, “{value}”, has rows left with a value for “{score}”. Left out: {reasons}."
+        )
+    else:
+        message = _("No row of the positive class, “{value}”, is left with a value for “{score}”. Left out: {reasons}.")
+    return InputError(message.format(value=sample.positive, score=sample.score, reasons=listed(reasons) or 0))

@@ -59,11 +59,9 @@ class Source:
 
     scores: tuple[str, ...] = ()
     direction: Direction = field(default="higher", metadata=_CURVES)
-    directions: Mapping[str, Direction] = field(
-        default_factory=dict, metadata=_CURVES
-    )  # by score, ahead of `direction`
+    directions: Mapping[str, Direction] = field(default_factory=dict, metadata=_CURVES)  # by score, ahead of that
     threshold: str | None = field(default=None, metadata=_VIEW)  # `None` leaves it to the cut-off rule
-    thresholds: Mapping[str, str] = field(default_factory=dict, metadata=_VIEW)  # by score, ahead of `threshold`
+    thresholds: Mapping[str, str] = field(default_factory=dict, metadata=_VIEW)  # by score, ahead of that
     zones: Mapping[str, tuple[str, ...]] = field(default_factory=dict, metadata=_VIEW)  # by score; "" for any score
     levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by score: its words, lowest first
     text_rules: Mapping[str, TextRule] = field(default_factory=dict)  # by text found among scores, such as "<0.01"

@@ -1,13 +1,15 @@
 """Turns settings into an `Analysis`, reading and sorting only what earlier runs have not."""
 
-from collections.abc import Hashable
 from dataclasses import replace
+from itertools import product
+from typing import get_args
 
 from roccore.analysis.checks import check
 from roccore.analysis.holdout import load_new_data
 from roccore.analysis.notices import notices
 from roccore.analysis.results import Analysis, Result
 from roccore.analysis.score_keys import with_named_keys
+from roccore.cache import Cache
 from roccore.data.dataset import Dataset, Library
 from roccore.data.samples.sample import Sample
 from roccore.errors import InputError
@@ -18,8 +20,6 @@ from roccore.stats.inference.distributions import PROPORTION_INTERVALS
 from roccore.stats.operating.cutoffs import choose
 from roccore.tasks import checkpoint, stage
 
-Orientation = tuple[bool, Direction]
-
 
 class Analyzer:
     """`interactive` trades some time up front for later changes that need no waiting."""
@@ -27,8 +27,8 @@ class Analyzer:
     def __init__(self, *, interactive: bool = False) -> None:
         self.library = Library(eager=interactive)
         self._interactive = interactive
-        self._curves: dict[Hashable, dict[Orientation, Curve]] = {}
-        self._aucs: dict[Hashable, float] = {}
+        self._curves = Cache()  # by sample identity, whether its classes are swapped, and direction
+        self._aucs = Cache()  # of scores that are not on show, by the same keys
 
     def run(self, settings: Settings) -> Analysis:
         check(settings)
@@ -49,7 +49,7 @@ class Analyzer:
         wanted = [*shown, *(pin.key for pin in pins), *frozen]
         known = {key: self._result(key, datasets) for key in dict.fromkeys(wanted)}
         results = tuple(known[key] for key in shown)
-        groups = {result.key: self._groups(result, len(results)) for result in results if result.dataset.source.group}
+        groups = {result.key: self._groups(result, len(results)) for result in results if result.dataset.has_groups}
 
         stage(_("Choosing the threshold"))
         choices = {
@@ -62,6 +62,7 @@ class Analyzer:
         analysis = Analysis(settings, datasets, results, groups, known, choices, None, ())
         for result in results:
             analysis.point_of(result)  # a threshold that cannot be read is refused here, not when it is drawn
+            analysis.zones_of(result)
         for pin in pins:
             known[pin.key].parse_threshold(pin.threshold)
         if holdout:
@@ -70,13 +71,12 @@ class Analyzer:
 
     def glance(self, dataset: Dataset, score: str) -> tuple[float | None, int]:
         """The AUC and the rows left out of a score that is not on show. It reads no file and keeps no sorted copy."""
-        if dataset.table.fetched(dataset.column_of(score)) is None:
+        if not dataset.has_read(score):
             return None, 0
         sample, direction = dataset.sample(score), dataset.source.direction_of(score)
-        key = (sample.identity, sample.swapped, direction)
-        if key not in self._aucs:
-            self._aucs[key] = self._curve(sample, direction, keep=False).auc
-        return self._aucs[key], sample.account.left_out
+        key = sample.identity, sample.swapped, direction
+        auc = self._aucs.get(key, lambda: (self._curves.peek(key) or self._sorted(sample, direction)).auc)
+        return auc, sample.account.left_out
 
     def keep(self, analysis: Analysis | None) -> None:
         """Give back the memory of everything that `analysis` does not use."""
@@ -84,10 +84,9 @@ class Analyzer:
         if analysis and analysis.new_data:
             results.append(analysis.new_data)
         identities = {result.sample.identity for result in results}
-        self._curves = {identity: each for identity, each in list(self._curves.items()) if identity in identities}
+        self._curves.retain(lambda key: key[0] in identities)
         self.library.keep(list({id(result.dataset): result.dataset.source for result in results}.values()))
-        if analysis is None:
-            self._aucs = {}
+        self._aucs.retain(lambda _key: analysis is not None)
 
     def _load(self, index: int, source: Source) -> Dataset:
         try:
@@ -132,38 +131,27 @@ class Analyzer:
         settings = replace(analysis.settings, holdout=replace(holdout, threshold=threshold))
         return replace(analysis, settings=settings, new_data=new_data)
 
-    def _curve(self, sample: Sample, direction: Direction, *, keep: bool = True) -> Curve:
-        """Another direction or positive class reuses the sorted scores."""
-        checkpoint()
-        variants = self._curves.get(sample.identity, {})
-        if (sample.swapped, direction) in variants:
-            return variants[sample.swapped, direction]
-        if variants:
-            (swapped, other_direction), curve = next(iter(variants.items()))
-            curve = curve if swapped == sample.swapped else curve.swapped()
-            curve = curve if other_direction == direction else curve.flipped()
-        else:
-            curve = Curve.build(
-                sample.is_positive,
-                sample.scores,
-                direction,
-                weights=sample.weights,
-                frequencies=sample.frequencies,
-                clusters=sample.clusters,
-            )
-        if keep:
-            if self._interactive:
-                _prepare_for_dragging(curve)
+    def _curve(self, sample: Sample, direction: Direction) -> Curve:
+        def prepared() -> Curve:
+            curve = self._sorted(sample, direction)
+            if self._interactive:  # or the GUI thread would be the first to ask for these
+                _kept = curve.auc, curve.few_points
+                curve.prepare_intervals()
             else:
                 curve.summary  # noqa: B018 (one pass gives the AUC and the rest of what will be printed)
-            self._curves[sample.identity] = {**variants, (sample.swapped, direction): curve}
-        return curve
+            return curve
 
+        checkpoint()
+        return self._curves.get((sample.identity, sample.swapped, direction), prepared)
 
-def _prepare_for_dragging(curve: Curve) -> None:
-    """Work out now what the GUI thread would otherwise be the first to ask for."""
-    _kept = curve.auc, curve.few_points
-    curve.prepare_intervals()
+    def _sorted(self, sample: Sample, direction: Direction) -> Curve:
+        """Another direction or positive class reuses the sorted scores."""
+        curve: Curve | None
+        for swapped, other in product((False, True), get_args(Direction)):
+            if (curve := self._curves.peek((sample.identity, swapped, other))) is not None:
+                curve = curve if swapped == sample.swapped else curve.swapped()
+                return curve if other == direction else curve.flipped()
+        return Curve.build(sample.is_positive, sample.scores, direction, **sample.design)
 
 
 def _is_open(key: ScoreKey | None, datasets: tuple[Dataset, ...]) -> bool:

@@ -80,7 +80,7 @@ def area_tests(analysis: Analysis) -> tuple[AreaTest, ...]:
             for (a, b), (outcome, rows), p in zip(pairs, tests, adjusted, strict=True)
         )
 
-    return analysis.remember(("area tests", level), compute)
+    return analysis.remember("area tests", compute)
 
 
 def rivals(analysis: Analysis) -> list[Result]:
@@ -97,7 +97,7 @@ def call_tests(analysis: Analysis) -> list[CallTest]:
         step = 1 if pair[0].key == analysis.active.key else -1
         a, b = map(analysis.operating_of, pair[::step])
         sample, called_a, called_b = _calls(a, b, *samples[::step])
-        outcome = compare.mcnemar(sample.is_positive, called_a, called_b, **sample_design(samples[0]))
+        outcome = compare.mcnemar(sample.is_positive, called_a, called_b, **samples[0].design)
         tests.append(CallTest(a, b, outcome))
     return tests
 
@@ -112,10 +112,6 @@ def _calls(a: Operating, b: Operating, first: Sample, second: Sample) -> tuple[S
     return first, called_a, compare.calls(second.scores, b.point.threshold, b.result.direction)
 
 
-def sample_design(sample: Sample) -> dict[str, Any]:
-    return {"weights": sample.weights, "frequencies": sample.frequencies, "clusters": sample.clusters}
-
-
 def class_summaries(analysis: Analysis) -> dict[int, Multiclass]:
     """By source, for those that show exactly one score for each of more than two classes."""
 
@@ -126,7 +122,7 @@ def class_summaries(analysis: Analysis) -> dict[int, Multiclass]:
             if (samples := _class_samples(dataset))
         }
 
-    return analysis.remember("classes", compute)
+    return analysis.cache.get("classes", compute)
 
 
 def _class_samples(dataset: Dataset) -> list[Sample]:
@@ -157,6 +153,8 @@ def _summarise_classes(dataset: Dataset, samples: list[Sample]) -> Multiclass:
 
 def _pairs(analysis: Analysis) -> Iterator[Pair]:
     for a, b in combinations(analysis.results, 2):
+        if a.sample.design_key != b.sample.design_key:
+            continue
         by_class = a.dataset.is_multiclass or b.dataset.is_multiclass
         if not by_class or same_label(a.sample.positive, b.sample.positive):  # one class is no rival of another
             yield a, b
@@ -177,7 +175,7 @@ def _paired(analysis: Analysis, pairs: list[Pair], level: float) -> dict[Pair, t
     for batch in batches.values():
         sample = next(iter(batch.values()))
         columns, directions = [each.scores for each in batch.values()], [result.direction for result in batch]
-        outcomes = compare.paired_tests(sample.is_positive, columns, directions, level=level, **sample_design(sample))
+        outcomes = compare.paired_tests(sample.is_positive, columns, directions, level=level, **sample.design)
         found |= {
             pair: (each, sample.account.used) for pair, each in zip(combinations(batch, 2), outcomes, strict=True)
         }

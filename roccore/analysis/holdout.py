@@ -56,6 +56,7 @@ def _laid_out_like(origin: Result, holdout: Holdout) -> Source:
         scores=(score,),
         directions={},
         thresholds={},
+        zones={},
         levels={score: origin.sample.levels} if origin.sample.levels else levels,
         predicted=origin.dataset.predicted_for(origin.key.score) or "",
         group=None,

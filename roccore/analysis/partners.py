@@ -12,12 +12,12 @@ from roccore.data.samples.sample import Sample, shared_rows
 def share_rows(a: Result, b: Result) -> bool:
     """Whether two curves score the same rows against the same truth."""
     ours, theirs = ((each.key.source, each.group, each.sample.model, each.sample.positive) for each in (a, b))
-    return ours == theirs
+    return ours == theirs and a.sample.design_key == b.sample.design_key
 
 
 def partners(analysis: Analysis, a: Result, b: Result) -> Partners:
     """For curves that do not `share_rows`. Its rows are those that have both scores. Slow the first time."""
-    return analysis.remember(("partners", a, b), lambda: _usable(_matched(analysis, a, b), a.sample, b.sample))
+    return analysis.cache.get(("partners", a, b), lambda: _usable(_matched(analysis, a, b), a.sample, b.sample))
 
 
 def paired_samples(analysis: Analysis, a: Result, b: Result) -> tuple[Sample, Sample] | None:
@@ -54,7 +54,7 @@ def _matched(analysis: Analysis, a: Result, b: Result) -> Partners:
         ours, theirs = _cases(a.sample), _cases(b.sample)  # one file, opened twice
         same = np.array_equal(ours.truth, theirs.truth)
         return Partners("same", rows=(ours.rows, theirs.rows)) if same else Partners("different")
-    matcher = analysis.remember(
+    matcher = analysis.cache.get(
         ("case matcher", a.key.source, b.key.source), lambda: CaseMatcher((one.layout, other.layout), ids)
     )
     found = matcher.match(_cases(a.sample), _cases(b.sample))
@@ -63,7 +63,7 @@ def _matched(analysis: Analysis, a: Result, b: Result) -> Partners:
 
 
 def _may_repeat(analysis: Analysis, result: Result) -> bool:
-    return analysis.remember(("may repeat", result.key.source), lambda: result.dataset.may_repeat_cases)
+    return analysis.cache.get(("may repeat", result.key.source), lambda: result.dataset.may_repeat_cases)
 
 
 def _equal_sizes(a: Sample, b: Sample) -> bool:

@@ -1,6 +1,6 @@
 """The intervals at an operating point: which kind applies, and their values."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 
 from roccore.analysis.results import Analysis, Operating
 from roccore.errors import InputError
@@ -52,7 +52,7 @@ def interval(analysis: Analysis, at: Operating, key: str, choice: Choice | None)
             for each in MEASURES
         }
 
-    fixed, chosen = analysis.remember(_memo_key(analysis, at), every_measure)[key]
+    fixed, chosen = analysis.remember(("chosen intervals", at.result.key), every_measure)[key]
     return chosen if at.result.group is None else group_interval(key, classic(analysis, at, key), fixed, chosen)
 
 
@@ -62,9 +62,5 @@ def intervals(analysis: Analysis, at: Operating, keys: Iterable[str], choice: Ch
 
 def ready(analysis: Analysis) -> bool:
     """Whether the intervals at the marker can be had at once."""
-    choice = analysis.choice_of(analysis.active.key)
-    return not allows_for(analysis, choice) or _memo_key(analysis, analysis.operating) in analysis.memo
-
-
-def _memo_key(analysis: Analysis, at: Operating) -> Hashable:
-    return "chosen intervals", at.result.key, analysis.settings.methods
+    key = analysis.active.key
+    return not allows_for(analysis, analysis.choice_of(key)) or analysis.remembers(("chosen intervals", key))

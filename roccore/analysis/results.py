@@ -4,15 +4,16 @@ import math
 import re
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar, cast
+from typing import TypeVar
 
 from roccore.analysis.checks import check
+from roccore.cache import Cache
 from roccore.data.dataset import Dataset
 from roccore.data.samples.sample import Sample
 from roccore.data.table.column_names import listed
 from roccore.errors import InputError
 from roccore.i18n import _
-from roccore.settings import Direction, Pin, ScoreKey, Settings
+from roccore.settings import Direction, Pin, ScoreKey, Settings, cache_key
 from roccore.stats.core.curve import Curve, Point, Threshold
 from roccore.stats.inference.auc_intervals import auc_interval
 from roccore.stats.inference.intervals import Interval
@@ -140,7 +141,7 @@ class Analysis:
     choices: Mapping[ScoreKey, Choice]  # for the scores whose threshold the rule chose
     new_data: Result | None  # the second file of `settings.holdout`
     notices: tuple[Notice, ...]
-    memo: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+    cache: Cache = field(default_factory=Cache, repr=False)  # for results of the curves alone; else see `remember`
 
     @property
     def active(self) -> Result:
@@ -188,6 +189,13 @@ class Analysis:
         text = self.typed_threshold(result.key)
         return self._operating(result, text) if text else self.operating_at(result, self.point_of(result).threshold)
 
+    def zones_of(self, result: Result) -> tuple[Operating, ...]:
+        """The thresholds that cut a score or one of its groups into zones, the least strict first."""
+        texts = self.settings.sources[result.key.source].zones_of(result.key.score)
+        sign = 1 if result.direction == "higher" else -1
+        points = (self._operating(result, text) for text in texts)
+        return tuple(sorted(points, key=lambda at: (math.isnan(at.point.threshold), sign * at.point.threshold)))
+
     def operating_at(self, result: Result, threshold: Threshold) -> Operating:
         """At a threshold that nobody typed. Groups need no check: their rows are among their score's."""
         curves = [self.known[result.key].curve]
@@ -219,22 +227,28 @@ class Analysis:
         )
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Slow work that holds for as long as the curves do. `key` has every other setting that it depends on."""
-        if key not in self.memo:
-            self.memo[key] = compute()
-        return cast("T", self.memo[key])
+        """Slow work, done once for these curves and statistical settings. A threshold or pin belongs in `key`."""
+        return self.cache.get((key, cache_key(self.settings, "statistics")), compute)
+
+    def remembers(self, key: Hashable) -> bool:
+        """Whether `remember` would answer at once."""
+        return (key, cache_key(self.settings, "statistics")) in self.cache
 
     def adjusted(self, settings: Settings) -> "Analysis | None":
         """This analysis under other settings, or None where those need the data and so `Analyzer.run`."""
-        if _needing_data(settings) != _needing_data(self.settings):
+        if cache_key(settings, "data", "curves") != cache_key(self.settings, "data", "curves"):
             return None
+        if settings.methods.proportions != self.settings.methods.proportions:
+            return None  # it may need a slow import
         if settings.methods != self.settings.methods and any(result.curve.auc < 0.5 for result in self.results):
             return None  # its notice depends on the AUC's interval
+        adjusted = replace(self, settings=settings)
         try:
             check(settings)
+            for result in self.results:
+                adjusted.zones_of(result)
         except InputError:
             return None
-        adjusted = replace(self, settings=settings)
         ready = (
             any(result.key == settings.active for result in self.results)
             and all(pin.key in self.known for pin in settings.pins)
@@ -246,8 +260,3 @@ class Analysis:
         if text.startswith(PICKED):
             return self.operating_at(result, result.parse_threshold(text))
         return Operating(result, result.at(text))
-
-
-def _needing_data(settings: Settings) -> tuple[object, ...]:
-    sources = tuple(replace(source, threshold=None, thresholds={}) for source in settings.sources)
-    return sources, settings.cutoff, settings.guarantee, settings.costs, settings.holdout, settings.methods.proportions

@@ -48,7 +48,7 @@ def ranking(result: Result) -> Ranking:
         step = -1 if curve.direction == "higher" else 1
         return tuple(_ascending_rows(result, side, side is curve.positive)[::step] for side in curve.classes)
 
-    return Ranking(curve, *curve.remember("ranking", rank))
+    return Ranking(curve, *curve.cache.get("ranking", rank))
 
 
 def _ascending_rows(result: Result, side: SortedClass, positive: bool) -> Rows:

@@ -136,6 +136,9 @@ class Dataset:
         name = column_of(self.table, score) if self._models else score
         return name if name in self._question.derived else find_column(self.table, name, "scores")
 
+    def has_read(self, score: str) -> bool:
+        return self.table.fetched(self.column_of(score)) is not None
+
     def score_named(self, wanted: str) -> str:
         """In a long table, a column or a model stands for its first curve on show. An unknown name stays."""
         if self._models is None:
@@ -167,6 +170,10 @@ class Dataset:
         """The column of predicted classes that this score is the confidence in, if it is one."""
         return self._question.sample(self.column_of(score)).conversion.predicted or None
 
+    @property
+    def has_groups(self) -> bool:
+        return self._question.cohort.groups is not None
+
     def groups(self, score: str) -> dict[str, Sample]:
         groups = self._question.groups(self.column_of(score))
         if (model := self.sample(score).model) is None:
@@ -174,8 +181,8 @@ class Dataset:
         return {name: part for name, group in groups.items() if (part := self._by_model(group).get(model))}
 
     def with_model(self, column: str) -> Source:
-        """What was said of each model's curve lapses with it."""
-        return replace(self.by_column, model=column, directions={}, thresholds={})
+        """The source with another model column, less the settings of the old models' curves."""
+        return replace(self.by_column, model=column, directions={}, thresholds={}, zones={})
 
     def with_positive(self, value: str | None) -> Source:
         """The source with another positive class, and that class's column where the file has one for each."""

@@ -12,6 +12,7 @@ from app.dialogs.importing.fields import Field, Rules, ScoreList, WordOrder, as_
 from roccore.analysis import edits
 from roccore.data.guess.encoding_hint import has_guessed_encoding
 from roccore.data.preview import Glance, Review, layout_of
+from roccore.data.question.column_roles import COLUMN_ROLES
 from roccore.data.question.scores import ANY, rule_for
 from roccore.data.question.truth import extra_values
 from roccore.errors import ChoiceNeeded
@@ -31,14 +32,6 @@ LAYOUTS = {
 LABEL_RULES = {"positive": N_("Count as positive"), "negative": N_("Count as negative"), "omit": N_("Leave out")}
 TEXT_RULES = {"lowest": N_("Rank lowest"), "highest": N_("Rank highest"), "omit": N_("Leave out")}
 PERCENT_RULES = {"ignore": N_("Read 10% as 10"), "divide": N_("Read 10% as 0.1")}
-STRUCTURE = {
-    "group": (N_("Group by"), N_("A curve for each value of this column.")),
-    "model": (N_("Model"), N_("A curve for each value of this column, compared on the same cases.")),
-    "weight": (N_("Weight"), N_("Sampling weights: only their proportions matter.")),
-    "frequency": (N_("Frequency"), N_("Each row stands for this many observed rows.")),
-    "cluster": (N_("Cluster"), N_("Rows that belong together, such as one patient’s.")),
-    "predicted": (N_("Predicted class"), N_("The score is the confidence in this column’s class.")),
-}
 _PAIRS = {
     "class_columns": (N_("Positives"), N_("Negatives")),
     "counts": (N_("Positives"), N_("Negatives")),
@@ -149,10 +142,10 @@ class Form(QWidget):
         self.order = WordOrder()
         self.order.ordered.connect(partial(self._on_rule, "levels"))
         self.structure = {
-            name: Field(_(texts[0]), partial(self._on_structure, name)) for name, texts in STRUCTURE.items()
+            name: Field(_(role.title), partial(self._on_structure, name)) for name, role in COLUMN_ROLES.items()
         }
         for name, field in self.structure.items():
-            field.setToolTip(widgets.tooltip(_(STRUCTURE[name][1])))
+            field.setToolTip(widgets.tooltip(_(COLUMN_ROLES[name].help)))
         self.reading = ReadingOptions()
         self.reading.changed.connect(self.reading_changed)
         structure = QWidget()
@@ -211,7 +204,7 @@ class Form(QWidget):
         for name, field in self.structure.items():
             field.offer(columns, getattr(source, name) or "")
         self.structure_fold.setVisible(bool(review.columns))
-        if any(getattr(source, name) for name in STRUCTURE):
+        if any(getattr(source, name) for name in COLUMN_ROLES):
             self.structure_fold.heading.setChecked(True)
 
     def _show_layout(self, glances: tuple[Glance, ...]) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTab
 
 from app.shell.theme import theme
 from roccore.data.preview import Glance, Review, layout_of
+from roccore.data.question.column_roles import COLUMN_ROLES
 from roccore.i18n import _
 
 _PADDING = 8
@@ -21,12 +22,7 @@ def roles_of(review: Review, second_file: bool) -> dict[str, str]:
         *((score, _("score")) for score in source.scores),
         (source.label, _("truth")),
         (source.join, _("key")),
-        (source.predicted, _("predicted")),
-        (source.weight, _("weight")),
-        (source.frequency, _("frequency")),
-        (source.group, _("group")),
-        (source.model, _("model")),
-        (source.cluster, _("cluster")),
+        *((getattr(source, name), _(role.tag)) for name, role in COLUMN_ROLES.items()),
         *((name, _("identity")) for name in source.same or ()),
         *zip(source.counts or source.class_columns or (), (_("positives"), _("negatives")), strict=False),
     ]

@@ -1,6 +1,6 @@
 """Scores that are no column of the file: computed from several, or fitted on the truth."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 from roccore.data.question.cohort import Cohort
@@ -18,6 +18,7 @@ class Score:
     weights: Values | None = None
     truth: Truth | None = None
     positive: str | None = None
+    design_key: Hashable = None  # give scores with equal weights and truth of their own one key, to have them compared
 
 
 @dataclass(frozen=True)
@@ -28,4 +29,4 @@ class Derived:
     make: Callable[[Cohort], Score]
 
 
-Derivation = Callable[[Table, Source], Mapping[str, Derived]]  # the scores that a source asks for, by name; quick
+Derivation = Callable[[Table, Source], Mapping[str, Derived]]  # the scores asked for, by names no column has; quick

@@ -56,7 +56,8 @@ class Question:
         no_group = gaps_where(cohort.groups.codes < 0, "no-group") if cohort.groups else ()
         missing = [gap for part in (truth, values, weights, frequencies, clusters) if part for gap in part.gaps]
         selection, gaps = separate([*cohort.filtered, *missing, *no_group], len(truth.codes))
-        has_own_rows = values.gaps or score.truth or score.weights
+        design_key = (score.design_key or name) if score.truth or score.weights else None
+        own_rows = (name, key) if values.gaps else None
         sample = Sample(
             score=name,
             positive=positive,
@@ -69,8 +70,9 @@ class Question:
             selection=selection,
             gaps=gaps,
             values_key=(name, key),
-            rows_key=(cohort.key, cohort.groups_key if no_group else None, (name, key) if has_own_rows else None),
+            rows_key=(cohort.key, cohort.groups_key if no_group else None, design_key, own_rows),
             notices=values.notices,
+            design_key=design_key,
         )
         if not (sample.positives and sample.negatives):
             raise _one_sided(sample)

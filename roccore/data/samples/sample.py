@@ -30,6 +30,7 @@ class Sample:
     rows_key: Hashable  # equal for the same rows, with the same truth, weights and clusters
     model: str | None = None  # of a long table; the other models' rows are neither in use nor left out
     notices: tuple[str, ...] = ()
+    design_key: Hashable = None  # for a score with its own weights or truth; only scores with equal keys are compared
 
     @property
     def identity(self) -> Hashable:
@@ -86,6 +87,11 @@ class Sample:
     @property
     def clusters(self) -> Rows | None:
         return None if self.all_clusters is None else self._take(self.all_clusters)
+
+    @property
+    def design(self) -> dict[str, Any]:
+        """The keywords that the statistics take besides truth and scores."""
+        return {"weights": self.weights, "frequencies": self.frequencies, "clusters": self.clusters}
 
     @cached
     def account(self) -> RowAccount:

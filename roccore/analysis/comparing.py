@@ -70,7 +70,7 @@ def area_tests(analysis: Analysis) -> tuple[AreaTest, ...]:
     level = analysis.settings.methods.level
 
     def compute() -> tuple[AreaTest, ...]:
-        pairs = list(_pairs(analysis))
+        pairs = list(curve_pairs(analysis))
         found = {pair: partners(analysis, *pair) for pair in pairs if not share_rows(*pair)}
         paired = _paired(analysis, pairs, level)
         tests = [paired.get(pair) or (_unpaired(*pair, found[pair], level), None) for pair in pairs]
@@ -91,7 +91,7 @@ def rivals(analysis: Analysis) -> list[Result]:
 def call_tests(analysis: Analysis) -> list[CallTest]:
     """Of curves with the same cases: the active score against each other one at its own threshold, then its groups."""
     tests = []
-    for pair in _pairs(analysis):
+    for pair in curve_pairs(analysis):
         if analysis.active.key not in (pair[0].key, pair[1].key) or not (samples := paired_samples(analysis, *pair)):
             continue
         step = 1 if pair[0].key == analysis.active.key else -1
@@ -151,7 +151,7 @@ def _summarise_classes(dataset: Dataset, samples: list[Sample]) -> Multiclass:
     )
 
 
-def _pairs(analysis: Analysis) -> Iterator[Pair]:
+def curve_pairs(analysis: Analysis) -> Iterator[Pair]:
     for a, b in combinations(analysis.results, 2):
         if a.sample.design_key != b.sample.design_key:
             continue

@@ -55,7 +55,7 @@ class Opener(QObject):
             preferences.add_recent_file(projects[0])
             self.projects.open(projects[0])
         elif len(sources) == 2:
-            self._ask(self._opening(Settings(sources[:1])), 0, second=sources[1].file)
+            self._ask(Settings(sources[:1]), Analyzer(interactive=True), 0, opening=True, second=sources[1].file)
         else:
             self.open(Settings(sources))
 
@@ -84,17 +84,15 @@ class Opener(QObject):
 
     def show_options(self, index: int) -> None:
         """The import dialog, for a source that is open."""
-        self._ask(Request(self._session.settings, self._session.analyzer, lambda _before: None), index)
-
-    @staticmethod
-    def _opening(settings: Settings) -> Request:
-        return Request(settings, Analyzer(interactive=True), lambda _before: None, opening=True)
+        self._ask(self._session.settings, self._session.analyzer, index)
 
     def _on_failed(self, error: InputError, request: Request) -> None:
         if error.source is None:
             self.refused.emit(str(error), None)
             return
-        ask = partial(self._ask, request, error.source, problem=error)
+        ask = partial(
+            self._ask, request.settings, request.analyzer, error.source, opening=request.opening, problem=error
+        )
         if isinstance(error, ChoiceNeeded) and error.candidates:
             ask()
         else:
@@ -103,22 +101,30 @@ class Opener(QObject):
             self.refused.emit(str(error), (_("Columns and layout…"), ask) if exists else None)
 
     def _ask(
-        self, request: Request, index: int, *, problem: InputError | None = None, second: File | None = None
+        self,
+        settings: Settings,
+        analyzer: Analyzer,
+        index: int,
+        *,
+        opening: bool = False,
+        problem: InputError | None = None,
+        second: File | None = None,
     ) -> None:
+        """Show the import dialog for one source. What it returns is opened as new data, or else made as an edit."""
         from app.dialogs.importing.dialog import ImportDialog
 
-        sources = request.settings.sources
+        sources = settings.sources
         dialog = ImportDialog(
-            request.analyzer.library, sources[index], self._session.jobs, self._window, problem=problem, second=second
+            analyzer.library, sources[index], self._session.jobs, self._window, problem=problem, second=second
         )
 
         def accept() -> None:
-            settings = replace(request.settings, sources=(*sources[:index], *dialog.sources, *sources[index + 1 :]))
+            chosen = replace(settings, sources=(*sources[:index], *dialog.sources, *sources[index + 1 :]))
             self.explained.emit(dialog.outcome.notices)
-            if request.opening:
-                self.open(settings, request.analyzer)
+            if opening:
+                self.open(chosen, analyzer)
             else:
-                self._session.edit(lambda _settings: settings)
+                self._session.edit(lambda _settings: chosen)
 
         dialog.accepted.connect(accept)
         widgets.ask(dialog)

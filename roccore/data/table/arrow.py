@@ -1,16 +1,12 @@
-"""Arrow without its slow imports.
-
-Its `array`, `scalar` and `to_numpy` import pandas, so arrays cross by their buffers. `pyarrow.compute`, which methods
-such as `cast` and `filter` import, writes hundreds of wrappers as it loads, so its functions are called by name.
-"""
+"""Arrow without pandas. Its `array`, `scalar` and `to_numpy` import pandas, so arrays cross by their buffers."""
 
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
-from pyarrow import _compute
 
 Arrow: TypeAlias = Any  # pyarrow ships no types
 
@@ -57,12 +53,8 @@ def whole(column: Arrow) -> Arrow:
     return pa.concat_arrays(column.chunks) if column.num_chunks else pa.nulls(0, column.type)
 
 
-def call(function: str, *arrays: Arrow, options: object = None) -> Arrow:
-    return _compute.call_function(function, arrays, options)
-
-
 def cast(array: Arrow, kind: Arrow) -> Arrow:
-    return array if array.type == kind else call("cast", array, options=_compute.CastOptions.safe(kind))
+    return array if array.type == kind else array.cast(kind)
 
 
 def as_strings(array: Arrow) -> Arrow:
@@ -70,19 +62,19 @@ def as_strings(array: Arrow) -> Arrow:
 
 
 def kept(array: Arrow, where: NDArray[np.bool_]) -> Arrow:
-    return array if where.all() else call("filter", array, from_numpy(where))
+    return array if where.all() else array.filter(from_numpy(where))
 
 
 def among(array: Arrow, values: Arrow) -> NDArray[np.bool_]:
-    return to_numpy(call("is_in", array, options=_compute.SetLookupOptions(values)))
+    return to_numpy(pc.is_in(array, values))
 
 
 def matches(texts: Arrow, pattern: str, function: str = "match_substring_regex") -> NDArray[np.bool_]:
-    return to_numpy(call(function, texts, options=_compute.MatchSubstringOptions(pattern)))
+    return to_numpy(getattr(pc, function)(texts, pattern))
 
 
 def replaced(texts: Arrow, old: str, new: str, function: str = "replace_substring") -> Arrow:
-    return call(function, texts, options=_compute.ReplaceSubstringOptions(old, new))
+    return getattr(pc, function)(texts, old, new)
 
 
 def _bits(array: Arrow, buffer: int) -> NDArray[np.bool_]:

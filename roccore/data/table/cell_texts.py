@@ -5,6 +5,7 @@ from uuid import UUID
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from roccore.data.table import arrow
 from roccore.data.table.arrow import Arrow
@@ -20,7 +21,7 @@ def as_texts(cells: Arrow) -> Arrow:
         values = arrow.to_numpy(cells, np.nan)
         whole = (np.trunc(values) == values) & (np.abs(values) < np.float64(2**63))
         integers = arrow.from_numpy(np.where(whole, values, 0).astype(np.int64), whole)
-        return arrow.call("coalesce", arrow.as_strings(integers), arrow.as_strings(cells))
+        return pc.coalesce(arrow.as_strings(integers), arrow.as_strings(cells))
     if pa.types.is_struct(kind) and kind.num_fields:
         parts = zip(*(as_texts(part).to_pylist() for part in cells.flatten()), strict=True)
         return _with_nulls(arrow.from_texts(map(str, parts)), cells)
@@ -63,4 +64,4 @@ def _nested_text(cell: Arrow) -> str:
 def _with_nulls(texts: Arrow, cells: Arrow) -> Arrow:
     if not cells.null_count:
         return texts
-    return arrow.call("take", texts, arrow.from_numpy(np.arange(len(cells)), arrow.to_numpy(cells.is_valid())))
+    return pc.take(texts, arrow.from_numpy(np.arange(len(cells)), arrow.to_numpy(cells.is_valid())))

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from roccore.data.table import arrow, numbers
@@ -69,8 +70,8 @@ class CellReader:
             )
 
     def _read_texts(self, texts: Arrow) -> Column:
-        texts = arrow.call("utf8_trim_whitespace", texts)
-        present = arrow.to_numpy(arrow.call("is_valid", texts)) & ~arrow.among(texts, _MISSING)
+        texts = pc.utf8_trim_whitespace(texts)
+        present = arrow.to_numpy(pc.is_valid(texts)) & ~arrow.among(texts, _MISSING)
         values = in_percent = None
         if not self.as_text:
             filled = numbers.in_plain_digits(arrow.kept(texts, present))
@@ -83,7 +84,7 @@ class CellReader:
             present &= np.isnan(values)
         if not present.any():
             return Column(self.name, values, size=len(texts), in_percent=in_percent).tidied()
-        encoded = arrow.call("dictionary_encode", arrow.kept(texts, present))
+        encoded = pc.dictionary_encode(arrow.kept(texts, present))
         codes = arrow.to_numpy(encoded.indices).astype(code_type(len(encoded.dictionary)))
         words = Words(encoded.dictionary)
         return Column(self.name, values, _spread(codes, present, -1), words, in_percent=in_percent).tidied()
@@ -97,7 +98,7 @@ class CellReader:
     def _read_mixed(self, cells: Arrow) -> Column:
         typed, texts = cells.flatten()
         if self.as_text:
-            return self._read_texts(arrow.call("coalesce", texts, as_texts(typed)))
+            return self._read_texts(pc.coalesce(texts, as_texts(typed)))
         column, values = self._read_texts(texts), arrow.to_numpy(typed, np.nan)
         if column.numbers is not None:
             if np.isnan(values).all():

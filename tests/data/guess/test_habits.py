@@ -132,10 +132,10 @@ def test_scores_that_begin_below_the_first_rows(save, pairs, ending):
     assert pairs(Library().load(Source(file))) == ROWS
 
 
-def test_a_clean_file_does_not_import_arrows_wrappers(save):
+def test_a_clean_file_does_not_make_arrow_import_pandas(save):
     file = save(["id,site,label,score", *(f"p{row},A,{('no', 'yes')[row % 2]},{row / 8}" for row in range(150_000))])
     script = (
         "import sys; from roccore.data.dataset import Library; from roccore.settings import File, Source;"
-        "Library(eager=True).load(Source(File(sys.argv[1]))); print('pyarrow.compute' in sys.modules)"
+        "Library(eager=True).load(Source(File(sys.argv[1]))); print('pandas' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script, file.path], text=True).strip() == "False"

@@ -91,7 +91,7 @@ def _why_unpaired(verdict: str) -> str:
 
 
 def why_not(analysis: Analysis) -> str | None:
-    if len(analysis.with_groups) > 1:
+    if any(comparing.curve_pairs(analysis)):
         return None
     return _("Tick a second score, group the rows or add a file, and the curves are compared here.")
 

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from functools import partial
 
 from roccore.analysis import Analysis, Result, edits
-from roccore.i18n import N_, _
+from roccore.i18n import N_, _, language
 from roccore.present.fields import RATES, ends, interval_fields, method_names, method_term, point_fields, point_values
 from roccore.present.json_values import Json
 from roccore.present.sections.base import Section, Table
@@ -14,26 +14,48 @@ from roccore.present.text import joining, numbers
 from roccore.stats.inference.partial import partial_auc
 from roccore.stats.inference.resampling import bootstrap_method
 
+_CURVE_CELLS = "summary cells"
 
-def summary(analysis: Analysis) -> Sheet:
-    limits = analysis.settings.partial
-    results = analysis.with_groups
-    intervals = [analysis.auc_interval(result) for result in results]
-    directions = {"higher": _("higher"), "lower": _("lower")}
-    rows: list[list[Value]] = []
-    for result, interval in zip(results, intervals, strict=True):
-        curve, sample = result.curve, result.sample
-        part = limits and partial_auc(curve, limits)
-        rows.append(
-            [
-                *(result.name, sample.positive, Term(result.direction, directions[result.direction])),
-                *(sample.positives, sample.negatives, sample.account.left_out),
-                *(curve.auc, *ends(interval), curve.auc_se, *ends(analysis.auc_interval(result, "delong"))),
-                *(curve.average_precision, curve.eer),
-                *((part.raw, part.standardised) if part else ()),
-                *point_values(analysis, analysis.operating_of(result)),
-            ]
-        )
+
+def summary(analysis: Analysis, *, waiting: bool = False) -> Sheet:
+    """With `waiting`, the cells that take a pass over the rows are left empty."""
+    results, fields = analysis.with_groups, _curve_fields(analysis)
+    empty: list[list[Value]] = [[result.name, *[None] * (len(fields) - 1)] for result in results]
+    cells = (
+        empty
+        if waiting
+        else analysis.remember((_CURVE_CELLS, language()), lambda: [_curve_cells(analysis, each) for each in results])
+    )
+    rows = [
+        [*row, *point_values(analysis, analysis.operating_of(each))] for row, each in zip(cells, results, strict=True)
+    ]
+    note = (
+        "" if waiting else _("AUC interval: {method}.").format(method=method_names(map(analysis.auc_interval, results)))
+    )
+    clicks = [partial(edits.activated, key=result.key) for result in results]
+    return Sheet("summary", _("Summary"), [*fields, *point_fields(analysis)], rows, note, edits=clicks)
+
+
+def _preview(analysis: Analysis) -> Sheet:
+    return summary(analysis, waiting=not analysis.remembers((_CURVE_CELLS, language())))
+
+
+def _curve_cells(analysis: Analysis, result: Result) -> list[Value]:
+    curve, sample, limits = result.curve, result.sample, analysis.settings.partial
+    direction = Term(result.direction, _("higher") if result.direction == "higher" else _("lower"))
+    cells: list[Value] = [
+        *(result.name, sample.positive, direction, sample.positives, sample.negatives, sample.account.left_out),
+        *(curve.auc, *ends(analysis.auc_interval(result))),
+        *(curve.auc_se, *ends(analysis.auc_interval(result, "delong"))),
+        *(curve.average_precision, curve.eer),
+    ]
+    if limits:
+        part = partial_auc(curve, limits)
+        cells += [part.raw, part.standardised]
+    return cells
+
+
+def _curve_fields(analysis: Analysis) -> list[Field]:
     fields = [
         Field("curve", _("Curve")),
         Field("positive", _("Positive class")),
@@ -49,20 +71,12 @@ def summary(analysis: Analysis) -> Sheet:
         Field("average_precision", _("Average precision"), "rate"),
         Field("eer", _("Equal error rate"), "rate"),
     ]
-    if limits:
+    if analysis.settings.partial:
         fields += [
             Field("partial_auc", _("Partial AUC"), "rate"),
             Field("partial_auc_standardised", _("Partial AUC, McClish"), "rate"),
         ]
-    note = _("AUC interval: {method}.").format(method=method_names(intervals))
-    return Sheet(
-        "summary",
-        _("Summary"),
-        [*fields, *point_fields(analysis)],
-        rows,
-        note,
-        edits=[partial(edits.activated, key=result.key) for result in results],
-    )
+    return fields
 
 
 def area(analysis: Analysis, result: Result | None = None) -> Sheet:
@@ -166,6 +180,7 @@ SECTION = Section(
             N_("Summary"),
             summary,
             "after-drag",
+            preview=_preview,
             columns=_COLUMNS,
             printed=_printed,
             click_hint=N_("Click a row to put the marker on that score."),

@@ -1,6 +1,7 @@
 """`roccore analyze`."""
 
 import json
+import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -20,17 +21,23 @@ from roccore.options.table import GROUPS, check_needs
 from roccore.settings import Settings, Source
 from roccore.stats.operating.cutoffs import RULES
 
-_RULES = ", ".join(rule.key if rule.limit is None else f"{rule.key}={rule.limit}" for rule in RULES.values())
-_EPILOG = f"""rules:  {_RULES}
-views:  roc, pr, det, distribution, threshold, calibration, net-benefit, matrix
-tables: thresholds, rows, summary, measures, comparisons, mcnemar, groups, multiclass, validation, holdout,
-        fixed-rates, calibration, pins, account"""
+
+def _epilog() -> str:
+    from roccore.present.sections import TABLE_NAMES
+    from roccore.present.views import VIEWS
+
+    rules = [rule.key if rule.limit is None else f"{rule.key}={rule.limit}" for rule in RULES.values()]
+    lines = (
+        f"{title:8}{', '.join(names)}"
+        for title, names in (("rules:", rules), ("views:", VIEWS), ("tables:", TABLE_NAMES))
+    )
+    return "\n".join(textwrap.fill(line, 110, subsequent_indent=" " * 8, break_on_hyphens=False) for line in lines)
 
 
 def parser() -> Parser:
     output = [replace(option, help=option.help.format(endings=" ".join(FORMATS))) for option in OUTPUT_OPTIONS]
     description = "The ROC curve of a file of labels and scores."
-    return Parser("roccore analyze", description, _EPILOG, {**GROUPS, "output": output})
+    return Parser("roccore analyze", description, _epilog, {**GROUPS, "output": output})
 
 
 def run(words: Sequence[str]) -> None:
@@ -81,7 +88,7 @@ def run(words: Sequence[str]) -> None:
 
 
 def _base(arguments: Arguments, preset: str, analyzer: Analyzer) -> tuple[Settings, list[Notice]]:
-    """What the options go on top of."""
+    """The settings that the options change: a project's, or the defaults."""
     base, notices = Settings(), []
     if arguments.project:
         from roccore.export.project.file import load_project
@@ -112,10 +119,11 @@ def _printed(analysis: Analysis, output: Output) -> str:
         if form not in RULE_FORMS or output.json:
             raise InputError(f"--rule takes one of {', '.join(RULE_FORMS)}, and cannot go with --json.")
         return RULE_FORMS[form].write(analysis)
+    requested = ["validation"] if output.validate else []
     if output.json:
         from roccore.present.json_document import document
 
-        return json.dumps(document(analysis, validated=output.validate), indent=2, allow_nan=False)
+        return json.dumps(document(analysis, requested=requested), indent=2, allow_nan=False)
     from roccore.cli.summary import summary
 
-    return summary(analysis, validated=output.validate)
+    return summary(analysis, requested=requested)

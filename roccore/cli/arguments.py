@@ -1,7 +1,7 @@
 """From the words of a command line to settings. The window's launcher takes the same data options."""
 
 import argparse
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import Any, NoReturn
@@ -28,17 +28,21 @@ class Parser(argparse.ArgumentParser):
     """The parser of these groups of options. It takes files if it takes the data options."""
 
     def __init__(
-        self, prog: str, description: str, epilog: str = "", groups: Mapping[str, Sequence[Option]] = GROUPS
+        self,
+        prog: str,
+        description: str,
+        epilog: Callable[[], str] = str,
+        groups: Mapping[str, Sequence[Option]] = GROUPS,
     ) -> None:
         super().__init__(
             prog,
             "%(prog)s FILE [FILE ...] [options]" if "data" in groups else "%(prog)s [options]",
             description,
-            epilog,
             formatter_class=argparse.RawDescriptionHelpFormatter,
             argument_default=argparse.SUPPRESS,
             allow_abbrev=False,
         )
+        self._epilog = epilog  # called for the help alone, since it imports what it lists
         self._valued = {option.flag for options in groups.values() for option in options if option.type is not bool}
         self.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
         if "data" in groups:
@@ -55,6 +59,7 @@ class Parser(argparse.ArgumentParser):
                 group.add_argument(option.flag, help=option.help if title else argparse.SUPPRESS, **kind)
 
     def print_help(self, file: object = None) -> None:
+        self.epilog = self._epilog()
         print_output(self.format_help().rstrip())
 
     def error(self, message: str) -> NoReturn:

@@ -18,9 +18,8 @@ _WIDTH = 100
 _MEASURES = ("sensitivity", "specificity", "ppv", "npv", "accuracy", "f1", "mcc", "lr_positive", "lr_negative")
 
 
-def summary(analysis: Analysis, *, requested: Collection[str] = (), validated: bool = False) -> str:
+def summary(analysis: Analysis, *, requested: Collection[str] = ()) -> str:
     """`requested` has the keys of the sections to print that are otherwise left out."""
-    requested = [*requested, *["validation"] * validated]
     blocks = [block for result in analysis.results for block in _score(analysis, result)]
     tables = [table for each in applicable(analysis) if each.is_wanted(analysis, requested) for table in each.tables]
     for table in tables:

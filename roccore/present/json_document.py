@@ -10,9 +10,8 @@ from roccore.present.sections import SECTIONS
 from roccore.version import VERSION
 
 
-def document(analysis: Analysis, *, requested: Collection[str] = (), validated: bool = False) -> Any:
+def document(analysis: Analysis, *, requested: Collection[str] = ()) -> Any:
     """`requested` has the keys of the sections to include that are otherwise left out."""
-    requested = [*requested, *["validation"] * validated]
     sections = [section for section in SECTIONS if section.is_wanted(analysis, requested)]
 
     def curve(result: Result) -> Json:

@@ -169,7 +169,7 @@ def _is_sibling(name: str, member: str, stem: Stem, numbered: bool) -> bool:
 
 
 def _is_listed(name: str) -> bool:
-    """Whether the column is a place in a list or an array."""
+    """Whether the column is one element of a list or an array."""
     return re.search(r"\.\d+$", name) is not None
 
 

@@ -1,4 +1,4 @@
-"""A few words are too little to tell an encoding by, so a message that quotes them says that it was guessed."""
+"""An encoding guessed from a few words may be wrong, so an error that quotes those words mentions the guess."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress

@@ -33,7 +33,7 @@ class Roles:
         self._mark_relations()
 
     def _mark_relations(self) -> None:
-        """What only the other columns can say about a column."""
+        """Record the evidence about each column that depends on the other columns."""
         ranked = {name for ranking in self.rankings for name in (*ranking.classes, *ranking.scores)}
         modelled = {
             names.subject(one.name)
@@ -47,7 +47,7 @@ class Roles:
                 self.profiles[name] = replace(profile, in_ranking=name in ranked, is_modelled=is_modelled)
 
     def closer(self, columns: Sequence[Column]) -> "Roles":
-        """With these columns judged by all their rows, since the first ones said too little."""
+        """With these columns judged by all their rows, since the first rows gave too little evidence."""
         if not columns:
             return self
         roles = copy(self)

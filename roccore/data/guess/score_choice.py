@@ -237,7 +237,7 @@ def _check_plain_score(
     classes: Sequence[str],
     positive: str | None,
 ) -> None:
-    """Ask, where the likeliest column has something against it."""
+    """Raise a question if there is evidence against the likeliest column."""
     if shares := shares_of_one(roles, score, candidates):
         raise _which_probability(shares, positive)
     if roles.strengths("score").get(score) == ASK:

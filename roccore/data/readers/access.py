@@ -1,4 +1,4 @@
-"""Getting at a file, and saying plainly why that failed."""
+"""Opening a file, with a clear message when that fails."""
 
 import stat
 import zlib

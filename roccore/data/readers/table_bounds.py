@@ -85,7 +85,7 @@ class Body:
             return False
         if any(self._is_class(row, place) for place in self.classes if not is_number(_cell(row, place))):
             return False
-        # Notes beside the table say nothing, and a class such as ">50K" may name its column of probabilities.
+        # Notes beside the table are no evidence, and a class such as ">50K" may name its column of probabilities.
         numeric = [place for place in self.numeric if place in self.used] or self.numeric
         classes = {
             cell
@@ -147,12 +147,12 @@ def count_footer(last_rows: Sequence[Row], body: Body) -> int:
         start = place
     summaries = [place for place in range(start, len(last_rows)) if _STATISTIC.match(_first(last_rows[place]))]
     if summaries == [start] and start and any(last_rows[start - 1]) and _ALSO_A_NAME.match(_first(last_rows[start])):
-        start += body.fits(last_rows[start])  # a true minimum or maximum does not come alone
+        start += body.fits(last_rows[start])  # a real minimum or maximum comes with other summary rows
     return len(last_rows) - start if any(map(any, last_rows[:start])) else 0
 
 
 def _one_gap(rows: Sequence[Row]) -> bool:
-    """Empty rows set something apart only where they are not the file's habit."""
+    """Empty rows separate a footer only if they do not occur throughout the file."""
     return any(any(above) and any(below) for above, below in pairwise(rows))
 
 
@@ -175,7 +175,7 @@ def _is_footer(row: Row, body: Body, apart: bool) -> bool:
 
 
 def _is_a_name(row: Row, name: str, body: Body) -> bool:
-    """As with the company Total."""
+    """Whether a row named like a summary is data, such as a company called Total."""
     kind = "extreme" if name[:3].lower() in ("min", "max") else "average" if _STATISTIC.match(name) else "total"
     others = [other for other in body.rows if not _SUMMARY.match(_first(other))]
     return is_a_case(row, others, body.numeric, kind, whole=row in body.rows)

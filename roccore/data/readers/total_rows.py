@@ -15,7 +15,7 @@ _MOST_CLASSES = 10
 def is_a_case(
     row: Sequence[str], others: Sequence[Sequence[str]], places: Sequence[int], kind: str, whole: bool
 ) -> bool:
-    """It has a class, and its numbers at `places` are not what its name says.
+    """Whether the row has a class, and its numbers at `places` are not the summary that its name suggests.
 
     `kind` is "total", "extreme" or "average". Unless the `others` are the `whole` table, only a total can be ruled out.
     """

@@ -1,4 +1,4 @@
-"""A copy of an .xlsx workbook, in memory, without what the library cannot bear: vast gaps and impossible dates."""
+"""A copy of an .xlsx workbook, in memory, without what makes the library fail: huge gaps and impossible dates."""
 
 import io
 import re

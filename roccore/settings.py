@@ -13,7 +13,7 @@ from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any, Literal, cast
 
 PROJECT_ENDING = ".rocproj"
-MODEL_IF_SURE = "?"  # as `Source.model`: guess, but keep one curve where that would take a question
+MODEL_IF_SURE = "?"  # as `Source.model`: guess the model column, but draw one curve rather than ask
 
 Direction = Literal["higher", "lower"]
 TextRule = Literal["lowest", "highest", "omit"]
@@ -204,7 +204,7 @@ def hashable(value: Any) -> Hashable:
     if isinstance(value, Mapping):
         return hashable(tuple(value.items()))
     if is_dataclass(value):
-        return type(value), *(hashable(getattr(value, each.name)) for each in fields(value))
+        return value.__class__.__name__, *(hashable(getattr(value, each.name)) for each in fields(value))
     if isinstance(value, tuple) and value and not isinstance(value[0], int):  # row numbers may be many
         return tuple(map(hashable, value))
     return cast("Hashable", value)

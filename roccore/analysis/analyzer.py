@@ -146,9 +146,9 @@ class Analyzer:
 
     def _sorted(self, sample: Sample, direction: Direction) -> Curve:
         """Another direction or positive class reuses the sorted scores."""
-        curve: Curve | None
         for swapped, other in product((False, True), get_args(Direction)):
-            if (curve := self._curves.peek((sample.identity, swapped, other))) is not None:
+            curve: Curve | None = self._curves.peek((sample.identity, swapped, other))
+            if curve is not None:
                 curve = curve if swapped == sample.swapped else curve.swapped()
                 return curve if other == direction else curve.flipped()
         return Curve.build(sample.is_positive, sample.scores, direction, **sample.design)

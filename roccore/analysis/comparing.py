@@ -156,7 +156,7 @@ def curve_pairs(analysis: Analysis) -> Iterator[Pair]:
         if a.sample.design_key != b.sample.design_key:
             continue
         by_class = a.dataset.is_multiclass or b.dataset.is_multiclass
-        if not by_class or same_label(a.sample.positive, b.sample.positive):  # one class is no rival of another
+        if not by_class or same_label(a.sample.positive, b.sample.positive):  # only curves of one class are compared
             yield a, b
     for groups in analysis.groups.values():
         yield from combinations([group for group in groups if group.has_both_classes], 2)

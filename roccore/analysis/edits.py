@@ -47,7 +47,7 @@ def with_truth(settings: Settings, index: int, label: str) -> Settings:
 
 
 def truth_changed(source: Source, label: str) -> Source:
-    """Whatever was said about the old truth column's values no longer applies, nor does a score named after it."""
+    """Drops the positive class and label rules of the old truth column, and any scores named after it."""
     subject = set(names.subject(source.label or ""))
     follow = subject and all(subject <= set(names.subject(score)) for score in source.scores)
     return replace(

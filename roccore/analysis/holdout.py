@@ -18,7 +18,7 @@ def load_new_data(library: Library, origin: Result, holdout: Holdout) -> Dataset
         dataset = library.load(_of_one_model(library, origin, _laid_out_like(origin, holdout)))
         _check_alike(origin, dataset)
     except InputError as error:
-        # No longer a question: its answer would go to the first file.
+        # Not a ChoiceNeeded, whose answer would change the first file's settings.
         message = _("The threshold cannot be applied to {file}. {reason}")
         name = Path(holdout.file.path).name or _("Pasted cells")
         raise InputError(message.format(file=name, reason=error), ways_out=_for_new_data(error.ways_out)) from error

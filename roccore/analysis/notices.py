@@ -36,7 +36,7 @@ def unused_label_rules(analysis: Analysis, source: int) -> list[str]:
 
 
 def _backwards(analysis: Analysis, result: Result) -> Notice:
-    """Turning round a score that is below 0.5 by chance would only flatter it, so that gets no cure."""
+    """Flipping is offered only when the whole interval is below 0.5: flipping on chance would bias the AUC up."""
     values = {"score": result.name, "auc": result.curve.auc}
     if not analysis.auc_interval(result).high < 0.5:
         text = _("“{score}” has an AUC of {auc:.3f}, which may be chance: the data do not show that it runs backwards.")

@@ -85,7 +85,7 @@ def _usable(found: Partners, a: Sample, b: Sample) -> Partners:
     for one, other in ((a.all_weights, b.all_weights), (a.tally.frequencies, b.tally.frequencies)):
         if not np.all((1 if one is None else one[ours]) == (1 if other is None else other[theirs])):
             return replace(found, verdict="other-weights" if found.verdict == "same" else "different")
-    # Lines that count the rows at a score are no cases, unless ids or the user say so.
+    # Lines with frequencies are not individual cases, so they are paired only by ids or on request.
     if found.verdict == "unsure" and not found.by and a.tally.frequencies is not None:
         return Partners("different")
     if 2 * len(ours) < min(np.count_nonzero(each.used_mask()) for each in (a, b)):

@@ -23,7 +23,7 @@ from roccore.tasks import cached
 
 T = TypeVar("T")
 
-NO_THRESHOLD = "none"  # the end state of a curve that has an infinite score at its strict end
+NO_THRESHOLD = "none"  # calls no row positive, where even an infinite threshold would call some
 PICKED = "~"  # in settings, ahead of a threshold that was not typed: it is applied exactly, and shown rounded
 _THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
@@ -101,7 +101,7 @@ class Operating:
 
     result: Result
     point: Point
-    rounded_on: tuple[Curve, ...] = field(default=(), compare=False)  # all that it cuts; none if it was typed
+    rounded_on: tuple[Curve, ...] = field(default=(), compare=False)  # whose counts rounding must keep; () if typed
 
     @cached
     def shown_threshold(self) -> Threshold:
@@ -141,7 +141,7 @@ class Analysis:
     choices: Mapping[ScoreKey, Choice]  # for the scores whose threshold the rule chose
     new_data: Result | None  # the second file of `settings.holdout`
     notices: tuple[Notice, ...]
-    cache: Cache = field(default_factory=Cache, repr=False)  # for results of the curves alone; else see `remember`
+    cache: Cache = field(default_factory=Cache, repr=False)  # for what reads no setting; else use `remember`
 
     @property
     def active(self) -> Result:
@@ -197,7 +197,7 @@ class Analysis:
         return tuple(sorted(points, key=lambda at: (math.isnan(at.point.threshold), sign * at.point.threshold)))
 
     def operating_at(self, result: Result, threshold: Threshold) -> Operating:
-        """At a threshold that nobody typed. Groups need no check: their rows are among their score's."""
+        """At a threshold that was not typed. Rounding that keeps a score's counts also keeps those of its groups."""
         curves = [self.known[result.key].curve]
         holdout, new = self.settings.holdout, self.new_data
         if holdout and holdout.threshold and new and new.key == result.key:

@@ -239,7 +239,7 @@ class Library:
         return self._shared.get(layout.key, lambda: layout)
 
     def load(self, source: Source, guessed: Callable[[Source], object] = lambda _source: None) -> Dataset:
-        """`guessed` hears of each guess as it is made, so that a form can show them even when loading fails."""
+        """`guessed` is called after each guess, so that a form can show the guesses even when loading fails."""
         try:
             dataset = self._datasets.get(_key(source), lambda: self._load(source, guessed))
         except InputError as error:
@@ -263,13 +263,13 @@ class Library:
         return replace(dataset, source=replace(dataset.source, **later))
 
     def keep(self, sources: Iterable[Source]) -> None:
-        """Forget whatever these sources do not need."""
+        """Give back the memory of whatever these sources do not need."""
         known: dict[Hashable, Dataset] = dict(self._datasets.items())
         files: set[File] = set()
         needed: list[Dataset] = []
         for source in sources:
             files.update(files_of(source))
-            # One that is yet to be loaded will share most of its work with the latest of the same files.
+            # For a source not loaded yet, keep the latest data set of its files: the two will share most work.
             alike = [one for one in known.values() if files_of(one.source) == files_of(source)]
             needed += [known[_key(source)]] if _key(source) in known else alike[-1:]
         self._datasets.retain(lambda key: known.get(key) in needed)

@@ -164,7 +164,7 @@ def _by_position(a: Cases, b: Cases, stated: bool) -> Partners:
 
 
 def _agreement(ours: Rows, theirs: Rows) -> tuple[np.ndarray, int, float]:
-    """Which partners agree, how many known truths conflict, and how many would among strangers."""
+    """Which partners agree, how many known truths conflict, and how many would by chance."""
     known = (ours >= 0) & (theirs >= 0)
     size = int(max(ours.max(initial=0), theirs.max(initial=0))) + 1
     one, other = (np.bincount(side[known], minlength=size).astype(float) for side in (ours, theirs))
@@ -176,7 +176,7 @@ def _irregularity(truth: Rows) -> float:
     """In bits: none for classes that are sorted, or that take turns."""
     periods = range(1, max(2, min(_LONGEST_PERIOD, len(truth) // 3) + 1))
     bits = min(_bits(len(truth[lag:]), int(np.count_nonzero(truth[lag:] != truth[:-lag]))) for lag in periods)
-    return bits - math.log2(len(truth) + 1)  # one change, from cases to controls, says nothing
+    return bits - math.log2(len(truth) + 1)  # a file sorted by class is no evidence
 
 
 def _bits(places: int, chosen: int) -> float:
@@ -195,7 +195,7 @@ def _spellings(table: Table, name: str, rows: Rows) -> list[tuple[str, int]]:
 
 
 def _is_numbering(ids: Sequence[tuple[str, int]], total: int) -> bool:
-    """Whether these, a sample of `total` ids, mostly follow one upon another."""
+    """Whether this sample of `total` ids is mostly consecutive."""
     ordered = sorted(set(ids))
     step = 2 * math.ceil(total / max(len(ordered), 1))
     following = sum(one[0] == other[0] and other[1] - one[1] <= step for one, other in pairwise(ordered))

@@ -50,7 +50,7 @@ class Truth:
         return self.full_names.get(value, value)
 
     def named(self) -> "Truth":
-        """Until its columns are found, a merged class goes by one of its values. From then on it lists them all."""
+        """With each merged class named by all its values. Before this it has the name of one, to match columns by."""
         return replace(self, classes=tuple(map(self.name_of, self.classes))) if self.full_names else self
 
 
@@ -178,7 +178,7 @@ def _unasked(labels: Labels, marks: _Marks) -> list[str] | None:
         if numbers == [0, 1]:
             raise positive_needed(labels, marks.kept, [[free[1], *positives], positives])
         return []
-    # A marked word, or a code such as 9, stands beside a known pair. A marked grade does not.
+    # The unmarked values are a pair like yes and no only if the marked ones are words or codes, not further grades.
     extra = extra_values(marks.kept)
     is_pair = positive_class(free) is not None and (numbers == [0, 1] or set(free).isdisjoint(extra))
     if usual and (is_pair or (not positives and {found.stored.get(value) for value in free} == {"0", "1"})):

@@ -49,6 +49,10 @@ def is_outdated(table: Table) -> bool:
     return False
 
 
+def outdated_names(analysis: Analysis) -> list[str]:
+    return list(dict.fromkeys(table.name for table in tables_read(analysis) if is_outdated(table)))
+
+
 def data_files(path: Path) -> Iterator[Path]:
     """A file, or a folder's parts. Its hidden files and markers, such as _SUCCESS, are no part of its data."""
     if path.is_file():

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, BinaryIO, Literal
 from roccore.errors import InputError
 from roccore.export.atomic import AnyPath, check_writable, replacing
 from roccore.export.options import ExportOptions
-from roccore.i18n import N_, _
+from roccore.i18n import N_, _, ngettext
 from roccore.settings import PROJECT_ENDING
 from roccore.tasks import stage
 
@@ -71,10 +71,11 @@ FORMATS = {
 
 def export(analysis: Analysis, path: AnyPath, options: ExportOptions = _DEFAULTS) -> Warnings:
     """Write the kind of file that the ending names. What comes back should be shown to the user."""
-    writer = _format_of(path).write
+    chosen = _format_of(path)
     with replacing(path, (*analysis.paths, *options.protected)) as stream:
         stage(_("Writing {name}").format(name=Path(path).name))
-        return writer(analysis, stream, Path(path), options)
+        warnings = chosen.write(analysis, stream, Path(path), options)
+    return warnings if chosen.kind == "project" else (*_old_results(analysis), *warnings)
 
 
 def write_rows(analysis: Analysis, path: AnyPath, rows: Rows | None = None) -> Warnings:
@@ -84,7 +85,21 @@ def write_rows(analysis: Analysis, path: AnyPath, rows: Rows | None = None) -> W
     _format_of(path, "table")
     with replacing(path, analysis.paths) as stream:
         stage(_("Writing {name}").format(name=Path(path).name))
-        return write_rows_to(analysis, stream, Path(path).suffix.lower(), rows)
+        warnings = write_rows_to(analysis, stream, Path(path).suffix.lower(), rows)
+    return (*_old_results(analysis), *warnings)
+
+
+def _old_results(analysis: Analysis) -> Warnings:
+    from roccore.analysis.rereading import outdated_names
+    from roccore.data.table.column_names import listed
+
+    names = outdated_names(analysis)
+    message = ngettext(
+        "These results are old: {names} has changed since it was read.",
+        "These results are old: {names} have changed since they were read.",
+        len(names),
+    )
+    return (message.format(names=listed(names)),) if names else ()
 
 
 def check_destination(path: AnyPath, inputs: Iterable[AnyPath] = ()) -> None:

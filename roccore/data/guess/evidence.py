@@ -26,6 +26,7 @@ CALLED_CONDITION = 50  # died, cancer
 TWO_VALUES = 34
 
 _PLAIN_ANSWERS = frozenset({"true", "yes", "y", "t", "ja", "oui", "是", "有"})
+_TEST_ANSWERS = frozenset({"positive", "negative", "pos", "neg", "+", "-", "阳性", "阴性"})
 _FORM_STATES = frozenset({"0", "1", "2", "incomplete", "unverified", "complete"})
 
 
@@ -40,6 +41,10 @@ def _is_code(column: Profile) -> bool:
 
 def _has_telling_values(column: Profile) -> bool:
     return any(polarity(value) and fold(value) not in _PLAIN_ANSWERS for value in column.values or ())
+
+
+def _has_test_answers(column: Profile) -> bool:
+    return any(fold(value) in _TEST_ANSWERS for value in column.values or ())
 
 
 def _is_serial(column: Profile) -> bool:
@@ -65,6 +70,7 @@ _TRUTH: tuple[Sign, ...] = (
     (CALLED_TRUE, _called(names.TRUE)),
     (CALLED_LABEL, _called(names.TARGET)),
     (39, lambda c: not c.two_sided and _called(names.STATUS)(c)),  # how follow-up ended, beside the event itself
+    (CALLED_CONDITION, _called(names.TEST_RESULT)),
     (CALLED_CLASS, _called(names.LABEL)),
     (
         NEVER,
@@ -81,9 +87,11 @@ _TRUTH: tuple[Sign, ...] = (
     (ASK, lambda c: c.name in names.HISTORY),  # prior_cancer
     (42, lambda c: c.two_sided and c.name in names.RESPONSE),  # treatment_response
     (ASK, lambda c: (c.name in names.TRAIT or c.name in names.SCORE) and c.name not in names.CONDITION),
+    (44, lambda c: c.two_sided and _has_test_answers(c)),  # any test is positive or negative: hiv_status
     (46, lambda c: c.two_sided and _has_telling_values(c)),  # case and control
     (42, lambda c: c.two_sided and (c.name in names.CONDITION or c.name in names.ILLNESS)),  # heart_disease
     (42, lambda c: c.two_sided and (c.name in names.TARGET or c.name in names.TRUE)),  # weak_label
+    (42, lambda c: c.two_sided and (c.name in names.EVENT or c.name in names.REFERENCE_TEST)),  # purchased, biopsy
     (36, lambda c: c.two_sided and (c.name in names.LABEL or c.name in names.FLAG)),  # er_status, is_weekend
     (TWO_VALUES, lambda c: c.two_sided),
     (10, lambda c: c.name in names.LABEL or c.name in names.TRUE),
@@ -103,6 +111,7 @@ _SCORE: tuple[Sign, ...] = (
     (11, lambda c: c.named_score and c.fractional),
     (10, lambda c: c.named_score),
     (NEVER, lambda c: c.whole and c.count <= 2),
+    (5, lambda c: c.whole and c.name in names.GRADING),  # nyha_class
     (ASK, lambda c: c.whole and (c.name in names.TRUE or c.name in names.LABEL or _is_serial(c))),
     (3, lambda c: c.fractional and any(c.name in kind for kind in (names.TRAIT, names.COUNT, names.TRUE, names.LABEL))),
     (2, lambda c: c.name in names.TRAIT or c.name in names.COUNT),

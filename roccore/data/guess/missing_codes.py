@@ -11,10 +11,15 @@ from roccore.data.table.numbers import MISSING_CODES
 # Further reasons for a gap, such as "refused" or "does not apply": 888, 777, 998, -98, -1.
 _UNSIGNED = [int(digit * size) for digit in "678" for size in range(2, 10)]
 _UNSIGNED += [10**size - less for size in range(2, 10) for less in (2, 3, 4)]
-_CODES = frozenset([*MISSING_CODES, *_UNSIGNED, *(-code for code in _UNSIGNED), *range(-8, 0)])
+_WHOLE = [*MISSING_CODES, *_UNSIGNED, *(-code for code in _UNSIGNED), *range(-8, 0)]
+# A field with decimal places is filled with nines too: 99.9, 999.99, -9.9.
+_DECIMAL = [float(f"{code}.{'9' * size}") for code in MISSING_CODES if abs(code) < 10**5 for size in (1, 2, 3)]
+# By the number that a file stores, which in single precision is only near the code.
+_CODES: dict[float, float] = {float(np.float32(code)): code for code in _DECIMAL}
+_CODES |= {code: code for code in (*_WHOLE, *_DECIMAL)}
 
 
-def far_codes(numbers: NDArray[Any], ends: tuple[float, float]) -> list[int]:
+def far_codes(numbers: NDArray[Any], ends: tuple[float, float]) -> list[float]:
     """The codes that lie apart from all the other numbers. `ends` are the lowest and the highest number."""
     if not any(end in _CODES or np.isinf(end) for end in ends):
         return []
@@ -29,21 +34,21 @@ def far_codes(numbers: NDArray[Any], ends: tuple[float, float]) -> list[int]:
     return sorted(far) if low < high or any(code not in far for code in (*above, *below)) else []
 
 
-def _without_codes(numbers: NDArray[Any]) -> tuple[float, float, list[int]]:
+def _without_codes(numbers: NDArray[Any]) -> tuple[float, float, list[float]]:
     """The span of the finite numbers that are no codes, and at least the codes outside it, sorted."""
     low, high = np.inf, -np.inf
-    codes: set[int] = set()
+    codes: set[float] = set()
     for block in blocks(len(numbers)):
         part = numbers[block]
         outside = distinct(part[(part < low) | (part > high)]).astype(np.float64)
         is_code = np.isin(outside, list(_CODES))
-        codes.update(map(int, outside[is_code]))
+        codes.update(_CODES[stored] for stored in outside[is_code].tolist())
         others = outside[~is_code & np.isfinite(outside)]
         low, high = float(others.min(initial=low)), float(others.max(initial=high))
     return low, high, sorted(codes)
 
 
-def _beyond_a_gap(numbers: NDArray[Any], edge: float, codes: list[int], sign: int) -> list[int]:
+def _beyond_a_gap(numbers: NDArray[Any], edge: float, codes: list[float], sign: int) -> list[float]:
     """`codes` lead away from the `edge` of the other numbers. All from the first one that stands apart."""
     for place, code in enumerate(codes):
         if code * sign > 0 and _stands_apart(numbers, codes[place - 1] if place else edge, codes[place:]):
@@ -51,7 +56,7 @@ def _beyond_a_gap(numbers: NDArray[Any], edge: float, codes: list[int], sign: in
     return []
 
 
-def _stands_apart(numbers: NDArray[Any], neighbour: float, codes: list[int]) -> bool:
+def _stands_apart(numbers: NDArray[Any], neighbour: float, codes: list[float]) -> bool:
     code = codes[0]
     beside_nines = any(other in MISSING_CODES and len(str(other)) == len(str(code)) for other in codes)
     if -9 <= code < 0:
@@ -61,7 +66,7 @@ def _stands_apart(numbers: NDArray[Any], neighbour: float, codes: list[int]) -> 
     return bool(times > 2 and (beside_nines or times > 10 or np.count_nonzero(numbers == code) > 1))
 
 
-def _is_off_the_scale(numbers: NDArray[Any], code: int, low: float) -> bool:
+def _is_off_the_scale(numbers: NDArray[Any], code: float, low: float) -> bool:
     """Whether a small negative number is foreign to the others, none of which is negative. On -1, 0, 1, 2 it is not."""
     others = distinct(numbers[numbers >= 0][:BLOCK])
     others = others[np.isfinite(others) & ~np.isin(others, list(_CODES))]

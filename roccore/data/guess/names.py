@@ -82,6 +82,15 @@ STATUS = Kind("status", alone="状态")
 TRUE_OF = Kind("true truth actual gt observed")
 OUTCOME_OF = Kind("endpoint", r"\boutcome$")
 RESPONSE = Kind("", r"\bresponse$")
+TEST_RESULT = Kind("", alone="result 结果")  # may be the verdict of the very test that is under study
+REFERENCE_TEST = Kind("biopsy histology histopathology culture pcr autopsy angiography", "活检 培养")
+# Something that was established or came to pass, or a time within which it did: pe_confirmed, mace_30d.
+EVENT = Kind(
+    r"confirmed proven diagnosed verified purchased? bought converted conversion subscribed readmi\w+ responded "
+    "responder recovered cured progressed progression mace",
+    r"\b\d+\s(?:d|days?|months?|yrs?|years?)$ 确诊",
+)
+GRADING = Kind("nyha killip pugh mallampati asa ccs ecog functional severity")  # classes that have an order
 ILLNESS = Kind("diagnosis dx disease diseased")
 FLAG = Kind("is has", "是否")
 HISTORY = Kind("history hx prior previous prev past family fam baseline", "既往 家族 病史")
@@ -98,6 +107,7 @@ TRAIT = Kind(
     "alter edad idade geschlecht sexe sexo marital married employment insurance education social socioeconomic "
     "housing menopausal",
     "性别 年龄 地区 医院 中心 时间 日期 婚姻 职业 吸烟 民族 学历",
+    "eye side laterality",
 )
 # Words that leave a name for the truth as telling as it was: "final_diagnosis", "death_30_days".
 _QUALIFIER = Kind(

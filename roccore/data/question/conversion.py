@@ -15,6 +15,7 @@ _BOOLEANS = {"false": 0, "true": 1}  # as they reach Python and SQLite
 class Conversion:
     words: Mapping[Cell, float | None] = field(default_factory=dict)  # cells that stand for a number, or for no score
     numeric: bool = True  # any other cell is the number that it spells
+    replacements: Mapping[str, str] = field(default_factory=dict)  # in turn, these make a number of text such as "10%"
     predicted: str = ""  # the column whose class the score is the confidence in
     predictions: Mapping[Cell, bool] = field(default_factory=dict)  # True for the positive class
     certain: int = 0  # against the other class, the score is this minus the confidence

@@ -41,6 +41,8 @@ def _sentences(analysis: Analysis, at: Operating) -> list[str]:
     else:
         parts = [_("Call a row positive (“{positive}”) when {condition}.").format(**names), same_counts(at)]
     parts += _derivation(result)
+    if "%" in conversion.replacements:
+        parts.append(_("A cell such as 10% counts as {number}.").format(number=0.1 if conversion.replacements["%"] else 10))
     for end, text in (
         (-math.inf, _("{texts} ranks below every number.")),
         (math.inf, _("{texts} ranks above every number.")),
@@ -109,7 +111,10 @@ def python(analysis: Analysis) -> str:
         lines += [f"words = {{{words}}}", "score = score.strip() if isinstance(score, str) else score"]
         lines += ["score = words.get(score, score)" if conversion.numeric else "score = words.get(score)"]
     lines += ["if score is None or score != score:  # missing", "    return None"]
-    if conversion.words and conversion.numeric:
+    if conversion.replacements:
+        steps = "".join(f".replace({_python(old)}, {_python(new)})" for old, new in conversion.replacements.items())
+        lines += [f"score = float(str(score){steps})"]
+    elif conversion.words and conversion.numeric:
         lines += ["score = float(score)"]
     if conversion.predicted:
         sides = ", ".join(f"{_python(cell)}: {side}" for cell, side in conversion.predictions.items())
@@ -128,6 +133,8 @@ def sql(analysis: Analysis, dialect: Dialect = STANDARD) -> str:
     has_gaps = bool(conversion.words) or any(gap.key == "no-score" for gap in result.sample.gaps)
     column = dialect.column(table.heading(result.sample.score))
     value = dialect.number(column) if has_gaps else column
+    if conversion.replacements:
+        value = dialect.number(dialect.replaced(column, conversion.replacements))
     if logits := [dialect.column(table.heading(name)) for name in _logits(result)]:
         own, *others = map(dialect.number if has_gaps else dialect.cast, logits)
         value = f"1 / (1 + {' + '.join(f'EXP({other} - {own})' for other in others)})"

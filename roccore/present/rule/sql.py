@@ -44,6 +44,12 @@ class Dialect:
         """The cell's number, or NULL."""
         return f"CASE WHEN {self.is_number.format(column)} THEN {self.cast(column)} END"
 
+    def replaced(self, column: str, replacements: Mapping[str, str]) -> str:
+        text = self.as_text.format(column)
+        for old, new in replacements.items():
+            text = f"REPLACE({text}, {self.literal(old)}, {self.literal(new)})"
+        return text
+
     def lookup(self, column: str, results: Mapping[str | float, str], otherwise: str = "") -> str:
         """The expression that `results` has for the cell."""
         if any(isinstance(cell, str) for cell in results):

@@ -36,6 +36,11 @@ CASES = {
     ),
     "codes": ({"s": [0.5, 999, 2.0, np.nan, -99, 3.5, 1.0, 0.7]}, {"text_rules": {"999": "omit", "-99": "lowest"}}),
     "codes and text": ({"s": ["0.5", "999", "2", "<0.1", "3", "1"]}, {"text_rules": {"999": "omit", "*": "lowest"}}),
+    "decimal codes": ({"s": [0.5, 999.9, 2.0, 3.5]}, {"text_rules": {"999.9": "omit"}}),
+    "float32 codes": ({"s": np.array([0.5, 999.9, 2.0, 3.5], np.float32)}, {"text_rules": {"999.9": "omit"}}),
+    "percent signs": ({"s": ["7%", "58.3%", "10 %", None, "0", "100%"]}, {}),
+    "percent signs and commas": ({"s": ["7,5%", "58,3\u00a0%", "<1%", "10%"]}, {"text_rules": {"<1%": "lowest"}}),
+    "percent signs ignored": ({"s": ["7%", "20", "10%", "999"]}, {"percent": "ignore", "text_rules": {"999": "omit"}}),
     "true or false": ({"s": [True, False, True, True]}, {}),
     "confidence": ({"s": [0.9, 0.8, 0.55, 0.7, 0.6, 0.99], "p": [0, 1, 1, 0, None, 1]}, {"predicted": "p"}),
     "percent confidence": (

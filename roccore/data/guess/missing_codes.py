@@ -34,6 +34,16 @@ def far_codes(numbers: NDArray[Any], ends: tuple[float, float]) -> list[float]:
     return sorted(far) if low < high or any(code not in far for code in (*above, *below)) else []
 
 
+def rows_with(numbers: NDArray[Any], code: float) -> NDArray[np.bool_]:
+    found: NDArray[np.bool_] = numbers == code
+    return found if isinstance(code, int) else found | (numbers == float(np.float32(code)))
+
+
+def cells_of(numbers: NDArray[Any], code: float) -> list[float]:
+    """The code, and the number that other programs see where it was stored in single precision."""
+    return list(dict.fromkeys([code, *distinct(numbers[rows_with(numbers, code)]).tolist()]))
+
+
 def _without_codes(numbers: NDArray[Any]) -> tuple[float, float, list[float]]:
     """The span of the finite numbers that are no codes, and at least the codes outside it, sorted."""
     low, high = np.inf, -np.inf
@@ -63,7 +73,7 @@ def _stands_apart(numbers: NDArray[Any], neighbour: float, codes: list[float]) -
         return neighbour >= 0 and ((beside_nines and code <= -7) or _is_off_the_scale(numbers, code, neighbour))
     times = np.inf if neighbour * code <= 0 else code / neighbour
     # The largest of some skewed measurements may well be 88, but hardly twice or at such a distance.
-    return bool(times > 2 and (beside_nines or times > 10 or np.count_nonzero(numbers == code) > 1))
+    return bool(times > 2 and (beside_nines or times > 10 or np.count_nonzero(rows_with(numbers, code)) > 1))
 
 
 def _is_off_the_scale(numbers: NDArray[Any], code: float, low: float) -> bool:

@@ -50,6 +50,15 @@ def on_one_scale(table: Table, column: Column, rule: PercentRule | None) -> Colu
     )
 
 
+def sign_replacements(column: Column, rule: PercentRule | None) -> dict[str, str]:
+    """What makes a number of a cell such as "12,5 %", for programs that load it as text."""
+    if column.numbers is None or column.in_percent is None:
+        return {}
+    # From 1,000% up a comma may separate thousands. The cell is then no number, which is safer than a wrong one.
+    comma = {",": "."} if np.abs(column.numbers[column.in_percent]).max(initial=0) < 10 else {}
+    return {**comma, " ": "", "\u00a0": "", "%": "" if rule == "ignore" else "e-2"}  # dividing would round twice
+
+
 def text_with_sign(column: Column, row: int) -> str:
     """The cell for display, as a percentage if it was written as one."""
     if column.numbers is None or column.in_percent is None or not column.in_percent[row]:

@@ -62,6 +62,7 @@ def question(open_it, *arguments, **choices):
         ("y", "cluster_label", OTHER),
         ("churn", "is_weekend", OTHER),
         ("y", "default", OTHER),
+        ("glaucoma", "eye", np.array(["L", "R"])[OTHER]),
         ("death_30_days", "hypertension", OTHER),
         ("死亡", "婚姻状态", OTHER),
     ],
@@ -84,7 +85,7 @@ def test_a_decoy_is_not_the_truth(table, truth, decoy, values):
 )
 def test_rival_truths_are_asked_about_with_their_counts(table, first, values, second):
     asked = question(table, {first: values, second: Y, "score": P})
-    assert asked.candidates == ((second, first) if second in ("survived", "died") else (first, second))
+    assert asked.candidates == ((second, first) if second in ("survived", "died", "purchased") else (first, second))
     assert f"“{second}” (20 rows of 0, 20 rows of 1)" in str(asked)
     assert as_flags(asked.ways_out) == f"--label {shlex.quote(asked.candidates[0])}"
 
@@ -311,3 +312,28 @@ def test_blank_and_odd_cells_among_lists(table):
 def test_other_lists_are_left_alone(table):
     dataset = table({"label": Y, "box": ["[1, 2]"] * 39 + ["[1]"], "band": ["(0, 5]"] * ROWS, "score": P})
     assert dataset.table.names == ("label", "box", "band", "score")
+
+
+TESTED = np.array(["negative", "positive"])[OTHER]
+
+
+@pytest.mark.parametrize(
+    ("other", "values", "truth"),
+    [
+        ("died", OTHER, "purchased"),
+        ("cancer", OTHER, "pe_confirmed"),
+        ("sepsis", OTHER, "aki_7d"),
+        ("rapid_test", TESTED, "culture"),
+        ("hiv_status", TESTED, "tb"),
+        ("result", TESTED, "pcr"),
+    ],
+)
+def test_a_comorbidity_or_a_test_result_does_not_pass_for_the_truth(table, other, values, truth):
+    columns = {other: values, truth: Y, "marker": P}
+    assert set(question(table, columns).candidates) == {other, truth}
+    assert auc(table(columns, label=truth)) == AUC
+
+
+def test_an_ordered_class_is_a_better_score_than_age(table):
+    dataset = table({"age": 40 + RANDOM.permutation(ROWS), "nyha_class": CODES + 1, "died": Y})
+    assert dataset.source.scores == ("nyha_class",)

@@ -25,6 +25,9 @@ AGES = [34, 41, 45, 52, 58, 63, 71, 77, 88]
         (MARKER, [999999]),
         (MARKER, [-99999999]),
         (MARKER, [888]),
+        (MARKER, [999.9]),
+        (MARKER, [-999.99, 99.99, 999]),
+        (MARKER, [-9.9]),
         (MARKER, [-9, -8]),
         (MARKER, [-1, -1]),
         ([*MARKER, np.inf, np.nan], [999]),
@@ -56,6 +59,7 @@ def test_every_code_is_asked_about_at_once(load, pairs, measured, codes):
         [-1, -0.5, 0, 0.25, 0.5, 1],
         [-1, 0.4, 1.3, 2.2, 2.6, 3.1, 4.5],
         [0.4, 1.2, 3.5, 12, 31, 88],
+        [61.5, 80.2, 97.3, 99.9, 99.9],
         [95, 96, 97, 98, 99],
         [-99, -98, -91, -77, -60],
         [0, 99, 0, 99],
@@ -87,6 +91,12 @@ def test_any_mix_of_codes_is_found_in_any_order(codes, random):
     numbers = [*MARKER, *codes]
     random.shuffle(numbers)
     assert missing_codes(np.array(numbers), {}) == sorted(codes)
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float64])
+def test_a_decimal_code_that_was_once_in_single_precision(kind):
+    numbers = np.array([*MARKER, 999.9], np.float32).astype(kind)
+    assert missing_codes(numbers, {}) == missing_codes(numbers, {"999.9": "omit"}) == [999.9]
 
 
 def test_codes_after_many_rows():

@@ -77,6 +77,10 @@ def test_the_second_model_may_begin_below_the_first_rows(analyze, save):
     assert "--model pipeline" in analyze.refusal(save(long(wide, "pipeline")))
 
 
+def test_a_large_shuffled_long_table_is_not_pooled(analyze, save):
+    assert "--model net" in analyze.refusal(save(shuffled(long(cohort(30_000), "net"))))
+
+
 def test_a_long_table_without_ids(analyze, save):
     wide = cohort()
     [test] = analyze.json(save(long(wide).drop(columns="id")))["comparisons"]

@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 MAX_MODELS = 100
 _MOST_SUSPECTS = 4
-_MODEL = names.Kind("models? classifier algorithm algo estimator learner wflow", "模型 算法")
+_MODEL = names.Kind("models? classifier algorithm algo estimator learner wflow arch architecture backbone", "模型 算法")
 # These may as well divide the cases, so the name alone is no evidence.
 _SCORER = names.Kind("method system reader rater assay marker biomarker variable config checkpoint", "方法", "test")
 
@@ -97,7 +97,7 @@ def suspects(layout: Layout, source: Source) -> list[str]:
     table, profiles = layout.table, layout.roles.profiles
     ids = named_ids(table, source.id) or likely_ids(layout)
     taken = {source.label, *source.scores, source.model, source.weight, source.frequency, source.cluster, *ids}
-    repeats = any(_repeats(table.head[name]) for name in ids)
+    repeats = any(_repeats(table.head[name], table.head_is_all) for name in ids)
 
     def may_be(name: str) -> bool:
         profile = profiles[name]
@@ -185,6 +185,7 @@ def _is_named(name: str) -> bool:
     return name in _MODEL or name in _SCORER
 
 
-def _repeats(ids: Column) -> bool:
+def _repeats(ids: Column, is_all: bool) -> bool:
+    """The first rows of a large shuffled table hold only a few cases twice, so there one is enough."""
     different = len(ids.words) + (0 if ids.numbers is None else len(distinct(ids.numbers)))
-    return different < 0.9 * int(np.count_nonzero(~ids.missing()))
+    return different < (0.9 if is_all else 1) * int(np.count_nonzero(~ids.missing()))

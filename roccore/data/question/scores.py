@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from roccore.data.guess import names
 from roccore.data.guess.levels import is_scale, suggested_order
-from roccore.data.guess.missing_codes import far_codes
+from roccore.data.guess.missing_codes import cells_of, far_codes, rows_with
 from roccore.data.question.conversion import AS_IT_IS, Cell, Conversion, spellings
-from roccore.data.question.percentages import on_one_scale
+from roccore.data.question.percentages import on_one_scale, sign_replacements
 from roccore.data.samples.account import Gap, Mask, gaps_where
 from roccore.data.table.categories import blocks, categories, recode, word_counts
 from roccore.data.table.column_names import line_of, listed
@@ -55,15 +55,18 @@ def read_scores(
         return _ranks(column, levels, text_rules, usable)
     scaled = on_one_scale(table, column, percent)
     values = _read_numbers(table, scaled, text_rules, usable)
+    if replacements := sign_replacements(column, percent):
+        values = replace(values, conversion=replace(values.conversion, replacements=replacements))
     return values if scaled is column else replace(values, key=(values.key, percent))
 
 
 def _read_numbers(table: Table, column: Column, text_rules: Mapping[str, TextRule], usable: Mask | None) -> Values:
     assert column.numbers is not None
     numbers = column.numbers.view(np.uint8) if column.numbers.dtype == np.bool_ else column.numbers
-    cells: list[Cell] = list(column.words)
+    cells: dict[Cell, str] = {word: word for word in column.words}
     if codes := missing_codes(numbers, text_rules):
-        cells += codes if column.codes is None else map(str, codes)
+        as_text = column.codes is not None or column.in_percent is not None
+        cells |= {cell: str(code) for code in codes for cell in ([str(code)] if as_text else cells_of(numbers, code))}
         column, numbers = _codes_as_text(table, column, numbers, codes, text_rules)
     if column.codes is None:
         return Values(numbers, _nan_gaps(numbers, "no-score"))
@@ -81,14 +84,15 @@ def span(numbers: NDArray[Any]) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def missing_codes(numbers: NDArray[Any], rules: Mapping[str, TextRule]) -> list[int]:
-    """Whole numbers that have a rule, and those such as 999 or -99 that lie apart from all the others."""
-    ruled = [int(text) for text in rules if re.fullmatch("0|-?[1-9][0-9]{0,14}", text)]
-    return sorted({*far_codes(numbers, span(numbers)), *(code for code in ruled if code in numbers)})
+def missing_codes(numbers: NDArray[Any], rules: Mapping[str, TextRule]) -> list[float]:
+    """Numbers that have a rule, and those such as 999 or -99 that lie apart from all the others."""
+    ruled: list[float] = [int(text) for text in rules if re.fullmatch("0|-?[1-9][0-9]{0,14}", text)]
+    ruled += [float(text) for text in rules if re.fullmatch(r"-?[1-9][0-9]{0,8}\.[0-9]{0,5}[1-9]", text)]
+    return sorted({*far_codes(numbers, span(numbers)), *(code for code in ruled if rows_with(numbers, code).any())})
 
 
 def _codes_as_text(
-    table: Table, column: Column, numbers: NDArray[Any], codes: Sequence[int], rules: Mapping[str, TextRule]
+    table: Table, column: Column, numbers: NDArray[Any], codes: Sequence[float], rules: Mapping[str, TextRule]
 ) -> tuple[Column, NDArray[Any]]:
     if unruled := [code for code in codes if str(code) not in rules]:  # a rule for any other text is not for these
         message = ngettext(
@@ -98,7 +102,7 @@ def _codes_as_text(
             "(see line {line}). Leave those rows out, or rank them lowest or highest.",
             len(unruled),
         )
-        texts, line = [*map(str, unruled)], line_of(table, np.argmax(np.isin(numbers, unruled)))
+        texts, line = [*map(str, unruled)], line_of(table, min(np.argmax(rows_with(numbers, code)) for code in unruled))
         raise ChoiceNeeded(
             message.format(column=column.name, code=listed(texts), line=line),
             field="text_rules",
@@ -112,7 +116,7 @@ def _codes_as_text(
         )
     places = np.full(len(column), -1, np.int32) if column.codes is None else column.codes.astype(np.int32)
     for place, code in enumerate(codes, len(column.words)):
-        places[numbers == code] = place
+        places[rows_with(numbers, code)] = place
     numbers = np.where(places < 0, numbers, np.nan)
     return replace(column, numbers=numbers, codes=places, words=[*column.words, *map(str, codes)]), numbers
 
@@ -141,11 +145,11 @@ def _with_text(
     table: Table,
     column: Column,
     numbers: NDArray[Any],
-    cells: Sequence[Cell],
+    cells: Mapping[Cell, str],
     rules: Mapping[str, TextRule],
     usable: Mask | None,
 ) -> Values:
-    """`cells` are the column's words as the file has them, where a code such as 999 is a number."""
+    """`cells` gives the word for each cell as the file has it, where a code such as 999 is a number."""
     assert column.codes is not None
     counts = texts_in(column, usable)
     ruled = [rule_for(word, rules) for word in column.words]
@@ -189,7 +193,7 @@ def _with_text(
             texts = [column.words[code] for code in codes]
             notices.append(message.format(column=column.name, texts=listed(texts, 6), count=count))
     gaps = gaps_where(column.missing(), "no-score") + gaps_where(np.isnan(numbers) & (column.codes >= 0), "text-rule")
-    conversion = Conversion({cell: _ENDS.get(rule) for cell, rule in zip(cells, ruled, strict=True)})
+    conversion = Conversion({cell: _ENDS.get(rule_for(word, rules)) for cell, word in cells.items()})
     return Values(numbers, gaps, (), tuple(notices), tuple(tuple(sorted(codes)) for _rule, codes in ranked), conversion)
 
 

@@ -42,7 +42,9 @@ def _sentences(analysis: Analysis, at: Operating) -> list[str]:
         parts = [_("Call a row positive (“{positive}”) when {condition}.").format(**names), same_counts(at)]
     parts += _derivation(result)
     if "%" in conversion.replacements:
-        parts.append(_("A cell such as 10% counts as {number}.").format(number=0.1 if conversion.replacements["%"] else 10))
+        parts.append(
+            _("A cell such as 10% counts as {number}.").format(number=0.1 if conversion.replacements["%"] else 10)
+        )
     for end, text in (
         (-math.inf, _("{texts} ranks below every number.")),
         (math.inf, _("{texts} ranks above every number.")),

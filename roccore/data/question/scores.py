@@ -56,7 +56,8 @@ def read_scores(
     scaled = on_one_scale(table, column, percent)
     values = _read_numbers(table, scaled, text_rules, usable)
     if replacements := sign_replacements(column, percent):
-        values = replace(values, conversion=replace(values.conversion, replacements=replacements))
+        words: dict[Cell, float | None] = {str(cell): score for cell, score in values.conversion.words.items()}
+        values = replace(values, conversion=Conversion(words, replacements=replacements))
     return values if scaled is column else replace(values, key=(values.key, percent))
 
 
@@ -65,7 +66,7 @@ def _read_numbers(table: Table, column: Column, text_rules: Mapping[str, TextRul
     numbers = column.numbers.view(np.uint8) if column.numbers.dtype == np.bool_ else column.numbers
     cells: dict[Cell, str] = {word: word for word in column.words}
     if codes := missing_codes(numbers, text_rules):
-        as_text = column.codes is not None or column.in_percent is not None
+        as_text = column.codes is not None
         cells |= {cell: str(code) for code in codes for cell in ([str(code)] if as_text else cells_of(numbers, code))}
         column, numbers = _codes_as_text(table, column, numbers, codes, text_rules)
     if column.codes is None:

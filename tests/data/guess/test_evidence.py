@@ -85,7 +85,8 @@ def test_a_decoy_is_not_the_truth(table, truth, decoy, values):
 )
 def test_rival_truths_are_asked_about_with_their_counts(table, first, values, second):
     asked = question(table, {first: values, second: Y, "score": P})
-    assert asked.candidates == ((second, first) if second in ("survived", "died", "purchased") else (first, second))
+    second_is_likelier = second in ("survived", "died") or first == "is_weekend"
+    assert asked.candidates == ((second, first) if second_is_likelier else (first, second))
     assert f"“{second}” (20 rows of 0, 20 rows of 1)" in str(asked)
     assert as_flags(asked.ways_out) == f"--label {shlex.quote(asked.candidates[0])}"
 

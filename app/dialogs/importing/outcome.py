@@ -107,8 +107,10 @@ class Outcome(QWidget):
             )
         elif field in ("label_rules", "text_rules"):
             values = [*candidates, ANY] if len(candidates) >= MAX_LEVELS else candidates
-            for rule, text in (LABEL_RULES if field == "label_rules" else TEXT_RULES).items():
-                yield _(text), self._adding(field, dict.fromkeys(values, rule))
+            rules = LABEL_RULES if field == "label_rules" else TEXT_RULES
+            likeliest = [rule for way in question.ways_out for rule in way.values if rule in rules]
+            for rule in dict.fromkeys([*likeliest, *rules]):
+                yield _(rules[rule]), self._adding(field, dict.fromkeys(values, rule))
         elif field == "percent":
             yield from ((_(PERCENT_RULES[rule]), self._setting(percent=rule)) for rule in candidates)
         elif field == "levels":

@@ -20,7 +20,7 @@ def main() -> None:
     import bare_root
     import study
     from check_command import check_command
-    from check_window import check_window, open_every_fold
+    from check_window import check_window
     from installation import in_folder
     from linux import DEB
     from product import FOLDER, WORK
@@ -37,7 +37,6 @@ def main() -> None:
             else:
                 installed = in_folder(_programs(FOLDER, scratch), scratch)
             study.write(installed.home)
-            open_every_fold(installed.home)
             if arguments.bare:
                 subprocess.run(["chown", "-R", "--reference", installed.home, installed.home], check=True)
             check_command(installed)

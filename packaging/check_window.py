@@ -1,4 +1,4 @@
-"""The bundled window, used with mouse and keys: every view, fold, dialog and export, in both languages."""
+"""The bundled window, used with mouse and keys: every view, tab, dialog and export, in both languages."""
 
 import sys
 import time
@@ -11,7 +11,7 @@ from installation import Installation
 from PIL import ImageColor
 from screen import CheckFailed, Screen, running, until
 
-from app.panels.threshold.readout import FOLDS
+from app.panels.drawer.tabs import DRAWER_TABS
 from app.shell.actions import MENUS
 from roccore.i18n import _, set_language
 from roccore.present.plot.palette import LIGHT
@@ -39,12 +39,6 @@ def check_window(installed: Installation, screen: Screen, pictures: Path) -> Non
     print(f"The window passed. Its pictures are in {pictures}.")
 
 
-def open_every_fold(home: Path) -> None:
-    """As if the user had left them open."""
-    (folder := home / ".config" / "roc-explorer").mkdir(parents=True)
-    (folder / "roc-explorer.ini").write_text(f"[General]\nfolds={', '.join(FOLDS)}\n")
-
-
 def _use(installed: Installation, screen: Screen, pictures: Path) -> None:
     screen.wait_for(CSV)
     _drag(screen)
@@ -69,7 +63,9 @@ def _use(installed: Installation, screen: Screen, pictures: Path) -> None:
         screen.press("Escape")
         screen.wait_for(_MAIN)
     screen.press("ctrl+l", "ctrl+d")
-    _photograph(screen, pictures / "rows.png")
+    for number in range(len(DRAWER_TABS)):
+        screen.press("ctrl+Next")
+        _photograph(screen, pictures / f"tab-{number}.png")
 
     screen.press(*_menu_keys("language"), "Down", "Return")
     set_language("zh_CN")

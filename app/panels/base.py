@@ -8,7 +8,7 @@ from roccore.analysis import Analysis
 
 
 class BasePanel(QWidget):
-    """Keeps up with the session while visible, and catches up when shown. Hidden panels cost a drag nothing."""
+    """Updates with the session while visible, and once when shown, so that hidden panels do not slow a drag."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -17,13 +17,13 @@ class BasePanel(QWidget):
         session.moved.connect(self._on_moved)
 
     def show_analysis(self, analysis: Analysis) -> None:
-        """Anything may have changed. `show_point` follows."""
+        """Called after any change but a move of the threshold. `show_point` is called next."""
 
     def show_point(self, analysis: Analysis) -> None:
-        """The threshold may have moved."""
+        """Called after every change, and at each step of a drag."""
 
     def forget(self) -> None:
-        """Let go of curves and rows: they are out of date, and their memory may be wanted back."""
+        """Called for a change while hidden or without data. Drop curves and rows, to free their memory."""
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

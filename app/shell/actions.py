@@ -3,26 +3,47 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QPushButton
+from PySide6.QtWidgets import QFrame, QMenu, QMenuBar, QPushButton
 
 from app import widgets
+from app.shell.clipboard import Copier
+from app.shell.opener import Opener
 from app.shell.theme import CHOICES, theme
+from app.shell.workspace import Workspace
 from app.state import preferences
 from app.state.session import Session
 from app.widgets.pending_edits import finish_typing
 from roccore.analysis import edits
 from roccore.export.tables.text import operating_point
 from roccore.i18n import LANGUAGES, N_, _, language
+from roccore.present.sections import TABLES, table_name
 from roccore.present.views import VIEWS
 
-if TYPE_CHECKING:
-    from app.shell.window import MainWindow
-
 Key = QKeySequence.StandardKey
+_NUMBERED_VIEWS = 9
+
+
+class Window(Protocol):
+    """What the commands use of the main window."""
+
+    session: Session
+    opener: Opener
+    copier: Copier
+    workspace: Workspace
+
+    def show_options(self) -> None: ...
+    def show_export(self, page: str) -> None: ...
+    def show_account(self) -> None: ...
+    def show_manual(self) -> None: ...
+    def show_about(self) -> None: ...
+    def choose_theme(self, choice: str) -> None: ...
+    def choose_language(self, code: str) -> None: ...
+    def cancel(self) -> None: ...
+    def close(self) -> bool: ...
 
 
 def _always(session: Session) -> bool:
@@ -36,11 +57,11 @@ def _with_data(session: Session) -> bool:
 @dataclass(frozen=True)
 class Command:
     text: str
-    run: Callable[["MainWindow"], object]
+    run: Callable[[Window], object]
     shortcuts: tuple[Key | str, ...] = ()
     enabled: Callable[[Session], bool] = _with_data
     role: QAction.MenuRole = QAction.MenuRole.NoRole
-    enters: bool = True  # what was being typed counts
+    commits_typing: bool = True  # text that is being typed is entered first
 
 
 COMMANDS = {
@@ -62,11 +83,16 @@ COMMANDS = {
     "copy-figure": Command(N_("Copy the figure"), lambda w: w.copier.figure(), ("Ctrl+Shift+C",)),
     "paste": Command(N_("Paste cells"), lambda w: w.opener.paste(), (Key.Paste,), _always),
     "type": Command(N_("Type a threshold"), lambda w: w.workspace.readout.threshold.start_typing(), ("Ctrl+T",)),
-    "pin": Command(N_("Pin this threshold"), lambda w: w.workspace.readout.pin(), ("Ctrl+D",)),
-    "cancel": Command(N_("Cancel the work in progress"), lambda w: w.cancel(), (Key.Cancel,), _always, enters=False),
+    "pin": Command(N_("Pin this threshold"), lambda w: w.workspace.pin(), ("Ctrl+D",)),
+    "cancel": Command(
+        N_("Cancel the work in progress"), lambda w: w.cancel(), (Key.Cancel,), _always, commits_typing=False
+    ),
     "zoom-in": Command(N_("Zoom in"), lambda w: w.workspace.plots.zoom(2), (Key.ZoomIn, "Ctrl+=")),
     "zoom-out": Command(N_("Zoom out"), lambda w: w.workspace.plots.zoom(0.5), (Key.ZoomOut,)),
     "zoom-reset": Command(N_("Reset zoom"), lambda w: w.workspace.plots.reset_zoom(), ("Ctrl+0",)),
+    "drawer": Command(N_("Show or hide the tables"), lambda w: w.workspace.toggle_drawer(), ("Ctrl+J",)),
+    "next-tab": Command(N_("Next table"), lambda w: w.workspace.drawer.step(1), ("Ctrl+PgDown",)),
+    "previous-tab": Command(N_("Previous table"), lambda w: w.workspace.drawer.step(-1), ("Ctrl+PgUp",)),
     "rows": Command(N_("Rows behind the counts"), lambda w: w.workspace.toggle_rows(), ("Ctrl+L",)),
     "account": Command(N_("Account of rows…"), lambda w: w.show_account()),
     "manual": Command(N_("Manual"), lambda w: w.show_manual(), (Key.HelpContents,), _always),
@@ -74,24 +100,25 @@ COMMANDS = {
 }
 
 _COPIES = "copy rule table copy-figure"
-# A bar is a separator. Keys that are no command are the submenus of `Actions`.
+# "|" is a separator. A key that is not in `COMMANDS` is a submenu or a list that `Actions` fills.
 MENUS = {
     N_("&File"): (
         "open recent open-folder add | options reload | save save-as | export export-table report | close quit"
     ),
     N_("&Edit"): f"undo redo | {_COPIES} paste | type pin | cancel",
-    N_("&View"): "views | zoom-in zoom-out zoom-reset | rows account | theme language",
+    N_("&Analyse"): "sections",
+    N_("&View"): "views | zoom-in zoom-out zoom-reset | drawer next-tab previous-tab rows account | theme language",
     N_("&Help"): "manual about",
 }
-TOOLBAR = ("open", "export", "report")
 
 
 class Actions(QObject):
-    """Fills the window's menu bar and tool bar, and keeps them up to date."""
+    """Makes `bar`, the row of menus and buttons, and keeps it up to date. On macOS the menus go to the system's bar."""
 
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
+    def __init__(self, window: Window, parent: QObject) -> None:
+        super().__init__(parent)
         self._window = window
+        self.menu_bar = QMenuBar()
         self.by_key = {key: self._action(command) for key, command in COMMANDS.items()}
         self.submenus = {
             "recent": self._submenu(_("Open recent"), self._fill_recent),
@@ -102,15 +129,21 @@ class Actions(QObject):
         }
         self._views = self._view_actions()
         for title, keys in MENUS.items():
-            self._fill(window.menuBar().addMenu(_(title)), keys)
-        for key in TOOLBAR:
-            self.by_key[key].setIconText(self.by_key[key].text())
-            window.toolbar.addAction(self.by_key[key])
+            self._fill(self.menu_bar.addMenu(_(title)), keys)
+        self.buttons = {
+            key: widgets.button(self.by_key[key].text(), self.by_key[key].trigger, role)
+            for key, role in (("open", ""), ("export", "primary"))
+        }
         self.copies = QPushButton(_("Copy"))
         self.copies.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.copies.setProperty("drops", True)
         self.copies.setMenu(self._fill(QMenu(self.copies), _COPIES))
-        window.toolbar.addWidget(self.copies)
+        layout = widgets.row(None, self.buttons["open"], self.copies, self.buttons["export"])
+        layout.insertWidget(0, self.menu_bar, alignment=Qt.AlignmentFlag.AlignVCenter)
+        layout.setContentsMargins(4, 3, 10, 3)
+        self.bar = QFrame()
+        self.bar.setProperty("role", "bar")
+        self.bar.setLayout(layout)
         window.session.settled.connect(self._refresh)
         self._refresh()
 
@@ -120,6 +153,9 @@ class Actions(QObject):
                 menu.addSeparator()
             elif key == "views":
                 menu.addActions(self._views)
+            elif key == "sections":
+                self._window.workspace.drawer.fill_menu(menu)  # macOS hides a menu that is empty
+                menu.aboutToShow.connect(partial(self._window.workspace.drawer.fill_menu, menu))
             elif key in self.submenus:
                 menu.addMenu(self.submenus[key])
             else:
@@ -133,7 +169,8 @@ class Actions(QObject):
             action.setEnabled(COMMANDS[key].enabled(session))
         for each in (*self._views, self.submenus["rule"].menuAction(), self.submenus["table"].menuAction()):
             each.setEnabled(_with_data(session))
-        self.copies.setEnabled(_with_data(session))
+        for button in (self.copies, self.buttons["export"]):
+            button.setEnabled(_with_data(session))
 
     def _action(self, command: Command) -> QAction:
         action = QAction(_(command.text), self)
@@ -143,7 +180,7 @@ class Actions(QObject):
         )
         action.setShortcuts(list({key.toString(): key for keys in bindings for key in keys}.values()))
         action.setMenuRole(command.role)
-        if command.enters:
+        if command.commits_typing:
             action.triggered.connect(finish_typing)
         action.triggered.connect(lambda: command.run(self._window))
         return action
@@ -151,12 +188,14 @@ class Actions(QObject):
     def _view_actions(self) -> list[QAction]:
         on_screen = [(key, view) for key, view in VIEWS.items() if view.scene]
         return [
-            self._action(Command(view.title, partial(_show_view, key), (f"Ctrl+{number}",)))
+            self._action(
+                Command(view.title, partial(_show_view, key), (f"Ctrl+{number}",) * (number <= _NUMBERED_VIEWS))
+            )
             for number, (key, view) in enumerate(on_screen, 1)
         ]
 
     def _submenu(self, title: str, fill: Callable[[QMenu], None]) -> QMenu:
-        menu = QMenu(title, self._window.menuBar())
+        menu = QMenu(title, self.menu_bar)
         menu.aboutToShow.connect(menu.clear)
         menu.aboutToShow.connect(lambda: fill(menu))
         return menu
@@ -181,9 +220,6 @@ class Actions(QObject):
         menu.addMenu(dialects)
 
     def _fill_tables(self, menu: QMenu) -> None:
-        from roccore.export.options import table_name
-        from roccore.present.sections.tables import TABLES
-
         for key in TABLES:
             menu.addAction(table_name(key), partial(self._window.copier.table, key))
 
@@ -203,5 +239,5 @@ def _fill_choices(menu: QMenu, names: dict[str, str], current: str, choose: Call
         action.setActionGroup(group)
 
 
-def _show_view(view: str, window: "MainWindow") -> None:
+def _show_view(view: str, window: Window) -> None:
     window.session.edit(partial(edits.with_display, view=view))

@@ -1,4 +1,4 @@
-"""The main window: assembly only."""
+"""The main window: it assembles the parts and opens the dialogs."""
 
 import sys
 import traceback
@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent, QGuiApplication, QStatusTipEvent
-from PySide6.QtWidgets import QDialog, QFrame, QMainWindow, QMenuBar, QToolBar
+from PySide6.QtWidgets import QDialog, QFrame, QMainWindow, QMenuBar
 
 from app import widgets
 from app.shell import language
@@ -36,15 +36,13 @@ class MainWindow(QMainWindow):
     opener: Opener
     copier: Copier
     workspace: Workspace
+    commands: Actions
 
     def __init__(self) -> None:
         super().__init__()
         self.session = Session(self)
         self.opener = Opener(self.session, self)
         self.copier = Copier(self.session)
-        self.toolbar = QToolBar(movable=False)
-        self.toolbar.toggleViewAction().setVisible(False)
-        self.addToolBar(self.toolbar)
         self.setAcceptDrops(True)
         self._build()
 
@@ -57,7 +55,7 @@ class MainWindow(QMainWindow):
             self.resize((self.screen().availableSize() - _FRAME).boundedTo(_FIRST_SIZE))
 
     def _build(self) -> None:
-        """Everything that has words on it."""
+        """Make every widget that has text. A change of language calls it again."""
         self.messages = Messages(self.session)
         self.outdated = OutdatedBar(self.session)
         self.outdated.changed.connect(self._show_title)
@@ -66,15 +64,15 @@ class MainWindow(QMainWindow):
         self.status = StatusBar(self.session)
         centre = QFrame()
         centre.setProperty("role", "paper")
-        layout = widgets.column(self.outdated, self.messages, spacing=0)
+        layout = widgets.column(self.welcome, self.workspace, self.outdated, self.messages, spacing=0)
         for page in (self.welcome, self.workspace):
-            layout.addWidget(page, 1)
+            layout.setStretchFactor(page, 1)
         centre.setLayout(layout)
         self.workspace.hide()
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
-        self.setMenuBar(QMenuBar())
-        self.commands = Actions(self)
+        self.commands = Actions(self, self)
+        self.setMenuWidget(self.commands.bar)
         self.opener.refused.connect(self.messages.show_problem)
         for noticed in (self.opener.projects.noticed, self.session.noticed):
             noticed.connect(self.messages.show_notice)
@@ -84,6 +82,10 @@ class MainWindow(QMainWindow):
             part.told.connect(self.status.tell)
         self.status.account_wanted.connect(self.show_account)
         self._show_page()
+
+    def menuBar(self) -> QMenuBar:
+        """Qt's own would replace the row that the menus share with the buttons."""
+        return self.commands.menu_bar
 
     def show_options(self) -> None:
         if self.session.analysis:
@@ -99,17 +101,17 @@ class MainWindow(QMainWindow):
     def show_account(self) -> None:
         from app.dialogs.account import AccountDialog
 
-        self._show_beside(AccountDialog, lambda: AccountDialog(self.session, self))
+        self._show_modeless(AccountDialog, lambda: AccountDialog(self.session, self))
 
     def show_manual(self) -> None:
         from app.dialogs.manual import ManualDialog
 
-        self._show_beside(ManualDialog, lambda: ManualDialog(self))
+        self._show_modeless(ManualDialog, lambda: ManualDialog(self))
 
     def show_about(self) -> None:
         from app.dialogs.about import AboutDialog
 
-        self._show_beside(AboutDialog, lambda: AboutDialog(self))
+        self._show_modeless(AboutDialog, lambda: AboutDialog(self))
 
     def cancel(self) -> None:
         """Esc stops the work in progress. With none, it drops what was being typed and goes back to the plot."""
@@ -173,7 +175,7 @@ class MainWindow(QMainWindow):
         self.opener.projects.close()
         self.session.jobs.shut_down()
 
-    def _show_beside(self, kind: type[QDialog], make: Callable[[], QDialog]) -> None:
+    def _show_modeless(self, kind: type[QDialog], make: Callable[[], QDialog]) -> None:
         dialog = next((each for each in self.findChildren(kind) if each.isVisible()), None) or make()
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.show()
@@ -183,8 +185,6 @@ class MainWindow(QMainWindow):
         self.session.jobs.cancel_background()
         self.opener.projects.resume()
         self.workspace.remember_layout()
-        self.toolbar.clear()
-        self.commands.copies.deleteLater()
         self.commands.deleteLater()
         self._build()
         if self.session.analysis:

@@ -1,77 +1,116 @@
-"""The three columns that show an analysis: sources, plots and readout."""
+"""What shows an analysis: the sources, the plots and the readout in three columns, above the drawer."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from app import widgets
+from app.panels.drawer.drawer import Drawer
 from app.panels.question.sources import SourcesPanel
+from app.panels.results.pins import pin_threshold
 from app.panels.threshold.readout import Readout
 from app.plots.area import PlotArea
 from app.state import preferences
 from app.state.session import Session
-from roccore.settings import ScoreKey
+from roccore.settings import File, ScoreKey
 
 if TYPE_CHECKING:
     from app.panels.rows.panel import RowsPanel
 
 _COLUMN_WIDTHS = [256, 724, 380]
-_ROWS_HEIGHT = 220
+_DRAWER_SHARE = 0.32  # of the height, until the user resizes it
 
 
 class Workspace(QSplitter):
     told = Signal(str)
 
     def __init__(self, session: Session) -> None:
-        super().__init__(handleWidth=1, childrenCollapsible=False)
+        super().__init__(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
         self._session = session
+        self._ungrouped_files: list[File] | None = None
+        self._drawer_height = int(height) if (height := preferences.text("drawer")).isdecimal() else 0
         self.sources = SourcesPanel(session)
         self.plots = PlotArea(session)
         self.readout = Readout(session)
-        self.rows: RowsPanel | None = None
-        self._centre = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
-        self._centre.addWidget(self.plots)
-        self._centre.setStretchFactor(0, 1)
+        self.drawer = Drawer(session)
+        self.columns = QSplitter(handleWidth=1, childrenCollapsible=False)
         left = widgets.scrolling(self.sources)
         left.setMinimumWidth(220)
-        for part in (left, self._centre, self.readout):
-            self.addWidget(part)
-        self.setStretchFactor(1, 1)
-        if not self.restoreState(preferences.state("columns")):
-            self.setSizes(_COLUMN_WIDTHS)
+        for part in (left, self.plots, self.readout):
+            self.columns.addWidget(part)
+        self.columns.setStretchFactor(1, 1)
+        if not self.columns.restoreState(preferences.state("columns")):
+            self.columns.setSizes(_COLUMN_WIDTHS)
+        self.addWidget(self.columns)
+        self.addWidget(self.drawer)
+        self.setStretchFactor(0, 1)
         # A click on anything that takes no focus itself enters what was being typed, and gives the plot the keys.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setFocusProxy(self.plots)
+        self.splitterMoved.connect(lambda: self._resize_drawer(0))
+        self.drawer.toggled.connect(self._on_drawer_toggled)
+        self.drawer.resize_wanted.connect(self._resize_drawer)
+        self.drawer.page_made.connect(self._on_page_made)
+        self.drawer.told.connect(self.told)
         self.readout.threshold.entered.connect(self.plots.setFocus)
+        self.readout.costs.clicked.connect(lambda: self.drawer.open("costs"))
         session.cell_chosen.connect(self.show_rows)
         session.jobs.busy_changed.connect(self._lock_while_opening)
         session.changed.connect(self._lock_while_opening)
+        session.changed.connect(self._show_new_groups)
+
+    @property
+    def rows(self) -> "RowsPanel | None":
+        return cast("RowsPanel | None", self.drawer.pages.get("rows"))
 
     def show_rows(self, cell: str | ScoreKey) -> "RowsPanel":
-        if self.rows is None:
-            from app.panels.rows.panel import RowsPanel
-
-            self.rows = RowsPanel(self._session)
-            self.rows.told.connect(self.told)
-            self.rows.close_wanted.connect(self.toggle_rows)
-            self._centre.addWidget(self.rows)
-            self._centre.setSizes([self._centre.height() - _ROWS_HEIGHT, _ROWS_HEIGHT])
-        self.rows.list_rows(cell)
-        self.rows.show()
-        return self.rows
+        rows = cast("RowsPanel", self.drawer.open("rows"))
+        rows.list_rows(cell)
+        return rows
 
     def toggle_rows(self) -> None:
-        if self.rows and self.rows.isVisible():
-            self.rows.hide()
-            self.plots.setFocus()
+        if self.drawer.current == "rows":
+            self.toggle_drawer()
         else:
             self.show_rows(self.rows.subject if self.rows else "fp").table.setFocus()
 
+    def toggle_drawer(self) -> None:
+        """The keyboard's focus goes to the drawer as it opens, and back to the plot as it closes."""
+        self.drawer.toggle()
+        (self.drawer.tabs if self.drawer.current else self.plots).setFocus()
+
+    def pin(self) -> None:
+        pin_threshold(self._session)
+        if self._session.settings.pins:
+            self.drawer.open("pins")
+
     def remember_layout(self) -> None:
         if self.isVisible():
-            preferences.remember("columns", self.saveState())
-        preferences.remember("folds", self.readout.open_folds)
+            preferences.remember("columns", self.columns.saveState())
+        preferences.remember("drawer", str(self._drawer_height))
+
+    def _on_page_made(self, page: QWidget) -> None:
+        if told := getattr(page, "told", None):
+            told.connect(self.told)
+
+    def _on_drawer_toggled(self, is_open: bool) -> None:
+        height = (self._drawer_height or round(self.height() * _DRAWER_SHARE)) if is_open else 1
+        self.setSizes([self.height() - self.handleWidth() - height, height])
+
+    def _resize_drawer(self, by: int) -> None:
+        if self.drawer.current:
+            above, below = self.sizes()
+            self.setSizes([above - by, below + by])
+            self._drawer_height = self.sizes()[1]
+
+    def _show_new_groups(self) -> None:
+        """Grouping the rows opens their tab. Opening a file that is grouped already does not."""
+        analysis, files = self._session.analysis, [source.file for source in self._session.settings.sources]
+        grouped = bool(analysis and analysis.groups)
+        if grouped and files == self._ungrouped_files:
+            self.drawer.open("groups")
+        self._ungrouped_files = None if grouped else files
 
     def _lock_while_opening(self) -> None:
         self.sources.setEnabled(not self._session.opening)

@@ -27,7 +27,7 @@ L = TypeVar("L", bound=QBoxLayout)
 Part = QWidget | QLayout | None  # None is stretch
 
 _CHOICE_TRIM = 34  # the padding and the arrow
-_SHORT_CHOICE = 8  # letters, which fit in any script
+_SHORT_CHOICE = 8  # a text of at most this many letters is never elided, so it needs no tooltip
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
@@ -43,7 +43,7 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
 
 
 def tooltip(text: str) -> str:
-    """Qt guesses whether a tooltip is markup, so make it markup that says `text`. That also wraps it."""
+    """Escape `text` for a tooltip, which Qt might otherwise read as markup. It also makes long text wrap."""
     return "<qt>" + html.escape(text).replace("\n", "<br>") + "</qt>" if text else ""
 
 
@@ -64,7 +64,7 @@ def button(text: str, clicked: Callable[[], object], role: str = "") -> QPushBut
 
 
 def ask(dialog: QDialog) -> None:
-    """Open it over its window without waiting, and let it go once it is answered."""
+    """Open it over its window without waiting, and delete it once it is answered."""
     dialog.finished.connect(dialog.deleteLater)
     dialog.open()
 
@@ -108,6 +108,14 @@ def scrolling(content: QWidget) -> QScrollArea:
     return area
 
 
+def page(content: QLayout) -> QVBoxLayout:
+    """The layout of a page of the drawer: `content` within margins, scrolling if it is too tall."""
+    inner = QWidget()
+    inner.setLayout(content)
+    inner.setContentsMargins(14, 2, 14, 6)
+    return column(scrolling(inner))
+
+
 def restyle(widget: QWidget, **properties: object) -> None:
     """Change properties that the style sheet looks at."""
     if any(widget.property(name) != value for name, value in properties.items()):
@@ -129,7 +137,7 @@ def clear(layout: QLayout) -> None:
 
 
 class ElidedLabel(QLabel):
-    """One line that gives way in the middle when there is no room. Its tooltip has the whole text."""
+    """One line, shortened in the middle when there is no room. Its tooltip has the whole text."""
 
     def __init__(self, text: str = "", role: str = "") -> None:
         super().__init__()
@@ -165,7 +173,7 @@ class Choice(QComboBox):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setMaxVisibleItems(16)
         self._options: list[tuple[str, object]] = []
-        self.currentTextChanged.connect(self._offer_whole_text)
+        self.currentTextChanged.connect(self._update_tooltip)
         self.offer(options, current)
         self.activated.connect(self._on_activated)
 
@@ -197,7 +205,7 @@ class Choice(QComboBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling a panel must not change the analysis
 
-    def _offer_whole_text(self, text: str) -> None:
+    def _update_tooltip(self, text: str) -> None:
         self.setToolTip(tooltip(text) if len(text) > _SHORT_CHOICE else "")
 
     def _on_activated(self) -> None:
@@ -205,7 +213,7 @@ class Choice(QComboBox):
 
 
 class Fold(QWidget):
-    """A heading that opens onto more. The content is made when it is first opened."""
+    """A collapsible section under a heading. The content is made when it is first opened."""
 
     def __init__(self, title: str, make_content: Callable[[], QWidget]) -> None:
         super().__init__()

@@ -1,15 +1,16 @@
-"""A small table on screen. It copies into a spreadsheet, or as Markdown or LaTeX."""
+"""A result table on screen. It copies into a spreadsheet, or as Markdown or LaTeX."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
+from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, Signal, SignalInstance
-from PySide6.QtGui import QColor, QFontMetrics, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QMenu, QSizePolicy, QTableView, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QPoint, QSize, Qt, Signal, SignalInstance
+from PySide6.QtGui import QFontMetrics, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QMenu, QSizePolicy, QTableView, QWidget
 
 from app import widgets
-from app.shell.theme import theme
 from app.state.jobs import Jobs
+from app.widgets.sheet_model import SheetModel
 from roccore.errors import InputError
 from roccore.export.tables import text
 from roccore.i18n import N_, _
@@ -20,7 +21,11 @@ COPY_FORMS: dict[str, Callable[[Sheet], str]] = {
     N_("Copy as Markdown"): text.as_markdown,
     N_("Copy as LaTeX"): text.as_latex,
 }
-_PADDING = 14
+_MEASURED_ROWS = 60
+_WIDEST_TEXT = 380
+_WIDEST_GAP = 40
+_SHORT_TABLE = 30  # rows
+_NARROWEST_BLOCK = 300
 _NARROWEST_TEXT = 70
 
 
@@ -38,7 +43,8 @@ class _CopyKey(QObject):
         return True
 
 
-def list_whole_rows(table: QTableView, copy: Callable[[], object] | SignalInstance) -> None:
+def set_up_row_table(table: QTableView, copy: Callable[[], object] | SignalInstance) -> None:
+    """Make it select whole rows, leave Tab to the window, and call `copy` for the copy key."""
     key = _CopyKey(table)
     key.pressed.connect(copy)
     table.installEventFilter(key)
@@ -50,76 +56,92 @@ def list_whole_rows(table: QTableView, copy: Callable[[], object] | SignalInstan
     table.verticalHeader().hide()
 
 
-class SheetView(QTableWidget):
-    """As tall as its rows, up to `most_rows`. `only` names the fields to show, in order; a copy has them all.
+class SheetView(QTableView):
+    """As tall as its rows, up to a limit. `only` names the fields to show; a copy has them all.
 
-    `caption`, a template over the fields' keys, puts names that need the whole width on a line above their rows.
+    A `compact` one is for narrow places: it has little padding, fills the width it is given, and does not sort.
     """
 
-    def __init__(
-        self, only: Sequence[str] = (), *, strong: Collection[str] = (), caption: str = "", most_rows: int = 14
-    ) -> None:
+    row_chosen = Signal(int)  # the sheet's row, after a click or Enter
+
+    def __init__(self, only: Collection[str] = (), *, strong: Collection[str] = (), compact: bool = False) -> None:
         super().__init__()
-        self.sheet: Sheet | None = None
-        self._only, self._strong, self._most_rows = only, strong, most_rows
-        self._caption = caption
-        self._captions: dict[int, str] = {}  # by the table's row
+        self._most_rows = 14
+        self.table = SheetModel(self, only, strong)
+        self._strong, self.compact = strong, compact
         self._fields: list[Field] = []
         self._widths: list[int] = []
         self._lengths: list[int] = []
+        self.setModel(self.table)
         self.setProperty("role", "sheet")
         self.setStatusTip(_("Right-click a table to copy it for a spreadsheet, as Markdown or as LaTeX."))
         self.setShowGrid(False)
-        list_whole_rows(self, self._copy)
+        set_up_row_table(self, self._copy)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.verticalHeader().setMinimumSectionSize(1)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 11)
-        self.horizontalHeader().setSectionsClickable(False)
-        self.horizontalHeader().setMinimumSectionSize(1)
-        self.customContextMenuRequested.connect(self._offer_copies)
-        theme.changed.connect(self._restyle)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + (7 if compact else 9))
+        header = self.horizontalHeader()
+        header.setMinimumSectionSize(1)
+        header.setHighlightSections(False)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorClearable(True)
+        self.setSortingEnabled(not compact)
+        header.setSectionsClickable(not compact)
+        header.sortIndicatorChanged.connect(self.clearSelection)
+        for moved in (header.sortIndicatorChanged, self.verticalScrollBar().valueChanged):
+            moved.connect(self._fit_columns)
+        self.clicked.connect(self._choose_row)
+        self.customContextMenuRequested.connect(self._show_copy_menu)
+
+    @property
+    def sheet(self) -> Sheet | None:
+        """None while new numbers are awaited."""
+        return None if self.table.stale or not self.table.fields else self.table.sheet
+
+    @property
+    def sorted_sheet(self) -> Sheet | None:
+        sheet = self.sheet
+        return sheet and replace(sheet, rows=[sheet.rows[row] for row in self.table.order])
+
+    @property
+    def current_row(self) -> int | None:
+        """The sheet's row that is selected, however the view is sorted."""
+        row = self.currentIndex().row()
+        return self.table.order[row] if row >= 0 and self.selectionModel().hasSelection() else None
 
     def show_sheet(self, sheet: Sheet) -> None:
         """Cheap when only the values changed, as in a drag."""
-        self.sheet = sheet
-        fields, rows = sheet.shown(self._only)
-        if self._only:
-            order = sorted(range(len(fields)), key=lambda place: self._only.index(fields[place].key))
-            fields, rows = [fields[place] for place in order], [[row[place] for place in order] for row in rows]
-        captions = self._captions_of(sheet)
-        if (fields, len(rows) + len(captions), captions) != (self._fields, self.rowCount(), self._captions):
-            self._lay_out(fields, len(rows) + len(captions), captions)
+        rows = self.table.rowCount()
+        self.table.show_sheet(sheet)
+        if (self.table.fields, len(sheet.rows)) != (self._fields, rows):
+            self._fields = self.table.fields
+            self._widths, self._lengths = [1] * len(self._fields), [-1] * len(self._fields)
             self.setAccessibleName(sheet.title)
-        longer = False
-        for row, cells, hint in zip(self._value_rows, rows, sheet.hints or [""] * len(rows), strict=True):
-            for column, cell in enumerate(cells):
-                item = self._item(row, column)
-                item.setText(cell)
-                item.setToolTip(widgets.tooltip(hint or (cell if fields[column].kind == "text" else "")))
-                if len(cell) > self._lengths[column]:
-                    self._lengths[column], longer = len(cell), True
-        if longer:  # columns only ever widen, so that digits do not jitter under a drag
-            self._measure()
+        self._fit_columns()
 
     def blank(self) -> None:
         """Keep the shape while new numbers are worked out, but none of the old ones."""
-        self.sheet = None
-        for column, field in enumerate(self._fields):
-            for row in self._value_rows if field.kind != "text" else ():
-                self._item(row, column).setText("…")
+        self.table.mark_stale()
+
+    def fit_height(self, height: int) -> None:
+        """The height for a long table, which scrolls under its header. A short one always shows all its rows."""
+        self._most_rows = max(3, height // self.verticalHeader().defaultSectionSize())
+        self.updateGeometry()
 
     def text_at(self, row: int, column: int) -> str:
-        return self._item(row, column).text()
+        return self.table.text(row, column)
 
     def sizeHint(self) -> QSize:
-        rows = min(self.rowCount(), self._most_rows) * self.verticalHeader().defaultSectionSize()
-        header = 0 if self.horizontalHeader().isHidden() else self.horizontalHeader().sizeHint().height()
-        scrolls = sum(map(self.columnWidth, range(self.columnCount()))) > self.viewport().width()
-        bar = self.horizontalScrollBar().sizeHint().height() if scrolls else 0
-        return QSize(sum(self._widths), rows + header + bar + 2 * self.frameWidth())
+        rows, frame = self.table.rowCount(), 2 * self.frameWidth()
+        shown = rows if rows <= _SHORT_TABLE else min(rows, self._most_rows)
+        height = shown * self.verticalHeader().defaultSectionSize()
+        height += self.horizontalHeader().sizeHint().height()
+        if self.horizontalHeader().length() > self.viewport().width():
+            height += self.horizontalScrollBar().sizeHint().height()
+        bar = self.verticalScrollBar().sizeHint().width() if rows > shown else 0
+        return QSize(sum(self._widths) + bar + frame, height + frame)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(_NARROWEST_TEXT, self.sizeHint().height())
@@ -128,83 +150,48 @@ class SheetView(QTableWidget):
         super().resizeEvent(event)
         self._share_width()
 
-    def _item(self, row: int, column: int) -> QTableWidgetItem:
-        item = self.item(row, column)
-        assert item is not None
-        return item
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
+            self._choose_row(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
 
-    @property
-    def _value_rows(self) -> list[int]:
-        return [row for row in range(self.rowCount()) if row not in self._captions]
+    def _choose_row(self, index: QModelIndex) -> None:
+        if self.sheet:
+            self.row_chosen.emit(self.table.order[index.row()])
 
-    def _captions_of(self, sheet: Sheet) -> dict[int, str]:
-        captions: dict[int, str] = {}
-        keys, last = [field.key for field in sheet.fields], ""
-        for place, row in enumerate(sheet.rows if self._caption else ()):
-            if (caption := self._caption.format(**dict(zip(keys, row, strict=True)))) != last:
-                captions[place + len(captions)] = last = caption
-        return captions
-
-    def _lay_out(self, fields: list[Field], rows: int, captions: dict[int, str]) -> None:
-        self._fields, self._lengths, self._captions = fields, [-1] * len(fields), captions
-        self._widths = [1] * len(fields)  # changing the columns resizes the view, which shares these out
-        self.clearSpans()
-        self.setColumnCount(len(fields))
-        self.setRowCount(rows)
-        for column, field in enumerate(fields):
-            leading = all(each.kind == "text" for each in fields[: column + 1])
-            side = Qt.AlignmentFlag.AlignLeft if leading else Qt.AlignmentFlag.AlignRight
-            items = [QTableWidgetItem(field.heading), *(QTableWidgetItem() for _row in range(rows))]
-            for item in items:
-                item.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)
-            self.setHorizontalHeaderItem(column, items[0])
-            for row, item in enumerate(items[1:]):
-                self.setItem(row, column, item)
-        for row, caption in captions.items():
-            item = QTableWidgetItem(caption)
-            item.setToolTip(widgets.tooltip(caption))
-            item.setTextAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
-            item.setFlags(Qt.ItemFlag.ItemIsEnabled)
-            self.setItem(row, 0, item)
-            self.setSpan(row, 0, 1, len(fields))
-        self._restyle()
-        self._measure()
-
-    def _restyle(self) -> None:
-        bold = self.font()
-        bold.setBold(True)
+    def _fit_columns(self) -> None:
+        """Widen the columns for the rows in sight. They never narrow, so that digits do not jitter under a drag."""
+        top, before = max(0, self.verticalScrollBar().value()), list(self._widths)
+        rows = range(top, min(self.table.rowCount(), top + _MEASURED_ROWS))
         for column, field in enumerate(self._fields):
-            for row in self._value_rows:
-                if field.key in self._strong:
-                    self._item(row, column).setFont(bold)
-                elif field.key.endswith("low"):
-                    self._item(row, column).setForeground(QColor(theme.palette.muted))
-
-    def _measure(self) -> None:
-        header = self.horizontalHeader()
-        self._widths = []
-        for column, field in enumerate(self._fields):
-            font = self.font()
-            font.setBold(field.key in self._strong)
-            texts = {self.text_at(row, column) for row in self._value_rows}
-            widest = max(map(QFontMetrics(font).horizontalAdvance, texts), default=0)
-            self._widths.append(max(widest + _PADDING, header.sectionSizeHint(column)))
-        self._share_width()
+            texts = {self.text_at(row, column) for row in rows}
+            longest = max(map(len, texts), default=0)
+            if longest > self._lengths[column] or (longest == self._lengths[column] and not self.compact):
+                self._lengths[column] = longest
+                font = self.font()
+                font.setBold(field.key in self._strong)
+                widest = min(_WIDEST_TEXT, max(map(QFontMetrics(font).horizontalAdvance, texts), default=0))
+                heading = self.horizontalHeader().fontMetrics().horizontalAdvance(field.heading)
+                self._widths[column] = max(before[column], max(widest, heading) + (14 if self.compact else 22))
+        if self._widths != before:
+            self._share_width()
 
     def _share_width(self) -> None:
-        """Numbers are never cut. Text columns take what is left over, or give up what is lacking."""
+        """Numbers are never cut. Text columns give up what is lacking."""
         flexible = [column for column, field in enumerate(self._fields) if field.kind == "text"]
         spare = self.viewport().width() - sum(self._widths)
-        if not flexible and spare > 0:
-            flexible = list(range(len(self._widths)))[:1]
+        narrowest = _NARROWEST_TEXT * (1 if self.compact else 2)
         wanted = sum(self._widths[column] for column in flexible)
         for column, width in enumerate(self._widths):
-            if column in flexible:
-                width = max(min(width, _NARROWEST_TEXT), width + spare * width // wanted)
+            if spare > 0 and not self.compact:
+                width += min(_WIDEST_GAP, spare // len(self._widths))
+            elif column in flexible:
+                width = max(min(width, narrowest), width + spare * width // wanted)
             self.setColumnWidth(column, width)
         self.updateGeometry()
 
-    def _offer_copies(self, position: QPoint) -> None:
+    def _show_copy_menu(self, position: QPoint) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for name, write in COPY_FORMS.items():
@@ -212,33 +199,41 @@ class SheetView(QTableWidget):
         menu.popup(self.viewport().mapToGlobal(position))
 
     def _copy(self, write: Callable[[Sheet], str] = text.as_tsv) -> None:
-        if self.sheet:
-            QGuiApplication.clipboard().setText(write(self.sheet))
+        if sheet := self.sorted_sheet:
+            QGuiApplication.clipboard().setText(write(sheet))
 
 
 class SheetBlock(QWidget):
-    """A sheet with its title and the note that names its method. It can wait for a slow one."""
+    """A table with its title and its note. `request` computes the table in the background.
 
-    def __init__(self, jobs: Jobs, view: SheetView, *, titled: bool = True, beside: QWidget | None = None) -> None:
+    A compact view has no title, and neither has a sheet whose title is `untitled`.
+    """
+
+    def __init__(self, jobs: Jobs, view: SheetView, *, untitled: str = "", beside: QWidget | None = None) -> None:
         super().__init__()
         self.view = view
         self._jobs, self._job = jobs, f"sheet {id(self)}"
-        self._title = widgets.label(role="strong", wrap=True)
-        self._titled = titled
+        self._untitled = untitled
+        self.title = widgets.ElidedLabel(role="strong")
         self.note = widgets.label(role="small", wrap=True)
         foot = widgets.row(self.note, spacing=4)
         foot.setStretch(0, 1)
         if beside:
             foot.addWidget(beside, alignment=Qt.AlignmentFlag.AlignTop)
-        self.setLayout(widgets.column(self._title, view, foot, spacing=4))
+        self.setLayout(widgets.column(self.title, view, foot, spacing=2))
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.show_sheet(None)
+
+    def sizeHint(self) -> QSize:
+        """As wide as the table, however long the note is."""
+        return QSize(max(_NARROWEST_BLOCK, self.view.sizeHint().width()), super().sizeHint().height())
 
     def show_sheet(self, sheet: Sheet | None, message: str = "") -> None:
         if sheet:
-            self._title.setText(sheet.title)
+            self.title.setText(sheet.title)
             self.view.show_sheet(sheet)
         self.note.setText(sheet.note if sheet else message)
-        self._title.setVisible(self._titled and sheet is not None)
+        self.title.setVisible(bool(sheet and not self.view.compact and sheet.title != self._untitled))
         self.view.setVisible(sheet is not None)
         self.note.setVisible(bool(self.note.text()))
 
@@ -248,14 +243,15 @@ class SheetBlock(QWidget):
             self.show_sheet(meanwhile)
         elif self.view.isHidden():
             self.show_sheet(None, _("Working…"))
-        self._jobs.submit(self._job, work, self.show_sheet, self._refuse)
+        self._jobs.submit(self._job, work, self.show_sheet, self._show_error)
 
     def cancel(self) -> None:
         self._jobs.cancel(self._job)
 
     def suspend(self) -> None:
+        """Stop the work and hide the numbers, which are out of date."""
         self.cancel()
         self.view.blank()
 
-    def _refuse(self, error: InputError) -> None:
+    def _show_error(self, error: InputError) -> None:
         self.show_sheet(None, str(error))

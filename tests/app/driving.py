@@ -5,6 +5,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit
 
+from app.panels.drawer.tabs import DRAWER_TABS
+
 LEFT = Qt.MouseButton.LeftButton
 CONTROL = Qt.KeyboardModifier.ControlModifier
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -67,12 +69,31 @@ def answer_file_dialog(window, path):
     window.activateWindow()
 
 
-def unfold(window, name):
-    fold = window.workspace.readout.folds[name]
-    if not fold.heading.isChecked():
-        click(fold.heading)
+def open_tab(window, key):
+    """Click a tab of the drawer, and return its page."""
+    drawer = window.workspace.drawer
+    if drawer.current != key and key == "costs":
+        click(window.workspace.readout.costs)
+    elif drawer.current != key:
+        index = list(DRAWER_TABS).index(key)
+        assert drawer.tabs.isTabVisible(index), key
+        click(drawer.tabs, drawer.tabs.tabRect(index).center())
     QApplication.processEvents()
-    return fold.content
+    assert drawer.current == key
+    return drawer.pages[key]
+
+
+def tabs_that_apply(window):
+    return [key for key, tab in DRAWER_TABS.items() if not tab.why_not(window.session.analysis)]
+
+
+def click_row(view, row):
+    click(view.viewport(), view.visualRect(view.model().index(row, 0)).center())
+
+
+def columns_on_screen(view, *keys):
+    places = [[field.key for field in view.table.fields].index(key) for key in keys]
+    return [[row[place] for place in places] for row in table_on_screen(view)]
 
 
 def matrix_on_screen(window):
@@ -81,4 +102,7 @@ def matrix_on_screen(window):
 
 
 def table_on_screen(view):
-    return [[view.text_at(row, column) for column in range(view.columnCount())] for row in range(view.rowCount())]
+    model = view.model()
+    return [
+        [model.index(row, column).data() for column in range(model.columnCount())] for row in range(model.rowCount())
+    ]

@@ -121,12 +121,6 @@ def _compare(work, small, large):
     return work, seconds(base), seconds(median), ratio, verdict(seconds(slow), slow < 0.016)
 
 
-def _show_groups_and_rows(window):
-    window.workspace.readout.folds["groups"].heading.setChecked(True)
-    window.workspace.show_rows("fp")
-    _wait(window, 200)
-
-
 def drag(inputs):
     yield "view", "step at 1,000 rows", "step, large", "ratio, target ≤ 1.25×", "99th percentile, aim < 16 ms"
     windows = [_opened(inputs.file("distinct scores", rows)) for rows in (1000, inputs.large)]
@@ -139,9 +133,11 @@ def drag(inputs):
     for window in windows:
         _close(window)
     windows = [_opened(inputs.file("4 groups", rows), group="site") for rows in (1000, 10 * inputs.large)]
-    for window in windows:
-        _show_groups_and_rows(window)
-    yield _compare(f"roc with band, groups and row list, {count(10 * inputs.large)} rows", *windows)
+    for tab in ("groups", "rows"):
+        for window in windows:
+            window.workspace.drawer.open(tab)
+            _wait(window, 200)
+        yield _compare(f"roc with band, groups and the {tab} tab, {count(10 * inputs.large)} rows", *windows)
     for window in windows:
         _close(window)
 
@@ -149,7 +145,7 @@ def drag(inputs):
 def stalls(inputs):
     yield f"work, {count(inputs.large)} rows", "until all is done", "longest stall, target ≤ 100 ms"
     window = _window()
-    session, readout, process = window.session, window.workspace.readout, psutil.Process()
+    session, drawer, process = window.session, window.workspace.drawer, psutil.Process()
     settings = Settings((Source(File(str(inputs.file("everything", inputs.large)))),))
     gc.freeze()
     empty = process.memory_info().rss
@@ -178,8 +174,8 @@ def stalls(inputs):
         "and the first again": edit(edits.activated, key=ScoreKey(0, "score")),
         **{f"view: {name}": edit(edits.with_display, view=name) for name, view in VIEWS.items() if view.scene},
         "back to the ROC view": edit(edits.with_display, view="roc"),
-        "compare the two scores": partial(readout.folds["compare"].heading.setChecked, True),
-        "validate the threshold": partial(readout.folds["holding"].heading.setChecked, True),
+        "compare the two scores": partial(drawer.open, "comparisons"),
+        "validate the threshold": partial(drawer.open, "validation"),
         "group": edit(edits.with_source, index=0, group="site"),
         "list the true negatives": partial(window.workspace.show_rows, "tn"),
         "scroll through them": scroll,
@@ -197,9 +193,7 @@ def stalls(inputs):
         yield name, seconds(taken), verdict(seconds(stall), stall <= 0.1)
 
     peak = process.memory_info().rss
-    for fold in readout.folds.values():  # or their work would be timed as part of the cancelling
-        fold.heading.setChecked(False)
-    window.workspace.rows.hide()
+    drawer.collapse()  # or its work would be timed as part of the cancelling
     slow = {"cancel a load": partial(session.open, settings), "cancel an export": write("table.csv")}
     for name, start in slow.items():
         start()

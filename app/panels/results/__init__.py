@@ -1,1 +1,1 @@
-"""The panels that show an analysis's result tables."""
+"""The controls that some of the drawer's tabs have beside their tables, and the tab of the working."""

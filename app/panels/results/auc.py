@@ -1,4 +1,4 @@
-"""The curve's summaries, the partial AUC, and the methods behind every interval."""
+"""The controls of the Summary tab: the partial AUC's range, and the methods behind every interval."""
 
 from dataclasses import replace
 from functools import partial
@@ -8,23 +8,20 @@ from PySide6.QtWidgets import QWidget
 
 from app import widgets
 from app.panels.base import BasePanel
-from app.state.session import Session
+from app.panels.drawer.section_page import SectionPage
 from app.widgets.number_box import NumberBox
-from app.widgets.sheet_view import SheetBlock, SheetView
 from roccore.analysis import Analysis, edits
 from roccore.analysis.checks import FEWEST_RESAMPLES, MOST_SEED
 from roccore.i18n import _
-from roccore.present.sections import curve_tables
 from roccore.settings import PartialRange
 from roccore.stats.inference.resampling import MOST_RESAMPLES
 
 _USUAL_RANGE = PartialRange("specificity", 0.8, 1.0)
 
 
-class AreaPanel(BasePanel):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.table = SheetBlock(session.jobs, SheetView(("measure", "value", "low"), strong=("value",)), titled=False)
+class AucControls(BasePanel):
+    def __init__(self, page: SectionPage) -> None:
+        super().__init__(page.session)
         self.focus = widgets.Choice(
             _("Partial AUC"),
             [(_("none"), None), (_("over specificity"), "specificity"), (_("over sensitivity"), "sensitivity")],
@@ -51,10 +48,9 @@ class AreaPanel(BasePanel):
         self.proportions.chosen.connect(lambda method: self._set(proportions=method))
         self.resamples.entered.connect(lambda count: self._set(resamples=int(count)))
         self.seed.entered.connect(lambda seed: self._set(seed=int(seed)))
-        methods = (self.level, self.auc_interval, self.proportions, self.resamples, self.seed)
-        self.setLayout(
-            widgets.column(self.table, widgets.named(self.focus), self._range, *map(widgets.named, methods), spacing=6)
-        )
+        intervals = map(widgets.named, (self.level, self.auc_interval, self.proportions, self.resamples, self.seed))
+        partial_auc = widgets.column(widgets.named(self.focus), self._range, None, spacing=4)
+        self.setLayout(widgets.row(partial_auc, widgets.column(*intervals, spacing=4), spacing=32))
 
     def show_analysis(self, analysis: Analysis) -> None:
         methods, partial_range = analysis.settings.methods, analysis.settings.partial
@@ -67,10 +63,6 @@ class AreaPanel(BasePanel):
         self.proportions.select(methods.proportions)
         self.resamples.show_number(methods.resamples)
         self.seed.show_number(methods.seed)
-        self.table.request(partial(curve_tables.area, analysis))
-
-    def forget(self) -> None:
-        self.table.suspend()
 
     def _set(self, **changes: Any) -> None:
         self.session.edit(partial(edits.with_methods, **changes))

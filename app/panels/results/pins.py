@@ -1,16 +1,15 @@
-"""Operating points that the user named and kept."""
+"""The controls of the Pins tab: add, rename and remove pinned thresholds."""
 
 from functools import partial
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit
 
 from app import widgets
 from app.panels.base import BasePanel
+from app.panels.drawer.section_page import SectionPage
 from app.state.session import Session
-from app.widgets.sheet_view import SheetView
 from roccore.analysis import Analysis, edits
 from roccore.i18n import _
-from roccore.present.sections import point_tables
 
 
 def pin_threshold(session: Session) -> None:
@@ -18,41 +17,34 @@ def pin_threshold(session: Session) -> None:
         session.edit(partial(edits.pinned, operating=session.analysis.operating))
 
 
-class PinsPanel(BasePanel):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.table = SheetView(("pin", "threshold", "sensitivity", "specificity", "ppv"))
-        self.table.itemSelectionChanged.connect(self._show_selected)
-        self.table.activated.connect(self._go)
+class PinControls(BasePanel):
+    def __init__(self, page: SectionPage) -> None:
+        super().__init__(page.session)
+        self.table = page.blocks["pins"].view
+        self.table.selectionModel().selectionChanged.connect(self._show_selected)
+        self.table.table.modelReset.connect(self._select_last)
         self.name = QLineEdit()
         self.name.setAccessibleName(_("Name of the pin"))
         self.name.editingFinished.connect(self._rename)
-        self.go = widgets.button(_("Go to"), self._go)
         self.remove = widgets.button(_("Remove"), self._remove)
-        self._editor = QWidget()
-        self._editor.setLayout(widgets.row(self.name, self.go, self.remove, spacing=6))
-        self.add = widgets.button(_("Pin this threshold"), partial(pin_threshold, session))
-        self.setLayout(widgets.column(self.table, self._editor, widgets.row(self.add, None), spacing=6))
+        self.add = widgets.button(_("Pin this threshold"), partial(pin_threshold, self.session))
+        self.setProperty("first", True)
+        self.setLayout(widgets.row(widgets.named(self.name), self.remove, self.add))
 
     def show_analysis(self, analysis: Analysis) -> None:
-        sheet = point_tables.pins(analysis)
-        self.table.setVisible(sheet is not None)
-        self._editor.setVisible(sheet is not None)
-        if sheet:
-            added = len(sheet.rows) > self.table.rowCount()
-            self.table.show_sheet(sheet)
-            if added or self.table.currentRow() < 0:
-                self.table.selectRow(len(sheet.rows) - 1)
-            self._show_selected()
-        else:
-            self.table.setRowCount(0)
+        self._show_selected()
 
     @property
     def _selected(self) -> int | None:
-        row = self.table.currentRow()
-        return row if 0 <= row < len(self.session.settings.pins) else None
+        row = self.table.current_row
+        return row if row is not None and row < len(self.session.settings.pins) else None
+
+    def _select_last(self) -> None:
+        self.table.selectRow(self.table.table.rowCount() - 1)
 
     def _show_selected(self) -> None:
+        for control in (self.name, self.remove):
+            control.setEnabled(self._selected is not None)
         if self._selected is not None:
             self.name.setText(self.session.settings.pins[self._selected].name)
 
@@ -63,7 +55,3 @@ class PinsPanel(BasePanel):
     def _remove(self) -> None:
         if self._selected is not None:
             self.session.edit(partial(edits.without_pin, index=self._selected))
-
-    def _go(self) -> None:
-        if self._selected is not None:
-            self.session.edit(partial(edits.at_pin, pin=self.session.settings.pins[self._selected]))

@@ -1,7 +1,7 @@
 """For someone learning what an ROC curve is: the scores in order, the formulas filled in, and a sweep."""
 
 from PySide6.QtCore import QRectF, QSize, Qt, QTimer
-from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from app import widgets
@@ -21,7 +21,7 @@ _SWEEP_MS = 9000
 _MOST_STEPS = 200
 
 
-class Ladder(QWidget):
+class ScoreList(QWidget):
     """Scores from highest to lowest, each marked with its cell, and a line at the threshold."""
 
     def __init__(self) -> None:
@@ -53,12 +53,12 @@ class Ladder(QWidget):
             middle = line_top + _LINE // 2
             painter.setPen(QPen(QColor(theme.palette.ink), 2))
             painter.drawLine(0, middle, self.width() - metrics.horizontalAdvance(text) - 8, middle)
-            self._write(painter, QRectF(0, line_top, self.width(), _LINE), text, Qt.AlignmentFlag.AlignRight)
+            self._draw_text(painter, QRectF(0, line_top, self.width(), _LINE), text, Qt.AlignmentFlag.AlignRight)
 
     def _draw(self, painter: QPainter, rung: Rung, top: int) -> None:
         palette, width = theme.palette, self.width()
         painter.setPen(QColor(palette.ink if rung.score else palette.muted))
-        self._write(painter, QRectF(0, top, width * 0.46, _ROW), rung.score or "⋮", Qt.AlignmentFlag.AlignRight)
+        self._draw_text(painter, QRectF(0, top, width * 0.46, _ROW), rung.score or "⋮", Qt.AlignmentFlag.AlignRight)
         left = width * 0.46 + 12
         room = (width - left) / 2
         for index, (cell, text) in enumerate(rung.marks):
@@ -68,10 +68,10 @@ class Ladder(QWidget):
             painter.setBrush(QColor(palette.cells[cell]))
             painter.drawRoundedRect(chip, 4, 4)
             painter.setPen(QColor(palette.on_cells[cell]))
-            self._write(painter, chip, text, Qt.AlignmentFlag.AlignHCenter)
+            self._draw_text(painter, chip, text, Qt.AlignmentFlag.AlignHCenter)
 
     @staticmethod
-    def _write(painter: QPainter, box: QRectF, text: str, side: Qt.AlignmentFlag) -> None:
+    def _draw_text(painter: QPainter, box: QRectF, text: str, side: Qt.AlignmentFlag) -> None:
         fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
         painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter, fitted)
 
@@ -80,7 +80,7 @@ class WorkingPanel(BasePanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.play = widgets.button("", self._toggle)
-        self.ladder = Ladder()
+        self.scores = ScoreList()
         self.formulas = [widgets.label(wrap=True) for _measure in working.WORKED]
         for formula in self.formulas:
             formula.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -91,28 +91,24 @@ class WorkingPanel(BasePanel):
         self._timer.timeout.connect(self._advance)
         self._share = 0.0
         self._stepping = False
-        self.setLayout(
-            widgets.column(widgets.row(self.play, None), self.ladder, *self.formulas, self.own_prevalence, spacing=6)
-        )
+        self.scores.setFixedWidth(300)
+        formulas = widgets.column(widgets.row(self.play, None), *self.formulas, self.own_prevalence, None, spacing=6)
+        layout = widgets.row(widgets.column(self.scores, None), formulas, spacing=32)
+        layout.setStretch(1, 1)
+        self.setLayout(widgets.page(layout))
         session.settled.connect(self._stop)
-        self._name_button()
+        self._update_button()
 
     def show_analysis(self, analysis: Analysis) -> None:
         self.own_prevalence.setVisible(analysis.settings.costs.prevalence is not None)
 
     def show_point(self, analysis: Analysis) -> None:
         if not self._stepping:
-            self._stop()  # the user took the marker
-        self.ladder.show_point(analysis)
+            self._stop()  # the user moved the marker
+        self.scores.show_point(analysis)
         for label, key in zip(self.formulas, working.WORKED, strict=True):
-            letters, figures = working.formula(key, analysis.point)
-            fits = self.fontMetrics().horizontalAdvance(f"{letters} {figures}") <= self.width()
-            label.setText(f"{letters} {figures}" if fits else f"{letters}\n        {figures}")
+            label.setText(" ".join(working.formula(key, analysis.point)))
             label.setToolTip(widgets.tooltip(_(MEASURES[key].explanation)))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        if event.size().width() != event.oldSize().width() and not self._timer.isActive():
-            self._on_moved()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._stop()
@@ -128,7 +124,7 @@ class WorkingPanel(BasePanel):
         self.session.tracing.emit(True)
         self._move(curve.strictest.threshold)
         self._timer.start(min(_SLOWEST_STEP_MS, _SWEEP_MS // steps))
-        self._name_button()
+        self._update_button()
 
     def _advance(self) -> None:
         analysis = self.session.analysis
@@ -146,9 +142,9 @@ class WorkingPanel(BasePanel):
     def _stop(self) -> None:
         if self._timer.isActive():
             self._timer.stop()
-            self._name_button()
+            self._update_button()
             self.session.tracing.emit(False)
             self.session.end_drag()
 
-    def _name_button(self) -> None:
+    def _update_button(self) -> None:
         self.play.setText("■  " + _("Stop") if self._timer.isActive() else "▶  " + _("Trace the curve"))

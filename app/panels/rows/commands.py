@@ -38,11 +38,11 @@ class RowCommands(QObject):
         self.leave_out.setToolTip(widgets.tooltip(hint))
         self.copy = widgets.button(_("Copy"), partial(self._copy, text.as_tsv), "link")
         self.copy.setToolTip(widgets.tooltip(_("Copy the selected rows, or the whole list")))
-        self.export = widgets.button(_("Export…"), self._ask_where, "link")
+        self.export = widgets.button(_("Export…"), self._ask_for_path, "link")
         self.buttons = (self.leave_out, self.copy, self.export)
         table.copy_wanted.connect(self.copy.click)
         table.leave_out_wanted.connect(self.leave_out.click)
-        table.customContextMenuRequested.connect(self._offer)
+        table.customContextMenuRequested.connect(self._show_menu)
         table.selectionModel().selectionChanged.connect(self._enable)
 
     def set_waiting(self, waiting: bool) -> None:
@@ -91,13 +91,13 @@ class RowCommands(QObject):
 
         self._session.jobs.submit("copy rows", lambda: write(row_sheet(decisions, rows)), deliver, foreground=True)
 
-    def _ask_where(self) -> None:
+    def _ask_for_path(self) -> None:
         if analysis := self._session.analysis:
             dialog = save_dialog(self._table, _("Export the listed rows"), suggested_path(analysis, "rows", ".csv"))
             dialog.fileSelected.connect(self.save)
             widgets.ask(dialog)
 
-    def _offer(self, position: QPoint) -> None:
+    def _show_menu(self, position: QPoint) -> None:
         menu = QMenu(self._table)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for name, write in COPY_FORMS.items():

@@ -93,7 +93,7 @@ class RowModel(QAbstractTableModel):
         return _("Cell") if len(self.decisions) == 1 else _("By {score}").format(score=score)
 
     def text(self, row: int, column: int) -> str:
-        """Of a row of the table."""
+        """`row` is a row of the data set, not of the list."""
         assert self.dataset
         if column == 0:
             rows = np.array([row])

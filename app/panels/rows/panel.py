@@ -29,13 +29,12 @@ class RowsPanel(BasePanel):
     """`subject` is a cell's key, or the key of the score whose decisions are set against the active one's."""
 
     told = Signal(str)
-    close_wanted = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.subject: str | ScoreKey = "fp"
         self._ranking: Ranking | None = None
-        self._listed: object = None  # equal for two lists that differ at their end only
+        self._listed: object = None  # identifies the list; while it stays equal, rows only come and go at the end
         self._wanted: set[str] = set()
         self.model = RowModel(self)
         self.table = RowTable(self.model)
@@ -45,21 +44,17 @@ class RowsPanel(BasePanel):
         self.choice.setMaximumWidth(230)
         self.choice.chosen.connect(self.list_rows)
         self.count = widgets.ElidedLabel(role="muted")
-        close = widgets.button("✕", self.close_wanted.emit, "link")
-        close.setAccessibleName(_("Close the list"))
-        bar = widgets.row(self.choice, self.count, *self.commands.buttons, close, spacing=6)
+        bar = widgets.row(self.choice, self.count, *self.commands.buttons, spacing=6)
         bar.setStretch(0, 2)
         bar.setStretch(1, 2)
-        bar.setContentsMargins(12, 5, 8, 5)
+        bar.setContentsMargins(14, 0, 12, 4)
         self.setLayout(widgets.column(bar, self.table, spacing=0))
-        self.setAutoFillBackground(True)
-        self.setMinimumHeight(130)
 
         self._fetching = QTimer(self, singleShot=True)
         self._fetching.timeout.connect(self._fetch_columns)
-        self.model.column_wanted.connect(self._want)
+        self.model.column_wanted.connect(self._request_column)
         self.table.horizontalHeader().sortIndicatorChanged.connect(self._on_moved)
-        session.settled.connect(self._catch_up)
+        session.settled.connect(self._list_after_drag)
 
     def list_rows(self, subject: str | ScoreKey) -> None:
         self.subject = subject
@@ -78,7 +73,7 @@ class RowsPanel(BasePanel):
             self.subject,
         )
         active, decisions = analysis.active, self._decisions(analysis)
-        if _shape(decisions) != _shape(self.model.decisions):
+        if _column_key(decisions) != _column_key(self.model.decisions):
             self._listed = None
             self._wanted.clear()
             self.model.show_table(active.dataset, decisions)
@@ -92,7 +87,7 @@ class RowsPanel(BasePanel):
         decisions = self._decisions(analysis)
         self.session.jobs.cancel(_LISTING_JOB)
         if self._ranking is None or self._ranking.curve is not analysis.active.curve:
-            self._wait(decisions)
+            self._show_waiting(decisions)
             return
         header = self.table.horizontalHeader()
         section = header.sortIndicatorSection()
@@ -112,7 +107,7 @@ class RowsPanel(BasePanel):
         if analysis.active.dataset.table.rows <= _LIVE_ROWS and (name is None or name in self.model.columns):
             self._show(decisions, find())
             return
-        self._wait(decisions)
+        self._show_waiting(decisions)
         if not self.session.dragging:
             self.session.jobs.submit(_LISTING_JOB, find, partial(self._show, decisions))
 
@@ -131,11 +126,11 @@ class RowsPanel(BasePanel):
         self._ranking = found
         self._on_moved()
 
-    def _catch_up(self) -> None:
+    def _list_after_drag(self) -> None:
         if self.commands.waiting:
             self._on_moved()
 
-    def _wait(self, decisions: list[Operating]) -> None:
+    def _show_waiting(self, decisions: list[Operating]) -> None:
         self._show(decisions, NO_ROWS)
         self.commands.set_waiting(True)
         self.count.setText(_("Working…"))
@@ -149,7 +144,7 @@ class RowsPanel(BasePanel):
             text = _("{count} rows, the first {listed} listed")
         self.count.setText(text.format(count=numbers.count(len(rows)), listed=numbers.count(MOST_LISTED)))
 
-    def _want(self, name: str) -> None:
+    def _request_column(self, name: str) -> None:
         if name not in self._wanted:
             self._wanted.add(name)
             self._fetching.start()
@@ -167,8 +162,8 @@ class RowsPanel(BasePanel):
         self.table.viewport().update()
 
 
-def _shape(decisions: Sequence[Operating]) -> list[tuple[object, ...]]:
-    """What decides the table's columns."""
+def _column_key(decisions: Sequence[Operating]) -> list[tuple[object, ...]]:
+    """Equal for two lists that have the same columns."""
     return [(each.result.dataset.table, each.result.dataset.source.label, each.result.key) for each in decisions]
 
 

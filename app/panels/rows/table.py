@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from app.panels.rows.model import RowModel
-from app.widgets.sheet_view import list_whole_rows
+from app.widgets.sheet_view import set_up_row_table
 from roccore.data.samples.account import Rows
 from roccore.data.table.column import Column
 from roccore.i18n import _
@@ -25,7 +25,7 @@ class RowTable(QTableView):
         super().__init__()
         self._model = model
         self.setAccessibleName(_("Rows behind the counts"))
-        list_whole_rows(self, self.copy_wanted)
+        set_up_row_table(self, self.copy_wanted)
         self.setFrameShape(QTableView.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)

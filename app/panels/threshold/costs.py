@@ -30,16 +30,16 @@ class CostsPanel(BasePanel):
         for box in (self.false_positive, self.false_negative, self.prevalence):
             box.entered.connect(self._on_entered)
         self.cheapest = widgets.button(_("Move to the lowest cost"), self._choose_cheapest)
-        self.setLayout(
-            widgets.column(
-                widgets.named(self.false_positive),
-                widgets.named(self.false_negative),
-                widgets.row(self.other_prevalence, None, self.prevalence),
-                MeasuresPanel(session, ("expected_cost",)),
-                widgets.row(self.cheapest, None),
-                spacing=6,
-            )
+        costs = widgets.column(
+            widgets.named(self.false_positive),
+            widgets.named(self.false_negative),
+            widgets.row(self.other_prevalence, None, self.prevalence),
+            None,
         )
+        outcome = MeasuresPanel(session, ("expected_cost",))
+        outcome.setFixedWidth(420)
+        result = widgets.column(outcome, widgets.row(self.cheapest, None), None)
+        self.setLayout(widgets.page(widgets.row(costs, result, None, spacing=32)))
 
     def show_analysis(self, analysis: Analysis) -> None:
         costs, curve = analysis.settings.costs, analysis.active.curve

@@ -55,7 +55,7 @@ class ThresholdPanel(BasePanel):
                 widgets.row(widgets.label(_("Positive when"), "muted"), self.rule, spacing=24),
                 widgets.row(self.score, self.operator, self.box),
                 self._details,
-                spacing=5,
+                spacing=4,
             )
         )
 
@@ -78,14 +78,14 @@ class ThresholdPanel(BasePanel):
         by_rule = analysis.choice_of(analysis.active.key) is not None
         key, limit = parse_rule(analysis.settings.cutoff)
         self.rule.select(key if by_rule else None)
-        self._remark(phrases.ties(analysis, analysis.active))
+        self._show_remark(phrases.ties(analysis, analysis.active))
         self._details.setCurrentWidget(self._limits if by_rule and limit is not None else self.remark)
 
     def start_typing(self) -> None:
         self.box.setFocus()
         self.box.selectAll()
 
-    def _remark(self, text: str) -> None:
+    def _show_remark(self, text: str) -> None:
         if text != self.remark.text():
             self.remark.setText(text)
 
@@ -97,7 +97,7 @@ class ThresholdPanel(BasePanel):
             threshold = analysis.active.at(self.box.text()).threshold
         except InputError as error:
             self.show_point(analysis)
-            self._remark(str(error))
+            self._show_remark(str(error))
             self._details.setCurrentWidget(self.remark)
             return
         self.box.setModified(False)

@@ -15,6 +15,8 @@ from roccore.present.text import numbers
 from roccore.stats.core.curve import Point
 
 _HIGHLIGHT_MS = 700
+_LOWEST_CELL, _TALLEST_CELL = 58, 92
+_HEADING = 20
 
 
 class CellButton(QAbstractButton):
@@ -28,7 +30,7 @@ class CellButton(QAbstractButton):
         self.count: float | None = None
         self.change: float = 0
         self._share = ""
-        self._lit = False
+        self._highlighted = False
         self._fade = QTimer(self, singleShot=True, interval=_HIGHLIGHT_MS)
         self._fade.timeout.connect(self._end_highlight)
         self.setAccessibleName(_(cell.name))
@@ -47,12 +49,12 @@ class CellButton(QAbstractButton):
             self._fade.start()
         self.update()
 
-    def light(self, cell: str) -> None:
-        self._lit = cell == self.cell.key
+    def highlight(self, cell: str) -> None:
+        self._highlighted = cell == self.cell.key
         self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(60, 66) if self._compact else QSize(96, 92)
+        return QSize(60, 66) if self._compact else QSize(96, _TALLEST_CELL)
 
     def enterEvent(self, event: QEnterEvent) -> None:
         self.hovered.emit(self.cell.key)
@@ -66,7 +68,7 @@ class CellButton(QAbstractButton):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             outline = QPen(QColor(palette.ink), 3)
-            if not (self.change or self._lit):
+            if not (self.change or self._highlighted):
                 outline = (
                     QPen(QColor(palette.ink), 2, Qt.PenStyle.DotLine) if self.hasFocus() else QPen(Qt.PenStyle.NoPen)
                 )
@@ -76,11 +78,13 @@ class CellButton(QAbstractButton):
             painter.setPen(QColor(palette.on_cells[key]))
             name = self.cell.letters if self._compact else _(self.cell.name)
             moved = f"  {'▲' if self.change > 0 else '▼'}{numbers.count(abs(self.change))}" if self.change else ""
-            self._write(painter, box, 0.19, name, 12)
-            self._write(painter, box, 0.5, self.text(), 17 if self._compact else 30, bold=True)
-            self._write(painter, box, 0.82, self._share + ("" if self._compact else moved), 12)
+            self._draw_text(painter, box, 0.19, name, 12)
+            self._draw_text(painter, box, 0.5, self.text(), 17 if self._compact else self.height() // 3, bold=True)
+            self._draw_text(painter, box, 0.82, self._share + ("" if self._compact else moved), 12)
 
-    def _write(self, painter: QPainter, box: QRectF, height: float, text: str, size: int, bold: bool = False) -> None:
+    def _draw_text(
+        self, painter: QPainter, box: QRectF, height: float, text: str, size: int, bold: bool = False
+    ) -> None:
         font = QFont(self.font())
         font.setBold(bold)
         font.setPixelSize(size)
@@ -121,8 +125,12 @@ class Matrix(QWidget):
         for button in self.cells.values():
             button.show_point(point)
 
-    def start_afresh(self) -> None:
-        """The next counts are of another curve, so they are no change from these."""
+    def fit_height(self, height: int) -> None:
+        for button in self.cells.values():
+            button.setFixedHeight(max(_LOWEST_CELL, min(_TALLEST_CELL, (height - _HEADING) // 2)))
+
+    def reset_changes(self) -> None:
+        """Do not highlight the next counts as a change: they belong to another curve."""
         for button in self.cells.values():
             button.count = None
 
@@ -132,13 +140,13 @@ class MatrixPanel(BasePanel):
         super().__init__(session)
         self.matrix = Matrix()
         self.setLayout(widgets.column(self.matrix))
-        session.opened.connect(self.matrix.start_afresh)
+        session.opened.connect(self.matrix.reset_changes)
         for button in self.matrix.cells.values():
             button.setCursor(Qt.CursorShape.PointingHandCursor)
             button.setToolTip(widgets.tooltip(_("Click to list these rows. The percentage is of the true class.")))
             button.hovered.connect(session.cell_hovered)
             button.clicked.connect(self._on_clicked)
-            session.cell_hovered.connect(button.light)
+            session.cell_hovered.connect(button.highlight)
 
     def show_point(self, analysis: Analysis) -> None:
         self.matrix.show_point(analysis.point)

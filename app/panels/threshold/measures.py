@@ -12,11 +12,10 @@ from app.state.session import Session
 from app.widgets.sheet_view import SheetBlock, SheetView
 from roccore.analysis import Analysis, point_intervals
 from roccore.i18n import _
-from roccore.present.sections import point_tables
+from roccore.present.sections.measures import measures
 from roccore.stats.core.measures import MEASURES
 
 MAIN_MEASURES = tuple(MEASURES)[:5]
-MORE_MEASURES = tuple(MEASURES)[5:]
 
 
 class MeasuresPanel(BasePanel):
@@ -24,9 +23,9 @@ class MeasuresPanel(BasePanel):
         super().__init__(session)
         self._keys = keys
         self.switch = widgets.button("", self._switch_intervals, "link")
-        view = SheetView(("measure", "value", "low"), strong=("value",))
+        view = SheetView(("measure", "value", "low"), strong=("value",), compact=True)
         view.setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.table = SheetBlock(session.jobs, view, titled=False, beside=self.switch)
+        self.table = SheetBlock(session.jobs, view, beside=self.switch)
         self.setLayout(widgets.column(self.table))
 
     def show_analysis(self, analysis: Analysis) -> None:
@@ -40,7 +39,7 @@ class MeasuresPanel(BasePanel):
 
     def show_point(self, analysis: Analysis) -> None:
         self.switch.setVisible(analysis.choice_of(analysis.active.key) is not None)
-        sheet = partial(point_tables.measures, analysis, self._keys)
+        sheet = partial(measures, analysis, self._keys)
         if point_intervals.ready(analysis):
             self.table.cancel()
             self.table.show_sheet(sheet())

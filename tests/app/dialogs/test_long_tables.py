@@ -1,7 +1,7 @@
 import roccore
 from roccore.present.text import numbers
 from roccore.settings import File, Settings, Source
-from tests.app.driving import choose, click, drag, matrix_on_screen, open_dialog, table_on_screen, unfold
+from tests.app.driving import choose, click, columns_on_screen, drag, matrix_on_screen, open_dialog, open_tab
 from tests.cli.test_same_cases import cohort, long, one_model
 
 
@@ -41,16 +41,17 @@ def test_the_comparison_asks_whether_sorted_files_hold_the_same_cases(window, se
     paths = [saved(one_model(wide, name), tmp_path / f"{name}.csv") for name in "ab"]
     window.session.open(Settings(tuple(Source(File(str(path))) for path in paths)))
     settle(window.session)
-    panel = unfold(window, "compare")
+    page = open_tab(window, "comparisons")
+    areas, calls, answers = page.blocks["comparisons"], page.blocks["mcnemar"], page.controls
     settle(window.session)
-    assert "Are these the same cases?" in panel.areas.note.text() and not panel.calls.view.isVisible()
-    click(panel.answers.same)
+    assert "Are these the same cases?" in areas.note.text() and not calls.view.isVisible()
+    click(answers.same)
     settle(window.session)
-    assert table_on_screen(panel.areas.view)[-1][-1] == numbers.p_value(roccore.compare(wide.label, wide.a, wide.b).p)
-    assert panel.calls.view.isVisible() and not panel.answers.isVisible()
+    assert columns_on_screen(areas.view, "p")[-1][-1] == numbers.p_value(roccore.compare(wide.label, wide.a, wide.b).p)
+    assert calls.view.isVisible() and not answers.same.isVisible()
     choose(window.workspace.sources.sections[1].case, "different cases")
     settle(window.session)
-    assert panel.areas.note.text() == "Unpaired DeLong test."
+    assert areas.note.text() == "Unpaired DeLong test."
 
 
 def test_repeated_visits_are_asked_about_when_the_file_opens(window, settle, tmp_path):

@@ -12,12 +12,20 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QMenu, QTabBar, QTableView, QWidget
 
 from app import widgets
-from app.panels.threshold.readout import FOLDS
 from app.shell import language
 from app.state import preferences
 from roccore.cli import main
 from roccore.resources import resource
-from tests.app.driving import answer_file_dialog, choose, click, matrix_on_screen, open_dialog, type_into, unfold
+from tests.app.driving import (
+    answer_file_dialog,
+    choose,
+    click,
+    matrix_on_screen,
+    open_dialog,
+    open_tab,
+    tabs_that_apply,
+    type_into,
+)
 from tests.support import CASES, CLINIC, read_rows
 
 SYMBOLS = {"TP", "FP", "TN", "FN", "TPR", "FPR", "NPV", "e", "inf"}
@@ -119,7 +127,7 @@ def test_the_view_menu_switches_language_and_keeps_the_analysis(window, load, se
 
     pick(window, "&View", "Language", "简体中文")
     settle(window.session)
-    assert titles(window) == ["文件(&F)", "编辑(&E)", "视图(&V)", "帮助(&H)"]
+    assert titles(window) == ["文件(&F)", "编辑(&E)", "分析(&A)", "视图(&V)", "帮助(&H)"]
     assert window.workspace.readout.measures.table.view.text_at(0, 0) == "灵敏度"
     assert any("方向相反" in text for text in window.messages.texts)
     assert (window.session.analysis.settings, matrix_on_screen(window)) == before
@@ -127,7 +135,7 @@ def test_the_view_menu_switches_language_and_keeps_the_analysis(window, load, se
 
     pick(window, "视图(&V)", "语言 (Language)", "English")
     settle(window.session)
-    assert titles(window) == ["&File", "&Edit", "&View", "&Help"]
+    assert titles(window) == ["&File", "&Edit", "&Analyse", "&View", "&Help"]
     assert any("runs backwards" in text for text in window.messages.texts)
     assert (window.session.analysis.settings, matrix_on_screen(window)) == before
 
@@ -158,7 +166,7 @@ print(application.Application().translate("QPlatformTheme", "Cancel"), _("&File"
 
 def test_an_english_window_is_noticed(window, load, english_in):
     load(window.session, CLINIC)
-    assert {"Sensitivity", "Called positive", "More measures", "Best Youden J"} <= {*english_in(texts_on(window))}
+    assert {"Sensitivity", "Called positive", "All measures", "Best Youden J"} <= {*english_in(texts_on(window))}
 
 
 def test_the_empty_window_and_the_menus_are_chinese(chinese, english_in):
@@ -169,18 +177,20 @@ def test_the_empty_window_and_the_menus_are_chinese(chinese, english_in):
     assert "跟随系统" in texts and english_in(texts) == ["English"]
 
 
-def test_every_fold_and_the_rows_are_chinese(marked, settle, english_in):
+def test_every_tab_is_chinese(marked, settle, english_in):
     choose(marked.workspace.readout.threshold.rule, "灵敏度不低于")
     settle(marked.session)
-    marked.workspace.readout.pin()
-    marked.workspace.toggle_rows()
-    folds = {key: unfold(marked, key) for key in FOLDS}
-    choose(folds["area"].focus, "按特异度范围")
-    click(folds["costs"].other_prevalence)
-    click(folds["holding"].choose)
+    marked.workspace.pin()
+    choose(open_tab(marked, "summary").controls.focus, "按特异度范围")
+    click(open_tab(marked, "costs").other_prevalence)
+    click(open_tab(marked, "validation").controls.choose)
     answer_file_dialog(marked, CLINIC)
     settle(marked.session)
-    texts = list(texts_on(marked))
+    texts = []
+    for key in tabs_that_apply(marked):
+        open_tab(marked, key)
+        settle(marked.session)
+        texts += texts_on(marked)
     assert {"约登指数", "部分 AUC", "袋外", "AUC 差异", "标记 1", "行号"} <= {*texts}
     assert english_in(texts) == []
 

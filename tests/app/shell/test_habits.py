@@ -12,13 +12,14 @@ from tests.app.driving import (
     CONTROL,
     choose,
     click,
+    click_row,
+    columns_on_screen,
     drop,
     matrix_on_screen,
     open_dialog,
+    open_tab,
     press,
-    table_on_screen,
     type_into,
-    unfold,
 )
 from tests.support import CLINIC
 
@@ -36,7 +37,7 @@ def start_typing(box, text):
 
 
 def test_a_typed_cost_counts_when_the_next_thing_is_a_click(clinic, settle):
-    costs = unfold(clinic, "costs")
+    costs = open_tab(clinic, "costs")
     start_typing(costs.false_negative, "20")
     click(costs.cheapest)
     settle(clinic.session)
@@ -52,7 +53,7 @@ def test_a_typed_threshold_counts_when_the_next_thing_is_a_command(clinic, settl
 
 
 def test_escape_drops_only_what_was_not_entered(clinic, settle):
-    cost, box = unfold(clinic, "costs").false_negative, clinic.workspace.readout.threshold.box
+    cost, box = open_tab(clinic, "costs").false_negative, clinic.workspace.readout.threshold.box
     type_into(cost, "20")
     settle(clinic.session)
     before = clinic.session.settings, box.text(), "20"
@@ -132,13 +133,13 @@ def test_the_import_dialog_says_where_each_class_goes_and_is_not_repeated(window
     assert window.session.analysis and read and read.isdisjoint(window.messages.texts)
 
 
-def test_grouping_opens_the_groups_with_their_rates_first(clinic, settle):
+def test_grouping_opens_the_groups_with_their_rates(clinic, settle):
     group = clinic.workspace.sources.sections[0].group
     choose(group, group.itemText(1))
     settle(clinic.session)
-    view = clinic.workspace.readout.folds["groups"].content.table.view
+    view = clinic.workspace.drawer.pages["groups"].blocks["groups"].view
     assert view.isVisible()
-    for _name, sensitivity, _specificity, tp, fn, _fp, _tn in table_on_screen(view):
+    for sensitivity, tp, fn in columns_on_screen(view, "sensitivity", "tp", "fn"):
         assert sensitivity == f"{int(tp) / (int(tp) + int(fn)):.3f}"
 
 
@@ -147,14 +148,14 @@ def test_a_click_on_a_fixed_rate_moves_the_threshold_there(clinic, settle):
     settle(clinic.session)
     rates = clinic.workspace.plots.rates
     sensitivity = rates.text_at(1, 1)
-    click(rates.viewport(), rates.visualItemRect(rates.item(1, 0)).center())
+    click_row(rates, 1)
     settle(clinic.session)
     counts = matrix_on_screen(clinic)
     assert clinic.session.settings.cutoff == "max-fpr=0.01" and counts["fp"] <= 1
     assert sensitivity == f"{counts['tp'] / 89:.3f}"
 
 
-def test_the_tool_bar_copies_the_rule_and_the_tables(clinic, settle):
+def test_the_copy_button_copies_the_rule_and_the_tables(clinic, settle):
     type_into(clinic.workspace.readout.threshold.box, "0.5")
     menus = {action.text(): action.menu() for action in clinic.commands.copies.menu().actions()}
     for title, place, wanted in (

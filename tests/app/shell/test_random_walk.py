@@ -8,8 +8,22 @@ import pytest
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QApplication
 
+from app.panels.drawer.tabs import DRAWER_TABS
 from roccore.stats.core.curve import Curve
-from tests.app.driving import CONTROL, choose, click, drag, drop, matrix_on_screen, press, table_on_screen, type_into
+from tests.app.driving import (
+    CONTROL,
+    choose,
+    click,
+    columns_on_screen,
+    drag,
+    drop,
+    matrix_on_screen,
+    open_tab,
+    press,
+    table_on_screen,
+    tabs_that_apply,
+    type_into,
+)
 from tests.support import CASES, CLINIC, WORKED_EXAMPLE, read_rows, recount, write_synthetic
 
 Key = Qt.Key
@@ -80,14 +94,14 @@ class User:
     def rule(self):
         self.any_option(self.readout.threshold.rule)
 
-    def fold(self):
-        click(self.random.choice(list(self.readout.folds.values())).heading)
+    def tab(self):
+        open_tab(self.window, self.random.choice(tabs_that_apply(self.window)))
 
     def list_rows(self):
         click(self.random.choice(list(self.readout.matrix.matrix.cells.values())))
 
     def command(self):
-        self.shortcut(self.random.choice([Key.Key_L, Key.Key_D, Key.Key_Equal, Key.Key_0, Key.Key_C]))
+        self.shortcut(self.random.choice([Key.Key_L, Key.Key_J, Key.Key_D, Key.Key_Equal, Key.Key_0, Key.Key_C]))
 
     def close(self):
         self.shortcut(Key.Key_W)
@@ -101,7 +115,7 @@ class User:
 
 ACTIONS = {
     **{"open": 2, "cancel_mid_load": 2, "close": 1, "drag": 10, "step": 6, "type": 2, "switch_view": 4},
-    **{"switch_score": 3, "overlay": 2, "flip": 3, "swap_classes": 2, "group": 3, "rule": 2, "fold": 3},
+    **{"switch_score": 3, "overlay": 2, "flip": 3, "swap_classes": 2, "group": 3, "rule": 2, "tab": 3},
     **{"list_rows": 2, "command": 3, "undo": 6, "redo": 3},
 }
 
@@ -126,9 +140,9 @@ def check_screen(window):
     rows = window.workspace.rows
     if rows and rows.isVisible() and not rows.commands.waiting:
         assert rows.model.rowCount() == counted[rows.subject]
-    groups = readout.folds["groups"].content
+    groups = window.workspace.drawer.pages.get("groups")
     if groups and groups.isVisible():
-        assert sum(int(row[3]) for row in table_on_screen(groups.table.view)) == counted["tp"]
+        assert sum(int(tp) for (tp,) in columns_on_screen(groups.blocks["groups"].view, "tp")) == counted["tp"]
 
 
 def census(window, settle):
@@ -136,8 +150,8 @@ def census(window, settle):
     for _twice in range(2):
         drop(window, WORKED_EXAMPLE)
         settle(window.session)
-    for fold in window.workspace.readout.folds.values():
-        fold.heading.setChecked(True)
+    for key in DRAWER_TABS:
+        window.workspace.drawer.open(key)
     window.workspace.show_rows("fp")
     settle(window.session)
     window.session.close()

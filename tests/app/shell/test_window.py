@@ -21,10 +21,11 @@ from tests.app.driving import (
     drop,
     matrix_on_screen,
     open_dialog,
+    open_tab,
     press,
     table_on_screen,
+    tabs_that_apply,
     type_into,
-    unfold,
 )
 from tests.support import CASES, CLINIC, WORKED_EXAMPLE, read_rows, recount
 
@@ -208,8 +209,9 @@ def test_an_unexpected_error_shows_a_message_and_keeps_the_analysis(clinic, sett
 
 
 def test_closing_gives_the_data_back_and_can_be_undone(clinic, settle):
-    for name in clinic.workspace.readout.folds:
-        unfold(clinic, name)
+    for key in tabs_that_apply(clinic):
+        open_tab(clinic, key)
+        settle(clinic.session)
     click(clinic.workspace.readout.matrix.matrix.cells["fp"])
     settle(clinic.session)
     result = clinic.session.analysis.active
@@ -225,15 +227,20 @@ def test_closing_gives_the_data_back_and_can_be_undone(clinic, settle):
 
 
 def test_layout_is_remembered(clinic, load):
-    unfold(clinic, "more")
-    clinic.workspace.setSizes([300, 560, 420])
-    widths = clinic.workspace.sizes()
+    open_tab(clinic, "measures")
+    clinic.workspace.drawer.tabs.setFocus()
+    press(clinic, Key.Key_Up)
+    height = clinic.workspace.drawer.height()
+    clinic.workspace.columns.setSizes([300, 560, 420])
+    widths = clinic.workspace.columns.sizes()
     clinic.close()
     second = MainWindow()
     second.resize(clinic.size())
     second.show()
     load(second.session, CLINIC)
-    assert (second.workspace.readout.open_folds, second.workspace.sizes()) == (["more"], widths)
+    assert (second.workspace.drawer.current, second.workspace.columns.sizes()) == (None, widths)
+    open_tab(second, "summary")
+    assert second.workspace.drawer.height() == height
     second.close()
     second.deleteLater()
 
@@ -246,9 +253,14 @@ def test_the_dark_theme_reaches_the_plot(clinic):
 
 
 def test_every_control_has_a_name_and_can_be_reached_by_tab(clinic, settle):
-    for name in clinic.workspace.readout.folds:
-        unfold(clinic, name)
-    settle(clinic.session)
+    clinic.workspace.pin()
+    for key in tabs_that_apply(clinic):
+        open_tab(clinic, key)
+        settle(clinic.session)
+        check_tab_stops(clinic)
+
+
+def check_tab_stops(clinic):
     reached = set()
     for _press in range(120):
         press(clinic, Key.Key_Tab)
@@ -271,9 +283,9 @@ def test_names_stay_text(window, load, settle, tmp_path):
     path = tmp_path / "names.csv"
     path.write_text("label,<b>x</b> & y\n0,1\n1,2\n0,3\n1,0\n")
     load(window.session, path)
-    for name in window.workspace.readout.folds:
-        unfold(window, name)
-    settle(window.session)
+    for key in tabs_that_apply(window):
+        open_tab(window, key)
+        settle(window.session)
     named = [label for label in window.findChildren(QLabel) if "<b>" in label.text()]
     assert named and all(label.textFormat() == Qt.TextFormat.PlainText for label in named)
     assert not any("<b>" in each.toolTip() for each in window.findChildren(QWidget))

@@ -30,7 +30,8 @@ _UNUSED_MODULES = {
 }
 _UNUSED_FILES = re.compile(
     r"""
-      ^pyarrow/(include|includes|src|tests)/ | \.(pxd|pxi|pyx|pyi|lib)$
+      ^pyarrow/(include|includes|src|tests)/ | \.(pxd|pxi|pyx|lib)$
+    | ^(?!roccore/).*\.pyi$  # lazy_loader reads roccore's names from its stub
     | arrow_(python_)?flight | arrow_(azure|gcs|s3)\b
     | libarrow_python\w*\.so(\.\d+\.0\.0)?$
     | ^matplotlib/mpl-data/(images|sample_data)/

@@ -45,7 +45,21 @@ def together(first: WayOut, *others: WayOut) -> WayOut:
 
 
 class InputError(ValueError):
-    """The input cannot be used as it is. The message names the cause; any one of `ways_out` would settle it."""
+    """The input cannot be used as it is. A kind of `ValueError`.
+
+    Parameters
+    ----------
+    message : str
+        It names the cause.
+    ways_out : iterable of WayOut
+        Options of which any one would settle it.
+
+    Examples
+    --------
+    >>> roccore.roc([1, 1], [0.2, 0.7])
+    Traceback (most recent call last):
+    roccore.errors.InputError: The labels hold fewer than two classes. ...
+    """
 
     def __init__(self, message: str, *, ways_out: Iterable[WayOut] = (), option: str = "") -> None:
         super().__init__(message)

@@ -121,7 +121,25 @@ class PartialRange:
 
 @dataclass(frozen=True)
 class Methods:
-    """How uncertainty is worked out."""
+    """How uncertainty is worked out.
+
+    Parameters
+    ----------
+    level : float
+        The confidence level.
+    proportions : {"wilson", "clopper-pearson"}
+        The interval for sensitivity, specificity and other proportions.
+    auc_interval : {"default", "delong", "bootstrap"}
+        The AUC's interval in the window and the command. `Curve.auc_interval` takes its own method.
+    resamples, seed : int
+        For the bootstrap. The same seed gives the same result.
+
+    Examples
+    --------
+    >>> exact = roccore.Methods(proportions="clopper-pearson")
+    >>> roccore.interval(roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]), "ppv", 0.4, methods=exact).method
+    'clopper-pearson'
+    """
 
     level: float = 0.95
     proportions: Literal["wilson", "clopper-pearson"] = "wilson"
@@ -132,7 +150,21 @@ class Methods:
 
 @dataclass(frozen=True)
 class Costs:
-    """What the two errors cost, and the prevalence where the test will be used (`None`: as in the data)."""
+    """What the two errors cost, and the prevalence where the test will be used.
+
+    Parameters
+    ----------
+    false_positive, false_negative : float
+        The cost of one error of each kind, above 0.
+    prevalence : float, optional
+        The share of positives, above 0 and below 1; by default the data's.
+
+    Examples
+    --------
+    >>> curve = roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])
+    >>> curve.cutoff("cost", costs=roccore.Costs(false_negative=5)).threshold
+    0.35
+    """
 
     false_positive: float = 1.0
     false_negative: float = 1.0

@@ -1,14 +1,19 @@
-"""The public `Curve` and `Choice`: the core types, with rules and intervals as methods."""
+"""Building curves. The public `Curve` is the core one with rules and intervals as methods."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from roccore.settings import Costs, Methods
+from numpy.typing import ArrayLike
+
+from roccore.api import inputs
+from roccore.errors import InputError
+from roccore.i18n import _
+from roccore.settings import Costs, Direction, PartialRange
 from roccore.stats.core import curve as core
-from roccore.stats.core.counts import Point
+from roccore.stats.core.curve import Point
 from roccore.stats.core.measures import EQUAL_COSTS, table_columns
+from roccore.stats.inference import partial as areas
 from roccore.stats.inference.auc_intervals import auc_interval
-from roccore.stats.inference.intervals import USUAL_METHODS, Interval
-from roccore.stats.inference.optimism import chosen_interval
+from roccore.stats.inference.intervals import Interval
 from roccore.stats.operating import cutoffs
 
 if TYPE_CHECKING:
@@ -16,38 +21,218 @@ if TYPE_CHECKING:
 
 
 class Curve(core.Curve):
+    """An exact ROC curve, as `roc` returns it.
+
+    Its thresholds are the distinct scores, strictest first, after an end state that calls nothing positive.
+
+    Attributes
+    ----------
+    auc, auc_se : float
+        The area under the curve, with ties counting half, and DeLong's standard error (Obuchowski's with clusters).
+    average_precision : float
+        Precision averaged over the positives, as in scikit-learn.
+    eer : float
+        The equal error rate, interpolated between the two nearest points.
+    positives, negatives : float
+        The classes' sizes, or their total weights.
+
+    Examples
+    --------
+    >>> curve = roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])
+    >>> curve.auc, curve.positives, curve.negatives
+    (0.75, 2, 2)
+    """
+
     def cutoff(self, rule: str = "youden", *, costs: Costs = EQUAL_COSTS, guarantee: float | None = None) -> Point:
+        """The point that a rule chooses. `choose` also gives its ties and intervals.
+
+        Parameters
+        ----------
+        rule, costs, guarantee
+            As for `choose`.
+
+        Returns
+        -------
+        Point
+
+        Examples
+        --------
+        >>> roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).cutoff("max-fpr=0")
+        Point(threshold=0.8, tp=1, fp=0, tn=2, fn=1)
+        """
         return cutoffs.choose(self, rule, costs=costs, guarantee=guarantee).point
 
     def auc_interval(
         self, method: str = "default", level: float = 0.95, resamples: int = 2000, seed: int = 0
     ) -> Interval:
+        """The confidence interval of the AUC.
+
+        Parameters
+        ----------
+        method : {"default", "delong", "bootstrap"}
+            The default is DeLong's on the logit scale, widened so that it holds its level on small samples.
+        level : float
+            The confidence level.
+        resamples, seed : int
+            For the bootstrap.
+
+        Returns
+        -------
+        Interval
+
+        Examples
+        --------
+        >>> found = roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).auc_interval("delong")
+        >>> round(found.low, 3), found.high
+        (0.057, 1.0)
+        """
         return auc_interval(self, method, level, resamples, seed)
 
     def table(self, costs: Costs = EQUAL_COSTS) -> "pd.DataFrame":
+        """The threshold table: the four counts and every measure, at each threshold.
+
+        Parameters
+        ----------
+        costs : Costs
+            For the expected cost, and for measures at a target prevalence.
+
+        Returns
+        -------
+        pandas.DataFrame
+
+        Examples
+        --------
+        >>> roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).table()["sensitivity"].tolist()
+        [0.0, 0.5, 0.5, 1.0, 1.0]
+        """
         import pandas as pd
 
         return pd.DataFrame(table_columns(self.points(), costs))
 
 
-class Choice(cutoffs.Choice):
-    def interval(self, measure: str, *, methods: Methods = USUAL_METHODS) -> Interval:
-        """The confidence interval of a measure on new data, allowing for the choice of the threshold.
+def roc(
+    labels: ArrayLike,
+    scores: ArrayLike,
+    *,
+    positive: Any = None,
+    direction: Direction = "higher",
+    weights: ArrayLike | None = None,
+    frequencies: ArrayLike | None = None,
+    clusters: ArrayLike | None = None,
+) -> Curve:
+    """The exact ROC curve of a score.
 
-        Parameters
-        ----------
-        measure : str
-            A key of `MEASURES`. It is taken at the costs and prevalence that were given to `choose`.
-        methods : Methods
-            The level, the interval for proportions and the seed. The first call with a seed resamples the curve.
+    Parameters
+    ----------
+    labels, scores : array_like
+        The true class and the score of each row, paired by position. None may be missing.
+    positive : optional
+        The positive class; all others are negative. Not needed for two numbers (the larger is positive) or a known pair
+        of words, such as yes and no.
+    direction : {"higher", "lower"}
+        A row is called positive when ``score >= threshold``, or with "lower" when ``score <= threshold``.
+    weights : array_like, optional
+        Sampling weights. Only their proportions matter.
+    frequencies : array_like, optional
+        Whole numbers: each row stands for that many observed rows.
+    clusters : array_like, optional
+        A name for each row. Rows with the same name, such as a patient's, are not treated as independent.
 
-        Returns
-        -------
-        Interval
-            `.low`, `.high` and `.method`. Where there is no interval the ends are NaN, and `.undefined` says why.
-        """
-        return chosen_interval(self, measure, methods)
+    Returns
+    -------
+    Curve
+
+    Raises
+    ------
+    InputError
+        If a value is missing, the lengths differ, or the positive class is unclear.
+
+    Examples
+    --------
+    >>> roccore.roc(["no", "no", "yes", "yes"], [0.1, 0.4, 0.35, 0.8]).auc
+    0.75
+    """
+    truth = inputs.truth(labels, positive)
+    values = inputs.numbers(scores, "scores", len(truth))
+    structure = inputs.structure(len(truth), weights, frequencies, clusters)
+    curve = Curve.build(truth, values, inputs.direction(direction), **structure)
+    if not curve.has_both_classes:
+        raise InputError(_("All rows of one class have a weight or frequency of 0. A curve needs both classes."))
+    # NaN sorts to an end, which saves a pass over the scores.
+    if not all(side.values[0] <= side.values[-1] for side in curve.classes):
+        inputs.complete(values, "scores")
+    return curve
 
 
-def choose(curve: Curve, rule: str, *, costs: Costs = EQUAL_COSTS, guarantee: float | None = None) -> Choice:
-    return Choice(**vars(cutoffs.choose(curve, rule, costs=costs, guarantee=guarantee)))
+def roc_by_group(
+    labels: ArrayLike,
+    scores: ArrayLike,
+    groups: ArrayLike,
+    *,
+    positive: Any = None,
+    direction: Direction = "higher",
+    weights: ArrayLike | None = None,
+    frequencies: ArrayLike | None = None,
+    clusters: ArrayLike | None = None,
+) -> dict[Any, Curve]:
+    """A curve for each group of rows.
+
+    Parameters
+    ----------
+    labels, scores, positive, direction, weights, frequencies, clusters
+        As for `roc`.
+    groups : array_like
+        The group of each row.
+
+    Returns
+    -------
+    dict
+        A `Curve` by group, in sorted order. A group with one class has counts, and NaN for its AUC.
+
+    Examples
+    --------
+    >>> sites = roccore.roc_by_group([0, 1, 0, 1], [1, 2, 4, 3], ["north", "north", "south", "south"])
+    >>> {name: curve.auc for name, curve in sites.items()}
+    {'north': 1.0, 'south': 0.0}
+    """
+    truth = inputs.truth(labels, positive)
+    values = inputs.scores(scores, "scores", len(truth))
+    structure = inputs.structure(len(truth), weights, frequencies, clusters)
+    codes, names = inputs.categories(groups, "groups", len(truth))
+    return {
+        name: Curve.build(
+            truth[rows],
+            values[rows],
+            inputs.direction(direction),
+            **{key: None if column is None else column[rows] for key, column in structure.items()},
+        )
+        for name, rows in zip(names, inputs.rows_by_code(codes, len(names)), strict=True)
+    }
+
+
+def partial_auc(
+    curve: Curve, *, specificity: tuple[float, float] | None = None, sensitivity: tuple[float, float] | None = None
+) -> areas.PartialArea:
+    """The area under one part of the curve.
+
+    Parameters
+    ----------
+    curve : Curve
+    specificity, sensitivity : (float, float), optional
+        The range to integrate over, low end first. Give one of the two.
+
+    Returns
+    -------
+    PartialArea
+
+    Examples
+    --------
+    >>> curve = roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])
+    >>> roccore.partial_auc(curve, specificity=(0.5, 1)).raw
+    0.25
+    """
+    if specificity is not None and sensitivity is None:
+        return areas.partial_auc(curve, PartialRange("specificity", *specificity))
+    if sensitivity is not None and specificity is None:
+        return areas.partial_auc(curve, PartialRange("sensitivity", *sensitivity))
+    raise InputError(_("Give one range: specificity=(low, high) or sensitivity=(low, high)."))

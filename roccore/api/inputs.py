@@ -7,8 +7,11 @@ import numpy as np
 from roccore.errors import InputError
 from roccore.i18n import _
 from roccore.labels import positive_class
+from roccore.settings import Direction
 from roccore.stats.core.arrays import BLOCK, Array, each, slices
 from roccore.stats.core.thresholds import EXACT_INTEGERS
+
+Directions = Direction | tuple[Direction, Direction]
 
 
 def column(values: Any, name: str, rows: int | None = None) -> Array:
@@ -133,3 +136,25 @@ def truth(labels: Any, positive: Any) -> Array:
         )
     code = values.index(positive)
     return (codes if code else ~codes) if codes.dtype == bool else codes == code
+
+
+def direction(given: Any) -> Direction:
+    if given not in ("higher", "lower"):
+        raise InputError(_("The direction must be “higher” or “lower”, not “{direction}”.").format(direction=given))
+    return "higher" if given == "higher" else "lower"
+
+
+def directions(given: Directions) -> tuple[Direction, Direction]:
+    a, b = given if isinstance(given, tuple | list) and len(given) == 2 else (given, given)
+    return direction(a), direction(b)
+
+
+def structure(rows: int, weights: Any, frequencies: Any, clusters: Any = None) -> dict[str, Any]:
+    return {
+        "weights": amounts(weights, "weights", rows),
+        "frequencies": amounts(frequencies, "frequencies", rows, whole=True),
+    } | ({} if clusters is None else {"clusters": categories(clusters, "clusters", rows)[0]})
+
+
+def scores(values: Any, name: str, rows: int) -> Array:
+    return complete(numbers(values, name, rows), name)

@@ -31,6 +31,8 @@ from system_packages import LIBRARIES
         ("pyarrow/libarrow_substrait.so.2700", True),  # libarrow_python links to it
         ("pyarrow/arrow_flight.dll", False),
         ("pyarrow/include/arrow/api.h", False),
+        ("numpy/__init__.pyi", False),
+        ("roccore/__init__.pyi", True),
         ("roc_explorer_resources/locale/zh_CN.po", True),
     ],
 )

@@ -59,11 +59,31 @@ class ClassPair:
         return f"{type(self).__name__}({sizes}, direction={self.direction!r})"
 
     def flipped(self) -> Self:
-        """The same rows with the other direction."""
+        """The same rows with the other direction, without sorting again.
+
+        Returns
+        -------
+        Curve
+
+        Examples
+        --------
+        >>> roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).flipped().auc
+        0.25
+        """
         return type(self)(self.positive, self.negative, "lower" if self.direction == "higher" else "higher")
 
     def swapped(self) -> Self:
-        """The same rows with the other class as the positive one."""
+        """The same rows with the other class as the positive one, without sorting again.
+
+        Returns
+        -------
+        Curve
+
+        Examples
+        --------
+        >>> roccore.roc([0, 0, 1], [1, 2, 3]).swapped().positives
+        2
+        """
         return type(self)(self.negative, self.positive, self.direction)
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:

@@ -15,7 +15,20 @@ from roccore.tasks import cached
 
 @dataclass(frozen=True)
 class Point:
-    """One operating point. Every key of `MEASURES` is an attribute too, NaN where undefined."""
+    """One operating point. Every key of `MEASURES` is an attribute too, NaN where it is undefined.
+
+    Attributes
+    ----------
+    threshold : float
+    tp, fp, tn, fn : float
+        True and false positives, true and false negatives: counts, or sums of weights.
+
+    Examples
+    --------
+    >>> point = roccore.Point(0.5, tp=8, fp=2, tn=18, fn=2)
+    >>> point.sensitivity, point.specificity, point.ppv
+    (0.8, 0.9, 0.8)
+    """
 
     threshold: Threshold
     tp: float
@@ -40,8 +53,21 @@ class Point:
 class Counts:
     """Operating points as parallel arrays. Index it with a slice, a mask or positions to get some of them.
 
-    A curve's own thresholds keep the type of float scores. Those of whole-number scores are float64, which has room
-    for the end state, or Python numbers where float64 would round them.
+    Attributes
+    ----------
+    thresholds : ndarray
+        A curve's own keep the type of float scores. Those of whole-number scores are float64, which has room for the
+        end state, or Python numbers where float64 would round them.
+    tp, fp, tn, fn, tpr, fpr : ndarray
+        The four counts and the two rates at each threshold.
+    positives, negatives : float
+        The classes' sizes, or their total weights.
+
+    Examples
+    --------
+    >>> points = roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).points()
+    >>> points[points.tpr == 1].thresholds
+    array([0.35, 0.1 ])
     """
 
     thresholds: Array

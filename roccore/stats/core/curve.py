@@ -57,10 +57,41 @@ class Curve(ClassPair):
         return Counts(thresholds, tp, fp, self.positives, self.negatives)
 
     def counts(self, thresholds: ArrayLike) -> Counts:
-        """The four cells at each threshold. NaN calls nothing positive."""
+        """The confusion matrix at each of many thresholds.
+
+        Parameters
+        ----------
+        thresholds : array_like
+            Any numbers, in any order. NaN calls nothing positive.
+
+        Returns
+        -------
+        Counts
+
+        Examples
+        --------
+        >>> roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).counts([0.2, 0.5]).tp
+        array([2, 1])
+        """
         return self._tally(np.asarray(thresholds), *self.rows_called(thresholds))
 
     def at(self, threshold: Threshold | np.generic) -> Point:
+        """The confusion matrix, and with it every measure, at one threshold.
+
+        Parameters
+        ----------
+        threshold : float
+            Any number. A score equal to it is called positive.
+
+        Returns
+        -------
+        Point
+
+        Examples
+        --------
+        >>> roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).at(0.35)
+        Point(threshold=0.35, tp=2, fp=1, tn=1, fn=0)
+        """
         number = as_number(threshold, self.dtype)
         cells = self.counts(number)
         return Point(number, cells.tp.item(), cells.fp.item(), cells.tn.item(), cells.fn.item())
@@ -111,7 +142,22 @@ class Curve(ClassPair):
         return there
 
     def same_counts(self, threshold: Threshold) -> tuple[Threshold | None, Threshold | None]:
-        """The observed scores on either side. Of the two, only the one that is called positive gives these counts."""
+        """The observed scores on either side of a threshold. Every threshold between them gives the same counts.
+
+        Parameters
+        ----------
+        threshold : float
+
+        Returns
+        -------
+        low, high : float or None
+            `None` beyond the last score. Of the two, only the one that is called positive gives these counts.
+
+        Examples
+        --------
+        >>> roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).same_counts(0.5)
+        (0.4, 0.8)
+        """
         rows = self.rows_called(threshold)
         higher = self.direction == "higher"
         low, high = (curve_search.neighbour(self, rows, called=called) for called in (not higher, higher))
@@ -143,7 +189,23 @@ class Curve(ClassPair):
         return None if scores is None else self.at_scores(curve_search.strictest_first(self, scores))
 
     def outline(self, fpr: ArrayLike, tpr: ArrayLike) -> Counts:
-        """Real points, strictest first: both ends, and those just before and after the curve crosses each rate."""
+        """Enough real points to draw the curve: all of them, if there are only a few thousand.
+
+        Parameters
+        ----------
+        fpr, tpr : array_like
+            The rates to resolve, such as one for each pixel.
+
+        Returns
+        -------
+        Counts
+            Both ends, and the points just before and after the curve crosses each rate, strictest first.
+
+        Examples
+        --------
+        >>> roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).outline([0.5], [0.5]).fpr
+        array([0. , 0. , 0.5, 0.5, 1. ])
+        """
         if self.few_points is not None:
             return self.few_points
         return self.at_scores(curve_search.outline_scores(self, np.asarray(fpr), np.asarray(tpr)))
@@ -161,7 +223,17 @@ class Curve(ClassPair):
         return self._listed(*curve_search.block_rows(self, *bounds), end_state=bounds[0] is None)
 
     def blocks(self) -> Iterator[Counts]:
-        """The whole curve in blocks of bounded size, strictest first."""
+        """The same as `points` in pieces of bounded size, for a curve too long to hold twice.
+
+        Yields
+        ------
+        Counts
+
+        Examples
+        --------
+        >>> sum(len(block) for block in roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).blocks())
+        5
+        """
         bounds = curve_search.block_bounds(self)
         for index, block in enumerate(bounds):
             checkpoint(index / len(bounds))
@@ -174,6 +246,16 @@ class Curve(ClassPair):
             yield each(lambda ends: function(self._block(ends)), bounds[batch], rows)
 
     def points(self) -> Counts:
-        """The whole curve, as scikit-learn's `roc_curve(drop_intermediate=False)`."""
+        """The whole curve, strictest first, as scikit-learn's ``roc_curve(drop_intermediate=False)``.
+
+        Returns
+        -------
+        Counts
+
+        Examples
+        --------
+        >>> roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).points().tpr
+        array([0. , 0.5, 0.5, 1. , 1. ])
+        """
         most = min(len(self.positive) + len(self.negative), len(curve_search.block_bounds(self)) * (2 * BLOCK + 1)) + 1
         return Counts.joined(self.map_blocks(lambda block: block), most)

@@ -66,7 +66,32 @@ def _has_band(curve: Curve) -> bool:
 def analytic_band(
     curve: Curve, fpr: ArrayLike, level: float = 0.95, *, interpolate: bool = True
 ) -> tuple[Floats, Floats]:
-    """Wilson's margin for the TPR, added in quadrature to the curve's rise over the threshold's own margin."""
+    """A pointwise confidence band for the curve, without resampling.
+
+    Wilson's margin for the TPR is added in quadrature to the curve's rise over the threshold's own margin.
+
+    Parameters
+    ----------
+    curve : Curve
+    fpr : array_like
+        The false positive rates at which to give the band.
+    level : float
+        The confidence level.
+    interpolate : bool
+        Whether the TPR is read from the line between points, or at the last real point within each FPR.
+
+    Returns
+    -------
+    low, high : ndarray
+        The limits of the TPR at each FPR.
+
+    Examples
+    --------
+    >>> curve = roccore.roc([0] * 100 + [1] * 100, [*range(100), *range(50, 150)])
+    >>> low, high = roccore.analytic_band(curve, [0.2])
+    >>> low.round(2), high.round(2)
+    (array([0.58]), array([0.81]))
+    """
     rates = np.clip(np.atleast_1d(np.asarray(fpr, np.float64)), 0, 1)
     if not _has_band(curve):
         return np.full(rates.shape, np.nan), np.full(rates.shape, np.nan)
@@ -89,6 +114,21 @@ def _pinned(fpr: Floats, margins: _Margins, low: Floats, high: Floats) -> tuple[
 
 @dataclass(frozen=True, eq=False)
 class Band:
+    """A pointwise confidence band, as `bootstrap_band` returns it.
+
+    Attributes
+    ----------
+    fpr, low, high : ndarray
+        A grid of false positive rates, and the limits of the TPR at each.
+    method : str
+    resamples : int
+
+    Examples
+    --------
+    >>> roccore.bootstrap_band(roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]), roccore.Methods()).resamples
+    2000
+    """
+
     fpr: Floats
     low: Floats
     high: Floats
@@ -96,12 +136,45 @@ class Band:
     resamples: int
 
     def at(self, fpr: ArrayLike) -> tuple[Floats, Floats]:
+        """The band between its grid points, by linear interpolation.
+
+        Parameters
+        ----------
+        fpr : array_like
+
+        Returns
+        -------
+        low, high : ndarray
+
+        Examples
+        --------
+        >>> roccore.bootstrap_band(roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]), roccore.Methods()).at([1.0])
+        (array([1.]), array([1.]))
+        """
         rates = np.asarray(fpr, np.float64)
         return np.interp(rates, self.fpr, self.low), np.interp(rates, self.fpr, self.high)
 
 
 def bootstrap_band(curve: Curve, methods: Methods) -> Band:
-    """Percentiles of the resampled curves' TPR, and never narrower than Wilson's interval for the TPR alone."""
+    """A pointwise band from percentiles of resampled curves, never narrower than Wilson's interval for the TPR.
+
+    Parameters
+    ----------
+    curve : Curve
+    methods : Methods
+        The level, the number of resamples and the seed.
+
+    Returns
+    -------
+    Band
+
+    Examples
+    --------
+    >>> curve = roccore.roc([0] * 100 + [1] * 100, [*range(100), *range(50, 150)])
+    >>> low, high = roccore.bootstrap_band(curve, roccore.Methods(level=0.9)).at([0.2])
+    >>> low.round(1), high.round(1)
+    (array([0.6]), array([0.8]))
+    """
     key = ("band", methods.level, methods.resamples, methods.seed)
     return curve.cache.get(key, lambda: _bootstrap_band(curve, methods))
 

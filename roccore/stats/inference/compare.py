@@ -27,7 +27,23 @@ _NO_SPREAD = N_("The difference has no estimated variance, as happens when a sco
 
 @dataclass(frozen=True)
 class Comparison:
-    """AUC a minus AUC b. Where `p` is NaN, `undefined` says why (pass it to `_`)."""
+    """A test of two AUCs.
+
+    Attributes
+    ----------
+    difference, low, high : float
+        AUC a minus AUC b, and its confidence interval.
+    z, p : float
+        The test statistic and the two-sided p value.
+    method : str
+    undefined : str
+        Why `p` is NaN; otherwise empty.
+
+    Examples
+    --------
+    >>> roccore.compare([0, 0, 1, 1], [1, 2, 3, 4], [1, 3, 2, 4]).method
+    'paired-delong'
+    """
 
     difference: float
     low: float
@@ -152,7 +168,23 @@ def unpaired_delong(a: Curve, b: Curve, level: float = 0.95, *, shared_clusters:
 
 
 def holm(ps: Sequence[float]) -> list[float]:
-    """Holm's adjusted p values, in the order given. NaN stays NaN and is not counted as a test."""
+    """Holm's adjustment for several tests.
+
+    Parameters
+    ----------
+    ps : sequence of float
+        The p values. NaN stays NaN and is not counted as a test.
+
+    Returns
+    -------
+    list of float
+        The adjusted p values, in the order given.
+
+    Examples
+    --------
+    >>> roccore.holm([0.04, 0.01])
+    [0.04, 0.02]
+    """
     adjusted = [math.nan] * len(ps)
     ranked = sorted((p, place) for place, p in enumerate(ps) if not math.isnan(p))
     highest = 0.0
@@ -163,11 +195,28 @@ def holm(ps: Sequence[float]) -> list[float]:
 
 @dataclass(frozen=True)
 class Discordance:
-    """The rows that only score a calls correctly, those that only b does, and the test that they are as many."""
+    """McNemar's test on one set of rows.
+
+    Attributes
+    ----------
+    only_a, only_b : float
+        The rows that only score a calls correctly, and those that only b does.
+    difference, p : float
+        The share that a calls correctly minus b's, and the two-sided p value.
+    method : str
+    undefined : str
+        Why `p` is NaN; otherwise empty.
+
+    Examples
+    --------
+    >>> test = roccore.mcnemar([0, 1, 1, 1], [1, 5, 6, 7], [1, 2, 3, 7], 4, 4).overall
+    >>> test.only_a, test.only_b, test.difference
+    (2, 0, 0.5)
+    """
 
     only_a: float
     only_b: float
-    difference: float  # a's share of correct calls minus b's
+    difference: float
     p: float
     method: str
     undefined: str = ""
@@ -175,6 +224,19 @@ class Discordance:
 
 @dataclass(frozen=True)
 class McNemar:
+    """The three tests that `mcnemar` gives.
+
+    Attributes
+    ----------
+    sensitivity, specificity, overall : Discordance
+        Among the positives, among the negatives, and among all rows.
+
+    Examples
+    --------
+    >>> roccore.mcnemar([0, 1, 1, 1], [1, 5, 6, 7], [1, 2, 3, 7], 4, 4).specificity.p
+    1.0
+    """
+
     sensitivity: Discordance
     specificity: Discordance
     overall: Discordance

@@ -16,9 +16,27 @@ ENOUGH_ERRORS = 30  # Doddington's rule: with 30 errors, a rate is within 30% of
 
 @dataclass(frozen=True)
 class RateRow:
-    fpr: float  # the limit that was asked for; `point.fpr` is what is reached
+    """The result of `tpr_at_fpr` for one limit.
+
+    Attributes
+    ----------
+    fpr : float
+        The limit. ``point.fpr`` is the rate that is reached.
+    point : Point
+    interval : Interval or None
+        Of the TPR at that FPR, allowing for the threshold being estimated.
+    too_few_errors : bool
+        Whether the limit allows fewer than 30 false positives, too few to measure the rate well.
+
+    Examples
+    --------
+    >>> roccore.tpr_at_fpr(roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]), [0.01])[0].too_few_errors
+    True
+    """
+
+    fpr: float
     point: Point
-    interval: Interval | None  # of the TPR at that FPR, allowing for the threshold being estimated
+    interval: Interval | None
     too_few_errors: bool
 
     @property
@@ -39,7 +57,26 @@ def reliable_rates(curve: Curve) -> tuple[float, float]:
 def tpr_at_fpr(
     curve: Curve, fprs: Iterable[float] = USUAL_FPRS, methods: Methods = USUAL_METHODS
 ) -> tuple[RateRow, ...]:
-    """For each limit, the real point with the highest TPR whose FPR does not exceed it."""
+    """For each limit, the real point with the highest TPR whose FPR does not exceed it.
+
+    Parameters
+    ----------
+    curve : Curve
+    fprs : iterable of float
+        The limits.
+    methods : Methods
+        The confidence level.
+
+    Returns
+    -------
+    tuple of RateRow
+
+    Examples
+    --------
+    >>> curve = roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])
+    >>> [row.point.tpr for row in roccore.tpr_at_fpr(curve, [0.1, 0.5])]
+    [0.5, 1.0]
+    """
     limits = tuple(map(float, fprs))
 
     def rows() -> tuple[RateRow, ...]:

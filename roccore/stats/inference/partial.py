@@ -15,8 +15,22 @@ from roccore.stats.core.sorting import locate
 
 @dataclass(frozen=True)
 class PartialArea:
+    """The area under part of the curve.
+
+    Attributes
+    ----------
+    raw : float
+    standardised : float
+        After McClish (1989): 0.5 on the diagonal and 1 for a perfect score.
+
+    Examples
+    --------
+    >>> roccore.partial_auc(roccore.roc([0, 1], [1, 2]), sensitivity=(0.5, 1))
+    PartialArea(raw=0.5, standardised=1.0)
+    """
+
     raw: float
-    standardised: float  # McClish (1989): 0.5 on the diagonal and 1 for a perfect score
+    standardised: float
 
 
 def partial_auc(curve: Curve, limits: PartialRange) -> PartialArea:

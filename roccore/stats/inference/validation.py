@@ -20,17 +20,37 @@ _NO_RESAMPLES = N_("No resample both gave a threshold and left out rows of both 
 
 @dataclass(frozen=True)
 class Validation:
-    """Where the out-of-bag values are NaN, `undefined` says why (pass it to `_`)."""
+    """How a rule's threshold does on rows that it was not chosen from.
+
+    Attributes
+    ----------
+    threshold, apparent_sensitivity, apparent_specificity : float
+        The choice from all rows, and its rates on those same rows.
+    out_of_bag_sensitivity, out_of_bag_specificity : float
+        The mean rates of each resample's threshold on the rows that were not drawn.
+    threshold_low, threshold_median, threshold_high : float
+        The median of the resamples' thresholds, and the central range that holds the confidence level's share of them.
+    resamples : int
+        How many could be used.
+    method : str
+    undefined : str
+        Why the out-of-bag values are NaN; otherwise empty.
+
+    Examples
+    --------
+    >>> roccore.validate(roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])).apparent_specificity
+    1.0
+    """
 
     threshold: Threshold
     apparent_sensitivity: float
     apparent_specificity: float
     out_of_bag_sensitivity: float
     out_of_bag_specificity: float
-    threshold_low: Threshold  # the middle `level` of the resamples' thresholds lies between low and high
+    threshold_low: Threshold
     threshold_median: Threshold
     threshold_high: Threshold
-    resamples: int  # those that could be used
+    resamples: int
     method: str
     undefined: str = ""
 
@@ -43,6 +63,26 @@ def validate(
     guarantee: float | None = None,
     methods: Methods = USUAL_METHODS,
 ) -> Validation:
+    """Choose the threshold again on each bootstrap resample, and try it on the rows that were not drawn.
+
+    Parameters
+    ----------
+    curve, rule, costs, guarantee
+        As for `choose`.
+    methods : Methods
+        The level, the number of resamples and the seed.
+
+    Returns
+    -------
+    Validation
+
+    Examples
+    --------
+    >>> curve = roccore.roc([0] * 100 + [1] * 100, [*range(100), *range(50, 150)])
+    >>> found = roccore.validate(curve, "youden")
+    >>> found.out_of_bag_specificity < found.apparent_specificity
+    True
+    """
     key = ("validation", parse_rule(rule), costs, guarantee, methods.level, methods.resamples, methods.seed)
     return curve.cache.get(key, lambda: _validate(curve, rule, costs, guarantee, methods))
 

@@ -25,10 +25,29 @@ _NO_FIT = N_("The slope and intercept need classes whose scores overlap, apart f
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    """The arrays have an entry for each bin. Where values are NaN, `undefined` says why (pass it to `_`)."""
+    """How well probabilities match the observed shares of positives. The arrays have an entry for each bin.
 
-    predicted: Floats  # the mean score
-    observed: Floats  # the share of positives
+    Attributes
+    ----------
+    predicted, observed : ndarray
+        The mean score, and the share of positives.
+    low, high, sizes : ndarray
+        Wilson's interval for that share, and the number or total weight of the rows.
+    brier : float
+        The mean squared difference between the score and the truth.
+    slope, intercept : float
+        Of the logistic regression of the truth on the score's logit; ideally 1 and 0.
+    undefined : str
+        Why values are NaN; otherwise empty.
+
+    Examples
+    --------
+    >>> roccore.calibration(roccore.roc([0, 1, 1, 1], [0.4, 0.4, 0.9, 0.9])).observed
+    array([0.5, 1. ])
+    """
+
+    predicted: Floats
+    observed: Floats
     low: Floats
     high: Floats
     sizes: Array
@@ -39,7 +58,24 @@ class Calibration:
 
 
 def calibration(curve: Curve, level: float = 0.95) -> Calibration:
-    """Reliability in tenths of the rows, the Brier score, and the logistic fit of the truth on the score's logit."""
+    """The reliability curve in tenths of the rows, the Brier score, and the calibration slope and intercept.
+
+    Parameters
+    ----------
+    curve : Curve
+        Of scores that are probabilities of the positive class.
+    level : float
+        The confidence level.
+
+    Returns
+    -------
+    Calibration
+
+    Examples
+    --------
+    >>> round(roccore.calibration(roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])).brier, 4)
+    0.1581
+    """
     if not curve.is_probability:
         nothing = np.empty(0)
         return Calibration(nothing, nothing, nothing, nothing, nothing, math.nan, math.nan, math.nan, NOT_PROBABILITIES)
@@ -144,7 +180,20 @@ def _logistic_fit(curve: Curve) -> tuple[float, float]:
 
 @dataclass(frozen=True, eq=False)
 class NetBenefit:
-    """True positives less weighted false positives, per row (Vickers and Elkin 2006). Treating none gives 0."""
+    """A decision curve. Treating nobody has a net benefit of 0.
+
+    Attributes
+    ----------
+    thresholds, model, treat_all : ndarray
+        At each threshold probability, the net benefit of treating by the score, and of treating everybody.
+    undefined : str
+        Why values are NaN; otherwise empty.
+
+    Examples
+    --------
+    >>> roccore.net_benefit(roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]), [0.2]).treat_all
+    array([0.375])
+    """
 
     thresholds: Floats
     model: Floats
@@ -153,7 +202,26 @@ class NetBenefit:
 
 
 def net_benefit(curve: Curve, thresholds: ArrayLike, prevalence: float | None = None) -> NetBenefit:
-    """At each threshold probability below 1, with the data's prevalence unless one is given."""
+    """The net benefit ``(TP - FP * t / (1 - t)) / rows`` at each threshold probability t (Vickers and Elkin 2006).
+
+    Parameters
+    ----------
+    curve : Curve
+        Of scores that are probabilities of the positive class.
+    thresholds : array_like
+        Probabilities from 0 to below 1.
+    prevalence : float, optional
+        The share of positives where the test will be used; by default the data's.
+
+    Returns
+    -------
+    NetBenefit
+
+    Examples
+    --------
+    >>> roccore.net_benefit(roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]), [0.2, 0.5]).model
+    array([0.4375, 0.25  ])
+    """
     risks = np.atleast_1d(np.asarray(thresholds, np.float64))
     if not curve.is_probability:
         return NetBenefit(risks, risks * np.nan, risks * np.nan, NOT_PROBABILITIES)

@@ -15,11 +15,24 @@ from roccore.stats.core.sorting import locate, sort_with_order
 
 @dataclass(frozen=True)
 class Multiclass:
-    """NaN where fewer than two classes have both rows and a score."""
+    """Summary AUCs of several classes. NaN where fewer than two classes have both rows and a score.
 
-    hand_till: float  # the mean AUC over all ordered pairs of classes (Hand and Till 2001)
-    macro_auc: float  # the mean of each class's AUC against the rest
-    weighted_auc: float  # the same, weighted by the classes' sizes
+    Attributes
+    ----------
+    hand_till : float
+        The mean AUC over all ordered pairs of classes (Hand and Till 2001).
+    macro_auc, weighted_auc : float
+        The mean of each class's AUC against the rest: plain, and weighted by the classes' sizes.
+
+    Examples
+    --------
+    >>> roccore.multiclass(["a", "b"], {"a": [0.9, 0.2], "b": [0.1, 0.8]})
+    Multiclass(hand_till=1.0, macro_auc=1.0, weighted_auc=1.0)
+    """
+
+    hand_till: float
+    macro_auc: float
+    weighted_auc: float
 
 
 def multiclass(

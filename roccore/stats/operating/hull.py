@@ -9,7 +9,22 @@ from roccore.stats.operating.cutoffs import RULES, check_costs
 
 
 def convex_hull(curve: Curve) -> Counts:
-    """The corners of the upper hull, from (0, 0) to (1, 1)."""
+    """The upper convex hull of the curve. For any costs, the cheapest point is one of its corners.
+
+    Parameters
+    ----------
+    curve : Curve
+
+    Returns
+    -------
+    Counts
+        The corners, from (0, 0) to (1, 1).
+
+    Examples
+    --------
+    >>> roccore.convex_hull(roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])).thresholds
+    array([ inf, 0.8 , 0.35, 0.1 ])
+    """
     kind = np.int64 if not curve.weighted and curve.positives * curve.negatives < 2**62 else np.float64
 
     def compute() -> Counts:
@@ -42,7 +57,23 @@ def _upper_hull(points: Counts, kind: type) -> Counts:
 
 
 def iso_cost_slope(curve: Curve, costs: Costs) -> float:
-    """The slope, TPR over FPR, of the lines along which the expected cost stays the same."""
+    """The slope, TPR over FPR, of the lines along which the expected cost stays the same.
+
+    Parameters
+    ----------
+    curve : Curve
+        It gives the prevalence, unless `costs` does.
+    costs : Costs
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> roccore.iso_cost_slope(roccore.roc([0, 1], [1, 2]), roccore.Costs(false_negative=4))
+    0.25
+    """
     check_costs(costs)
     if not curve.has_both_classes:
         return float("nan")

@@ -3,17 +3,16 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QTabBar
 
 from app.panels.base import BasePanel
 from app.plots.frame import AXIS_WIDTH
 from app.plots.options import ViewOptions
 from app.plots.plot import Plot
+from app.plots.tabs import TABS, ViewTabs
 from app.shell.theme import theme
 from app.state.session import Session
-from app.widgets import column, literal, row
+from app.widgets import column, row
 from roccore.analysis import Analysis, edits
 from roccore.i18n import _
 from roccore.present.views import VIEWS
@@ -22,20 +21,14 @@ from roccore.present.views.distribution import Strip
 if TYPE_CHECKING:
     from app.plots.fixed_rates import FixedRates
 
-TABS = tuple(name for name, view in VIEWS.items() if view.scene)
-_TALL_ENOUGH = 480
+_MIN_HEIGHT_FOR_STRIP = 480
 
 
 class PlotArea(BasePanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.tabs = QTabBar()
-        self.tabs.setAccessibleName(_("Views"))
-        self.tabs.setExpanding(False)
-        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        for name in TABS:
-            self.tabs.addTab(literal(_(VIEWS[name].title)))
-        self.tabs.currentChanged.connect(self._choose_view)
+        self.view_tabs = ViewTabs()
+        self.view_tabs.chosen.connect(self._choose_view)
         self.options = ViewOptions(session, self.reset_zoom)
         self.options.setContentsMargins(8, 0, 12, 0)
         self.plot = Plot(session, "plot")
@@ -49,7 +42,7 @@ class PlotArea(BasePanel):
         self.rates: FixedRates | None = None  # made when a view first has it
         self._below = row(self.strip, spacing=0)
         self._below.setContentsMargins(0, 6, 0, 0)
-        layout = column(self.tabs, self.options, self.plot, self._below, spacing=0)
+        layout = column(self.view_tabs, self.options, self.plot, self._below, spacing=0)
         layout.setStretchFactor(self.plot, 1)
         layout.setContentsMargins(6, 2, 6, 4)
         self.setLayout(layout)
@@ -60,15 +53,13 @@ class PlotArea(BasePanel):
         self.strip.reset_zoom()
 
     def zoom(self, factor: float) -> None:
-        """Above 1 is closer."""
+        """A factor above 1 zooms in."""
         self.plot.zoom(factor)
 
     def show_analysis(self, analysis: Analysis) -> None:
         name = analysis.settings.display.view if analysis.settings.display.view in TABS else TABS[0]
         view = VIEWS[name]
-        self.tabs.blockSignals(True)
-        self.tabs.setCurrentIndex(TABS.index(name))
-        self.tabs.blockSignals(False)
+        self.view_tabs.show_view(name, analysis)
         self.options.show_view(view)
         self.plot.setAccessibleName(_("Plot: {view}").format(view=_(view.title)))
         self.plot.show_scene(view.scene)
@@ -93,7 +84,7 @@ class PlotArea(BasePanel):
         for plot in (self.plot, self.strip):
             plot.show_point()
             if before and threshold != before and not self.session.dragging:
-                plot.reveal(analysis.point)
+                plot.reveal_marker()
 
     def forget(self) -> None:
         self._threshold = ""
@@ -104,15 +95,15 @@ class PlotArea(BasePanel):
     def _offer_reset(self) -> None:
         self.options.reset_button.setVisible(self.plot.is_zoomed or self.strip.is_zoomed)
 
-    def _choose_view(self, index: int) -> None:
-        self.session.edit(partial(edits.with_display, view=TABS[index]))
+    def _choose_view(self, name: str) -> None:
+        self.session.edit(partial(edits.with_display, view=name))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_below()
 
     def _fit_below(self) -> None:
-        """Above the list of rows on a small screen, the curve needs all the room."""
-        display, has_room = self.session.settings.display, self.height() >= _TALL_ENOUGH
+        """In a low area, as when the drawer is open on a small screen, the main plot gets all the room."""
+        display, has_room = self.session.settings.display, self.height() >= _MIN_HEIGHT_FOR_STRIP
         self.strip.setVisible(has_room and display.view != "distribution")
         if self.rates:
             self.rates.setVisible(has_room and display.has_small_rates)

@@ -3,11 +3,10 @@
 from PySide6.QtCore import QLineF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
-from app.plots.legend import beside_width
-from app.plots.painting import Stage, font
+from app.plots.painting import PlotRect, font
 from roccore.present.plot.figure import Figure
 from roccore.present.plot.label_placement import LABEL_SIZE
-from roccore.present.plot.legend_placement import INSIDE_ROWS
+from roccore.present.plot.legend import PADDING, legend_width
 from roccore.present.plot.palette import Palette
 from roccore.present.plot.viewport import Range, Viewport
 from roccore.present.views.scene import Scene
@@ -16,32 +15,32 @@ _TICK = 4
 _LINE = 20  # the room for a line of text
 _EDGE = 14
 _TICK_TEXT = 26
-_ROOMY = 380  # in a lower square plot, a legend of several rows would hide the curves
-AXIS_WIDTH = _TICK_TEXT + _LINE  # of an upright axis with short ticks
+_MIN_HEIGHT_FOR_LEGEND = 380  # in a lower square plot, a legend of several rows would hide the curves
+AXIS_WIDTH = _TICK_TEXT + _LINE  # of a y axis with short ticks
 
 
-def lay_out(scene: Scene, ranges: tuple[Range, Range], size: QSize, density: float, indent: int) -> Stage:
+def lay_out(scene: Scene, ranges: tuple[Range, Range], size: QSize, density: float, indent: int) -> PlotRect:
     """The largest plot that leaves room for its axes' texts and a legend beside it."""
-    scene.inside_rows = 1 if scene.square and size.height() < _ROOMY else INSIDE_ROWS
-    draft = scene.empty(Viewport(*ranges, max(40, size.width() - 90), max(40, size.height() - 60), density))
+    rows = 1 if scene.square and size.height() < _MIN_HEIGHT_FOR_LEGEND else Viewport.legend_rows
+    draft = scene.frame(Viewport(*ranges, max(40, size.width() - 90), max(40, size.height() - 60), density, rows))
     metrics = QFontMetricsF(font(LABEL_SIZE))
     widest = max((metrics.horizontalAdvance(tick.text) for tick in draft.y.ticks), default=0)
     left = _EDGE + 10 + (round(max(widest, _TICK_TEXT)) + _LINE if draft.y.label else indent)
     right = _EDGE + 10
     if draft.legend_place == "beside":
-        right = _EDGE + round(min(beside_width(draft.legend), size.width() * 0.36))
+        right = _EDGE + round(min(legend_width(draft.legend) + PADDING, size.width() * 0.36))
     top, bottom = 11 if draft.y.label else 2, _TICK + _LINE + (_LINE + 2 if draft.x.label else 2)
     width, height = max(40, size.width() - left - right), max(40, size.height() - top - bottom)
     if scene.square:
         side = min(width, height)
         left, top = left + (width - side) // 2, top + (height - side) // 2
         width = height = side
-    return Stage(Viewport(*ranges, width, height, density), left, top)
+    return PlotRect(Viewport(*ranges, width, height, density, rows), left, top)
 
 
-def paint_frame(painter: QPainter, stage: Stage, figure: Figure, palette: Palette, bounds: QRectF) -> None:
-    rect, metrics = stage.rect, QFontMetricsF(font(LABEL_SIZE))
-    hair = max(1, int(stage.viewport.density)) / stage.viewport.density
+def paint_frame(painter: QPainter, plot_rect: PlotRect, figure: Figure, palette: Palette, bounds: QRectF) -> None:
+    rect, metrics = plot_rect.rect, QFontMetricsF(font(LABEL_SIZE))
+    hair = max(1, int(plot_rect.viewport.density)) / plot_rect.viewport.density
 
     def rule(line: QLineF, colour: str) -> None:
         painter.setPen(QPen(QColor(colour), hair))
@@ -53,14 +52,14 @@ def paint_frame(painter: QPainter, stage: Stage, figure: Figure, palette: Palett
 
     painter.setFont(font(LABEL_SIZE))
     for tick in figure.x.ticks:
-        x, half = stage.x(tick.position), metrics.horizontalAdvance(tick.text) / 2 + 2
+        x, half = plot_rect.x(tick.position), metrics.horizontalAdvance(tick.text) / 2 + 2
         if figure.x.grid:
             rule(QLineF(x, rect.top(), x, rect.bottom()), palette.grid)
         rule(QLineF(x, rect.bottom(), x, rect.bottom() + _TICK), palette.faint)
         write(tick.text, max(half, min(bounds.right() - half, x)), rect.bottom() + _TICK + 10, palette.muted)
     widest = 0.0
     for tick in figure.y.ticks:
-        y, width = stage.y(tick.position), metrics.horizontalAdvance(tick.text)
+        y, width = plot_rect.y(tick.position), metrics.horizontalAdvance(tick.text)
         widest = max(widest, width)
         if figure.y.grid:
             rule(QLineF(rect.left(), y, rect.right(), y), palette.grid)

@@ -1,4 +1,4 @@
-"""The few switches of the view on show, and the way back from a zoom."""
+"""The current view's options, and the Reset zoom button."""
 
 from collections.abc import Callable
 from functools import partial

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPolygon
 from roccore.present.plot.figure import DASHES, TEXT_SIZE, Area, Bars, Dots, Layer, Line, Stroke, Text
 from roccore.present.plot.viewport import Viewport, distance_to_chord
 
-REACH = 6.0  # how near the pointer must be to a line to be on it
+HIT_DISTANCE = 6.0  # how near the pointer must be to a line to be on it
 _DIMMED = 0.3
 _FAR = 1e5  # pixels; Qt draws nothing useful beyond this
 
@@ -42,7 +42,7 @@ def tinted(colour: str, opacity: float) -> QColor:
     return made
 
 
-class Stage:
+class PlotRect:
     """A viewport and the rectangle of a widget that shows it."""
 
     def __init__(self, viewport: Viewport, left: float, top: float) -> None:
@@ -59,17 +59,17 @@ class Stage:
     def position(self, pixel: QPointF) -> tuple[float, float]:
         return self.viewport.at(pixel.x() - self._left, self._bottom - pixel.y())
 
-    def paint(self, painter: QPainter, layers: Iterable[Layer], lit: str = "") -> None:
-        """`lit` is the cell that stands out from the other three."""
+    def paint(self, painter: QPainter, layers: Iterable[Layer], highlighted: str = "") -> None:
+        """The layers of the other three cells are dimmed while one is `highlighted`."""
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setClipRect(self.rect)
         for layer in layers:
             cell = getattr(layer, "cell", "")
-            painter.setOpacity(_DIMMED if lit and cell and cell != lit else 1)
+            painter.setOpacity(_DIMMED if highlighted and cell and cell != highlighted else 1)
             match layer:
                 case Line():
-                    painter.setPen(pen(layer.stroke, 2.5 if lit and cell == lit else 0))
+                    painter.setPen(pen(layer.stroke, 2.5 if highlighted and cell == highlighted else 0))
                     painter.drawPolyline(self._polygon(layer))
                 case Area():
                     painter.setPen(Qt.PenStyle.NoPen)
@@ -88,7 +88,7 @@ class Stage:
         points = ndarray_from_qpolygonf(polygon)
         points[:, 0], points[:, 1] = self.x(layer.x), self.y(layer.y)
         if getattr(layer, "cell", "") or (len(points) == 2 and (points[0] == points[1]).any()):
-            points[:] = self._snapped(points.clip(-_FAR, _FAR))  # level and upright lines stay crisp
+            points[:] = self._snapped(points.clip(-_FAR, _FAR))  # horizontal and vertical lines stay crisp
         return polygon
 
     def _snapped(self, pixels: Any) -> Any:

@@ -1,4 +1,4 @@
-"""A canvas that answers the pointer and the keys."""
+"""A canvas that handles mouse and key events."""
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import (
@@ -13,14 +13,14 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QToolTip
 
 from app.plots.canvas import Canvas
-from app.plots.painting import REACH, pen
+from app.plots.painting import HIT_DISTANCE, pen
 from app.shell.theme import theme
 from app.state.session import Session
 from app.widgets import tooltip
 from roccore.i18n import _
 from roccore.present.plot.figure import Line, Stroke
-from roccore.present.views.scene import MARKER_SIZE
-from roccore.stats.core.curve import Point
+from roccore.present.views.markers import MARKER_SIZE
+from roccore.stats.core.curve import Point, Threshold
 
 PAGE = 0.05  # the share of all rows that a Page key passes
 ZOOM_STEP = 1.5
@@ -36,7 +36,7 @@ class Plot(Canvas):
         self._panned_from: QPointF | None = None
         self._hovered = ""
         self._legend_wheel = 0
-        self._ringed = False
+        self._has_focus_ring = False
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setAccessibleDescription(
             _("Drag, or use the arrow, Page, Home and End keys, to move the threshold. Plus and minus zoom; 0 resets.")
@@ -45,9 +45,10 @@ class Plot(Canvas):
     # The pointer
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.stage is None or self._dragging:
+        if self.plot_rect is None or self._dragging:
             return
-        if event.button() == Qt.MouseButton.LeftButton:
+        if event.button() == Qt.MouseButton.LeftButton and (distances := self._marker_distances(event.position())):
+            self._marker_index = distances.index(min(distances))
             if self.legend.rect.contains(event.position()) and not self._on_marker(event.position()):
                 return
             self._dragging, self._panned_from = True, None
@@ -61,12 +62,12 @@ class Plot(Canvas):
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self.stage is None:
+        if self.plot_rect is None:
             return
         if self._dragging:
             self._drag_to(event.position())
         elif self._panned_from is not None:
-            before, now = self.stage.position(self._panned_from), self.stage.position(event.position())
+            before, now = self.plot_rect.position(self._panned_from), self.plot_rect.position(event.position())
             self._panned_from = event.position()
             self.pan(before[0] - now[0], before[1] - now[1])
         else:
@@ -74,54 +75,63 @@ class Plot(Canvas):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton or not self._dragging:
-            self._let_go()
+            self._end_gesture()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
-        self._ring(False)
-        self._let_go()  # a dialog that opens mid-drag takes the release with it
+        self._show_focus_ring(False)
+        self._end_gesture()  # a dialog that opens mid-drag takes the release with it
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
-        self._let_go()
+        self._end_gesture()
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hover("")
 
-    def _let_go(self) -> None:
+    def _end_gesture(self) -> None:
         dragged, self._dragging, self._panned_from = self._dragging, False, None
         self.viewport().unsetCursor()
         if dragged:
             self.session.end_drag()
-            if self.session.analysis:
-                self.reveal(self.session.analysis.point)
+            self.reveal_marker()
 
     def _drag_to(self, pixel: QPointF) -> None:
-        if self.drawn and self.stage:
+        if self.marker_scene and self.plot_rect:
             self.session.begin_drag()  # every time, as a result that lands mid-drag ends the undo step
-            self.session.move_to(self.drawn.nearest(*self.stage.position(pixel), self.stage.viewport))
+            self._move_marker(self.marker_scene.nearest(*self.plot_rect.position(pixel), self.plot_rect.viewport))
+
+    def _move_marker(self, threshold: Threshold) -> None:
+        if (marker := self.marker) and marker.edit:
+            self.session.move_thresholds(marker.edit(self.session.settings, threshold))
+        else:
+            self.session.move_to(threshold)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         turn, legend = event.angleDelta().y(), self.legend
         if legend.scrolls and legend.rect.contains(event.position()):
             rows, self._legend_wheel = divmod(self._legend_wheel - turn, 40)
             self.scroll_legend(rows)
-        elif self.stage:
-            self.zoom(ZOOM_STEP ** (turn / 240), self.stage.position(event.position()))
+        elif self.plot_rect:
+            self.zoom(ZOOM_STEP ** (turn / 240), self.plot_rect.position(event.position()))
+
+    def _marker_distances(self, pixel: QPointF) -> list[float]:
+        return [(pixel - QPointF(self.position_of(marker.point))).manhattanLength() for marker in self.markers]
 
     def _on_marker(self, pixel: QPointF) -> bool:
-        assert self.session.analysis
-        return (pixel - QPointF(self.position_of(self.session.analysis.point))).manhattanLength() < MARKER_SIZE
+        return any(distance < MARKER_SIZE for distance in self._marker_distances(pixel))
 
     def _cell_at(self, pixel: QPointF) -> str:
-        stage, analysis = self.stage, self.session.analysis
-        if not (stage and analysis and stage.rect.contains(pixel)):
+        plot_rect, analysis = self.plot_rect, self.session.analysis
+        if not (plot_rect and analysis and plot_rect.rect.contains(pixel)):
             return ""
         if self._on_marker(pixel):
             return ""  # all four cells meet there
-        near = [(stage.distance(layer, pixel), cell) for layer in self.moving if (cell := getattr(layer, "cell", ""))]
+        near = [
+            (plot_rect.distance(layer, pixel), cell) for layer in self.moving if (cell := getattr(layer, "cell", ""))
+        ]
         distance, cell = min(near, default=(0, ""))
-        return cell if distance <= REACH else ""
+        return cell if distance <= HIT_DISTANCE else ""
 
     def _hover(self, cell: str) -> None:
         if cell != self._hovered:
@@ -136,32 +146,32 @@ class Plot(Canvas):
 
     def name_at(self, pixel: QPointF) -> str:
         """The whole name of the curve or the legend's row under the pointer."""
-        if self.stage is None:
+        if self.plot_rect is None:
             return ""
         lines = [layer for layer in self.figure.layers if isinstance(layer, Line) and layer.name]
-        distance, name = min(((self.stage.distance(line, pixel), line.name) for line in lines), default=(0, ""))
-        return self.legend.name_at(pixel) or (name if distance <= REACH else "")
+        distance, name = min(((self.plot_rect.distance(line, pixel), line.name) for line in lines), default=(0, ""))
+        return self.legend.name_at(pixel) or (name if distance <= HIT_DISTANCE else "")
 
     # The keys
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
-        self._ring(event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason))
+        self._show_focus_ring(event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason))
 
-    def _ring(self, ringed: bool) -> None:
+    def _show_focus_ring(self, shown: bool) -> None:
         """A plot has the focus most of the time, so only the Tab key makes it show."""
-        self._ringed = ringed
+        self._has_focus_ring = shown
         self.viewport().update()
 
     def drawForeground(self, painter: QPainter, exposed: QRectF | QRect) -> None:
-        if self._ringed:
+        if self._has_focus_ring:
             painter.setPen(pen(Stroke(theme.palette.accent, 1)))
-            painter.drawRect(self.stage.rect if self.stage else QRectF(self.rect()).adjusted(1, 1, -1, -1))
+            painter.drawRect(self.plot_rect.rect if self.plot_rect else QRectF(self.rect()).adjusted(1, 1, -1, -1))
         super().drawForeground(painter, exposed)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = event.key()
-        if self.drawn is None or event.modifiers() & (
+        if self.view_scene is None or event.modifiers() & (
             Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
         ):
             event.ignore()
@@ -170,14 +180,16 @@ class Plot(Canvas):
         elif key == _Key.Key_0:
             self.reset_zoom()
         elif point := self._point_for(key):
-            self.session.move_to(point.threshold)
+            self._move_marker(point.threshold)
         else:
             event.ignore()
 
     def _point_for(self, key: int) -> Point | None:
         """Right, Up, Page Up and End move the marker to the right."""
-        assert self.drawn and self.session.analysis
-        curve, here, right = self.drawn.active.curve, self.session.analysis.point.threshold, self.drawn.forwards
+        scene, marker = self.marker_scene, self.marker
+        if scene is None or marker is None:
+            return None
+        curve, here, right = scene.active.curve, marker.point.threshold, scene.forwards
         way = right if key in (_Key.Key_Right, _Key.Key_Up, _Key.Key_PageUp, _Key.Key_End) else -right
         if key in (_Key.Key_Left, _Key.Key_Right, _Key.Key_Up, _Key.Key_Down):
             return curve.step(here, way)

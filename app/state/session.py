@@ -104,12 +104,18 @@ class Session(QObject):
         """Set the active score's threshold, at once. Unless it was typed, it is shown rounded."""
         if not self.analysis:
             return
-        before, active = self.settings, self.analysis.active
-        settings = edits.with_threshold(before, active.key, active.threshold_setting(threshold, typed=typed))
-        if settings == before:
+        active = self.analysis.active
+        settings = edits.with_threshold(self.settings, active.key, active.threshold_setting(threshold, typed=typed))
+        if settings != self.settings:
+            self._moved_meanwhile = active.key, threshold, typed
+            self.move_thresholds(settings)
+
+    def move_thresholds(self, settings: Settings) -> None:
+        """Take settings that differ only in thresholds, at once. During a drag they join its undo step."""
+        before = self.settings
+        if not self.analysis or settings == before:
             return
         self.analysis = replace(self.analysis, settings=settings)
-        self._moved_meanwhile = active.key, threshold, typed
         if self.dragging:
             self.moved.emit()
             return

@@ -1,90 +1,83 @@
-"""A figure's legend, set in points: a sample, a name and a detail for each entry, in as many columns as fit."""
+"""Matplotlib's legend, with long names wrapped and the details in a column of their own."""
 
-import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
+from matplotlib import legend
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure as Canvas
+from matplotlib.patches import Patch
+from matplotlib.text import Annotation
 
-from roccore.export.figure.text_metrics import LEADING, Lettering
-from roccore.present.plot.figure import Area, Entry, Layer, Line, Text
-from roccore.present.plot.palette import Palette
+from roccore.export.figure.drawing import stroked
+from roccore.export.figure.text_metrics import LEADING, Font
+from roccore.present.plot.figure import Entry
 
 # In font sizes.
-_SAMPLE = 2.2
-_GAP = 0.6
-_BEFORE_DETAIL = 0.9
-_BETWEEN_COLUMNS = 1.4
-_BETWEEN_ROWS = 0.15
-_SHORTEST_NAME = 6
-
-
-@dataclass(frozen=True)
-class _Row:
-    entry: Entry
-    name: str
-    detail: str  # empty when it has gone under the name
+_HANDLE = 2.2
+_HANDLE_GAP = 0.6
+_DETAIL_GAP = 0.9
+_COLUMN_GAP = 1.4
+_MIN_NAME = 6
 
 
 class Legend:
-    """No wider than `room`. Names are broken into lines, and one too long for three is cut."""
+    """At most `room` points wide. With `columns`, it takes as many as fit."""
 
-    def __init__(self, entries: Sequence[Entry], lettering: Lettering, room: float, *, columns: bool = False) -> None:
-        self._lettering = lettering
-        em = lettering.size
-        self._indent = (_SAMPLE + _GAP) * em
-        details = max(
-            (lettering.width(entry.detail) + _BEFORE_DETAIL * em for entry in entries if entry.detail), default=0.0
+    def __init__(
+        self, canvas: Canvas, entries: Sequence[Entry], font: Font, room: float, *, columns: bool = False
+    ) -> None:
+        self._canvas, self._font, em = canvas, font, font.size
+        indent = (_HANDLE + _HANDLE_GAP) * em
+        self._details = [entry.detail for entry in entries]
+        details = max(font.width(detail) + _DETAIL_GAP * em if detail else 0.0 for detail in self._details)
+        self.cramped = details - _DETAIL_GAP * em > room - indent  # even a detail takes more than one line
+        longest = max(font.width(entry.name) if entry.detail else 0 for entry in entries)
+        if room - indent - details >= min(longest, _MIN_NAME * em):
+            names = [font.wrapped(each.name, room - indent - details * bool(each.detail) + 0.01, 3) for each in entries]
+        else:  # each detail goes under its name
+            parts = (filter(None, (entry.name, entry.detail)) for entry in entries)
+            names = ["\n".join(font.wrapped(part, room - indent, 3) for part in each) for each in parts]
+            details, self._details = 0.0, [""] * len(entries)
+        self.wrapped = any("\n" in name for name in names)
+        widths = np.array([font.width(name) for name in names])
+        pitch = indent + widths.max() + details + _COLUMN_GAP * em
+        count = min(len(entries), max(1, int((room + _COLUMN_GAP * em) // pitch))) if columns else 1
+        before_details = np.array_split(widths * list(map(bool, self._details)), count)  # as Matplotlib fills columns
+        self._offsets = [column.max() + _DETAIL_GAP * em for column in before_details for _row in column]
+        self._legend = legend.Legend(
+            canvas,
+            [_handle(entry, font) for entry in entries],
+            names,
+            loc="upper left",
+            prop=font.properties,
+            ncols=count,
+            frameon=False,
+            borderpad=0,
+            borderaxespad=0,
+            labelspacing=0.2,
+            handlelength=_HANDLE,
+            handletextpad=_HANDLE_GAP,
+            columnspacing=_COLUMN_GAP + details / em,
         )
-        names = max((lettering.width(entry.name) for entry in entries if entry.detail), default=0.0)
-        words = room - self._indent
-        stacked = words - details < min(names, _SHORTEST_NAME * em)
-        self._rows = [self._row(entry, words, None if stacked else details) for entry in entries]
-        self.broken = any("\n" in row.name for row in self._rows)  # an entry takes more than one line
-        self.cramped = details - _BEFORE_DETAIL * em > words  # even a detail does
-        self._detail_at = max(
-            (lettering.width(row.name) + _BEFORE_DETAIL * em for row in self._rows if row.detail), default=0.0
-        )
-        widths = (
-            self._detail_at + lettering.width(r.detail) if r.detail else lettering.width(r.name) for r in self._rows
-        )
-        self._pitch = self._indent + max(widths, default=0.0) + _BETWEEN_COLUMNS * em
-        across = max(1, int((room + _BETWEEN_COLUMNS * em) // self._pitch)) if columns else 1
-        down = max(1, math.ceil(len(entries) / across))
-        self._columns = [self._rows[start : start + down] for start in range(0, len(entries), down)]
-        self.width = max(0.0, len(self._columns) * self._pitch - _BETWEEN_COLUMNS * em)
-        self.height = max((sum(map(self._height, column)) for column in self._columns), default=0.0)
+        for text in self._legend.get_texts():
+            text.set_linespacing(LEADING)
+        width, self.height = self._legend.get_window_extent().size * 72 / canvas.dpi
+        self.width = width + max(0, before_details[-1].max() + details - np.array_split(widths, count)[-1].max())
 
-    def layers(self, left: float, top: float, palette: Palette) -> Iterator[Layer]:
-        em = self._lettering.size
-        for index, column in enumerate(self._columns):
-            x, y = left + index * self._pitch, top
-            for row in column:
-                middle = y - (LEADING + _BETWEEN_ROWS) * em / 2
-                yield _sample(row.entry, x, middle, em)
-                for line, words in enumerate(row.name.splitlines()):
-                    yield Text(x + self._indent, middle - line * LEADING * em, words, palette.ink, "left")
-                if row.detail:
-                    yield Text(x + self._indent + self._detail_at, middle, row.detail, palette.ink, "left")
-                y -= self._height(row)
-
-    def _row(self, entry: Entry, words: float, details: float | None) -> _Row:
-        wrapped = self._lettering.wrapped
-        if not entry.detail:
-            return _Row(entry, wrapped(entry.name, words, 3), "")
-        if details is None:
-            return _Row(entry, wrapped(entry.name, words, 3) + "\n" + wrapped(entry.detail, words), "")
-        return _Row(entry, wrapped(entry.name, words - details + 0.01, 3), entry.detail)
-
-    def _height(self, row: _Row) -> float:
-        return self._lettering.height(row.name or " ") + _BETWEEN_ROWS * self._lettering.size
+    def draw(self, left: float, top: float, colour: str) -> None:
+        """Add it to the canvas, with its upper left corner at this many points from the page's lower left."""
+        self._legend.set_bbox_to_anchor((left / 72, top / 72), self._canvas.dpi_scale_trans)
+        self._canvas.add_artist(self._legend)
+        for name, detail, offset in zip(self._legend.get_texts(), self._details, self._offsets, strict=True):
+            name.set_color(colour)
+            if detail:
+                text = Annotation(detail, (0, 0.5), (offset, 0), name, "offset points", va="center", color=colour)
+                text.set(fontproperties=self._font.properties, linespacing=LEADING, zorder=self._legend.zorder + 1)
+                self._canvas.add_artist(text)
 
 
-def rectangle(left: float, bottom: float, right: float, top: float, colour: str, opacity: float) -> Area:
-    return Area(np.array([left, right, right, left]), np.array([bottom, bottom, top, top]), colour, opacity)
-
-
-def _sample(entry: Entry, x: float, y: float, em: float) -> Layer:
+def _handle(entry: Entry, font: Font) -> Artist:
     if entry.stroke:
-        return Line(np.array([x, x + _SAMPLE * em]), np.array([y, y]), entry.stroke)
-    return rectangle(x, y - 0.35 * em, x + _SAMPLE * em, y + 0.35 * em, entry.fill, entry.opacity)
+        return stroked([], [], entry.stroke, font)
+    return Patch(facecolor=entry.fill, alpha=entry.opacity, edgecolor="none")

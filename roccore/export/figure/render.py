@@ -18,10 +18,10 @@ from matplotlib.backends.backend_svg import FigureCanvasSVG
 from PIL import Image
 
 from roccore.analysis import Analysis
-from roccore.errors import InputError
+from roccore.errors import InputError, WayOut
 from roccore.export.figure.fonts import Fonts, fonts_for
 from roccore.export.figure.page import Page, Size
-from roccore.export.figure.text_metrics import Lettering, printable
+from roccore.export.figure.text_metrics import Font, printable
 from roccore.export.options import DPI_RANGE, FONT_RANGE, SIZE_RANGE, pixel_size
 from roccore.i18n import _
 from roccore.present.plot.figure import TEXT_SIZE, Area, Figure, Line, Text
@@ -31,9 +31,9 @@ from roccore.settings import FigureStyle
 from roccore.tasks import checkpoint
 from roccore.version import VERSION
 
-MOST_PIXELS = 100_000_000
+MAX_PIXELS = 100_000_000
 _DETAIL_DPI = (600, 300, 150)  # curves are thinned to a fraction of a dot, at the first of these that leaves
-_MOST_POINTS = 30_000  # no more points than this, which keeps an SVG under 1 MB
+_MAX_POINTS = 30_000  # no more points than this, which keeps an SVG under 1 MB
 _CREATOR = f"ROC Explorer {VERSION}"
 _drawing = threading.Lock()  # matplotlib's settings are shared by all threads
 
@@ -48,7 +48,7 @@ class Rendered:
 def write_figure(analysis: Analysis, stream: BinaryIO, kind: str) -> tuple[str, ...]:
     rendered = render(analysis, kind)
     if rendered.figure.message:
-        raise InputError(rendered.figure.message, option="--view roc")
+        raise InputError(rendered.figure.message, ways_out=[WayOut("view", "roc")])
     stream.write(rendered.data)
     return rendered.warnings
 
@@ -84,7 +84,7 @@ def _described(analysis: Analysis, view: str, plot: Size) -> Figure:
     for dpi in _DETAIL_DPI:
         width, height = (round((length + around) / 72 * dpi) for length in plot)
         figure = describe(view, analysis, LIGHT, replace(style, title="", dpi=dpi), (width, height))
-        if sum(len(layer.x) for layer in figure.layers if isinstance(layer, Line | Area)) <= _MOST_POINTS:
+        if sum(len(layer.x) for layer in figure.layers if isinstance(layer, Line | Area)) <= _MAX_POINTS:
             break
     return replace(figure, title=style.title)
 
@@ -96,7 +96,7 @@ def _page(size: Size, style: FigureStyle, kind: str, figures: list[Figure]) -> I
         checkpoint()
         fonts = fonts_for(["…", *(printable(text) for figure in figures for text in _texts(figure))])
         matplotlib.rcParams.update(_parameters(fonts, kind))
-        yield Page(*size, Lettering(fonts.families, style.font_size), GREY if style.greyscale else LIGHT), fonts
+        yield Page(*size, Font(fonts.families, style.font_size), GREY if style.greyscale else LIGHT), fonts
 
 
 def _check(style: FigureStyle, raster: bool) -> None:
@@ -109,7 +109,7 @@ def _check(style: FigureStyle, raster: bool) -> None:
         if not low <= value <= high:
             raise InputError(message.format(low=low, high=high))
     width, height = pixel_size(style)
-    if raster and width * height > MOST_PIXELS:
+    if raster and width * height > MAX_PIXELS:
         message = _("An image of {width:,} × {height:,} pixels is too large. Lower the resolution, or use PDF or SVG.")
         raise InputError(message.format(width=width, height=height))
 

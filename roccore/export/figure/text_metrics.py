@@ -18,7 +18,7 @@ def printable(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Lettering:
+class Font:
     families: tuple[str, ...]
     size: float
     bold: bool = False
@@ -29,11 +29,11 @@ class Lettering:
         return self.size / TEXT_SIZE
 
     @property
-    def font(self) -> FontProperties:
+    def properties(self) -> FontProperties:
         return FontProperties(family=list(self.families), size=self.size, weight="bold" if self.bold else "normal")
 
-    def scaled(self, factor: float, *, bold: bool = False) -> "Lettering":
-        return Lettering(self.families, self.size * factor, bold)
+    def scaled(self, factor: float, *, bold: bool = False) -> "Font":
+        return Font(self.families, self.size * factor, bold)
 
     def width(self, text: str) -> float:
         return max((_width(self, line) for line in printable(text).splitlines()), default=0.0)
@@ -41,15 +41,15 @@ class Lettering:
     def height(self, text: str) -> float:
         return len(text.splitlines()) * self.size * LEADING
 
-    def wrapped(self, text: str, width: float, most_lines: int = 6) -> str:
+    def wrapped(self, text: str, width: float, max_lines: int = 6) -> str:
         """Broken at spaces, and inside a word only where that is too long by itself."""
         lines: list[str] = []
         for paragraph in printable(text).splitlines():
-            while paragraph and len(lines) <= most_lines:
+            while paragraph and len(lines) <= max_lines:
                 cut = self._fitting(paragraph, width)
                 lines.append(paragraph[:cut].rstrip())
                 paragraph = paragraph[cut:].lstrip()
-        return "\n".join(lines) if len(lines) <= most_lines else "\n".join(lines[:most_lines])[:-1] + "…"
+        return "\n".join(lines) if len(lines) <= max_lines else "\n".join(lines[:max_lines])[:-1] + "…"
 
     def _fitting(self, text: str, width: float) -> int:
         low, high = 1, min(len(text), 400)
@@ -64,5 +64,5 @@ class Lettering:
 
 
 @lru_cache(maxsize=4096)
-def _width(lettering: Lettering, line: str) -> float:
-    return text_to_path.get_text_width_height_descent(line, lettering.font, ismath=False)[0] if line else 0.0
+def _width(font: Font, line: str) -> float:
+    return text_to_path.get_text_width_height_descent(line, font.properties, ismath=False)[0] if line else 0.0

@@ -1,49 +1,45 @@
-"""How each curve is told from the others."""
+"""A colour and a dash pattern for each curve, so that no two look alike."""
+
+from itertools import cycle
 
 from roccore.analysis import Analysis, Result
 from roccore.present.plot.figure import DASHES, Dash, Stroke
 from roccore.present.plot.palette import GREY, Palette
 from roccore.settings import ScoreKey
 
-_DASHES = tuple(DASHES)
+
+def line_styles(palette: Palette) -> list[tuple[str, Dash]]:
+    """Every pair of colour and dash, in the order of use: all colours solid, then all dashed, and so on."""
+    if palette is GREY:  # neighbours differ in both; the two counts have no common factor, so no pair repeats
+        return list(zip(palette.curves * len(DASHES), cycle(DASHES)))
+    return [(colour, dash) for dash in DASHES for colour in palette.curves]
 
 
-def nth_stroke(index: int, palette: Palette, width: float) -> Stroke:
-    """Colours first, then the same colours dashed. In greyscale, neighbours differ in both."""
-    colours = palette.curves
-    if palette is GREY:
-        return Stroke(colours[(index + index // len(_DASHES)) % len(colours)], width, _DASHES[index % len(_DASHES)])
-    return Stroke(colours[index % len(colours)], width, _DASHES[index // len(colours) % len(_DASHES)])
+def curve_strokes(analysis: Analysis, palette: Palette) -> dict[Result, Stroke]:
+    """A stroke for each of `analysis.curves`. They repeat only when `line_styles` runs out.
+
+    A score keeps its column's colour whichever others are shown, unless an earlier score has taken it.
+    """
+    curves, styles = analysis.curves, line_styles(palette)
+    owners: dict[tuple[str, Dash], Result] = {}
+    for result in () if palette is GREY else analysis.results:
+        owners.setdefault((_column_colour(analysis, result.key, palette), "solid"), result)
+    reserved = {result: style for style, result in owners.items()}
+    free = cycle([style for style in styles if style not in owners])
+    strokes = {}
+    for result in curves:
+        colour, dash = reserved.get(result) or next(free)
+        strokes[result] = Stroke(colour, 2.6 if result is analysis.active else 1.7 if len(curves) <= 16 else 1.0, dash)
+    return strokes
 
 
 def score_colour(analysis: Analysis, key: ScoreKey, palette: Palette) -> str:
-    """A score keeps its colour whichever others are on show."""
+    """The colour in which a shown score's curve is drawn."""
+    return next(stroke.colour for result, stroke in curve_strokes(analysis, palette).items() if result.key == key)
+
+
+def _column_colour(analysis: Analysis, key: ScoreKey, palette: Palette) -> str:
     earlier = sum(len(dataset.score_candidates) for dataset in analysis.datasets[: key.source])
     candidates = list(analysis.datasets[key.source].score_candidates)
     index = earlier + (candidates.index(key.score) if key.score in candidates else len(candidates))
     return palette.curves[index % len(palette.curves)]
-
-
-def curve_strokes(analysis: Analysis, palette: Palette) -> dict[Result, Stroke]:
-    """A stroke for each of `analysis.curves`. A curve is dashed only when an earlier one has its colour."""
-    curves = analysis.curves
-    colours = [score_colour(analysis, result.key, palette) for result in analysis.results]
-    spare = [colour for colour in palette.curves if colour not in colours]
-    spare = spare if len(spare) >= 3 else list(palette.curves)
-    colours += [spare[index % len(spare)] for index in range(len(curves) - len(colours))]
-    strokes = {}
-    for index, (result, colour) in enumerate(zip(curves, colours, strict=True)):
-        width = 2.6 if result is analysis.active else 1.7 if len(curves) <= 16 else 1.0
-        dash = _DASHES[colours[:index].count(colour) % len(_DASHES)]
-        strokes[result] = nth_stroke(index, palette, width) if palette is GREY else Stroke(colour, width, dash)
-    return strokes
-
-
-def curve_colour(analysis: Analysis, result: Result, palette: Palette) -> str:
-    stroke = curve_strokes(analysis, palette).get(result)
-    return stroke.colour if stroke else score_colour(analysis, result.key, palette)
-
-
-def curve_dash(analysis: Analysis, result: Result, palette: Palette) -> Dash:
-    stroke = curve_strokes(analysis, palette).get(result)
-    return stroke.dash if stroke else "solid"

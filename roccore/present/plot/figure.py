@@ -7,7 +7,7 @@ axes. Sizes are in units of which ordinary text is `TEXT_SIZE` high; a renderer 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 TEXT_SIZE = 13.0
 
 Floats = NDArray[np.float64]
-Dash = Literal["solid", "dashed", "dotted", "dash-dot", "long-dash", "dash-dot-dot"]
+Dash = str  # a key of DASHES
 Shape = Literal["circle", "diamond"]
 Align = Literal["left", "center", "right"]
 Level = Literal["top", "center", "bottom"]
@@ -29,7 +29,24 @@ DASHES: dict[Dash, tuple[float, ...]] = {
     "dash-dot": (5, 1.5, 1, 1.5),
     "long-dash": (9, 2.5),
     "dash-dot-dot": (5, 1.5, 1, 1.5, 1, 1.5),
+    "sparse-dots": (1, 4),
+    "sparse-dashes": (4, 5),
+    "dot-pairs": (1, 1.2, 1, 5),
+    "long-short": (9, 2, 3, 2),
 }
+
+
+class Box(NamedTuple):
+    """In units from the plot's bottom left corner."""
+
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    def overlap(self, other: "Box") -> float:
+        width = min(self.right, other.right) - max(self.left, other.left)
+        return width * max(0.0, min(self.top, other.top) - max(self.bottom, other.bottom)) if width > 0 else 0.0
 
 
 @dataclass(frozen=True)
@@ -142,7 +159,7 @@ class Figure:
     layers: Sequence[Layer] = ()
     legend: Sequence[Entry] = ()
     legend_place: LegendPlace = "lower right"
-    legend_inset: float = 0.0  # how far to move it from its corner towards the middle, to clear the curves
+    legend_box: Box | None = None  # on screen, unless it is beside the plot
     title: str = ""
     square: bool = False  # the plot is as wide as it is high
     framed: bool = True  # without a frame there are no ticks, axis names or grid either

@@ -4,28 +4,14 @@ import math
 import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 
-from roccore.present.plot.figure import TEXT_SIZE, Layer, Line, Text
+from roccore.present.plot.figure import TEXT_SIZE, Box, Layer, Line, Text
 from roccore.present.plot.viewport import Viewport
 
 LABEL_SIZE = 12.0
 Spot = tuple[float, float, int, int]  # a place in units, and the side of it to write on: -1, 0 or 1 each way
-
-
-class Box(NamedTuple):
-    """In units from the plot's bottom left corner."""
-
-    left: float
-    bottom: float
-    right: float
-    top: float
-
-    def overlap(self, other: "Box") -> float:
-        width = min(self.right, other.right) - max(self.left, other.left)
-        return width * max(0.0, min(self.top, other.top) - max(self.bottom, other.bottom)) if width > 0 else 0.0
 
 
 def around(across: float, up: float, radius: float) -> Box:
@@ -42,7 +28,7 @@ def text_width(text: str, size: float = TEXT_SIZE) -> float:
 
 
 def shortened(text: str, width: float, size: float = TEXT_SIZE) -> str:
-    """One line that gives way in the middle, where names differ least."""
+    """One line, elided in the middle, where names differ least."""
     text = " ".join(text.split())
     if text_width(text, size) <= width:
         return text
@@ -52,7 +38,7 @@ def shortened(text: str, width: float, size: float = TEXT_SIZE) -> str:
     return text[: max(1, keep)] + "…" + text[-max(1, keep) :]
 
 
-class Ink:
+class CurveMask:
     """Where the curves run, on a coarse grid."""
 
     _CELL = 4
@@ -76,21 +62,28 @@ class Ink:
         return int(np.count_nonzero(self._grid[left:right, bottom:top]))
 
 
-class Lettering:
+class LabelPlacer:
     """Places labels one after another, inside the plot and clear of all that has been placed."""
 
-    def __init__(self, viewport: Viewport, paper: str, taken: Iterable[Box] = (), ink: Ink | None = None) -> None:
-        self._ink = ink
+    def __init__(
+        self, viewport: Viewport, paper: str, taken: Iterable[Box] = (), mask: CurveMask | None = None
+    ) -> None:
+        self._mask = mask
         self.taken = list(taken)
         self._viewport = viewport
         self._paper = paper
 
-    def label(
-        self, text: str, colour: str, spots: Sequence[Spot], cell: str = "", astray: tuple[str, str] | None = None
+    def place(
+        self,
+        text: str,
+        colour: str,
+        spots: Sequence[Spot],
+        cell: str = "",
+        fallback_colours: tuple[str, str] | None = None,
     ) -> Text:
-        """At the free spot with the least ink, or if none is free, at the nearest free place above or below.
+        """At the free spot that hides least of the curves, or else at the nearest free place above or below.
 
-        There it has the colour and backing of `astray`, since its place no longer says what it belongs to.
+        A displaced label takes `fallback_colours` (text, backing), as its place no longer says what it belongs to.
         """
         width, height = text_width(text, LABEL_SIZE) + 6, LABEL_SIZE + 5
         across, up, side, level = spots[0]
@@ -100,12 +93,12 @@ class Lettering:
             if least == (0, 0) or (index >= len(spots) and not least[0]):
                 break
             box = self._box(spot, width, height)
-            covered = sum(box.overlap(other) for other in self.taken), self._ink.under(box) if self._ink else 0
+            covered = sum(box.overlap(other) for other in self.taken), self._mask.under(box) if self._mask else 0
             if covered < least:
-                least, best, strayed = covered, box, index >= len(spots)
+                least, best, displaced = covered, box, index >= len(spots)
         self.taken.append(best)
         x, y = self._viewport.at((best.left + best.right) / 2, (best.bottom + best.top) / 2)
-        colour, backing = astray if astray and strayed else (colour, self._paper)
+        colour, backing = fallback_colours if fallback_colours and displaced else (colour, self._paper)
         return Text(x, y, text, colour, size=LABEL_SIZE, backing=backing, cell=cell)
 
     def _box(self, spot: Spot, width: float, height: float) -> Box:

@@ -36,7 +36,10 @@ LIGHT = Palette(
     problem="#fde4e1",
     cells={"tp": "#cf5a08", "fn": "#f7c9a3", "fp": "#a9cdea", "tn": "#1769aa"},
     on_cells={"tp": "#ffffff", "fn": "#1b2230", "fp": "#1b2230", "tn": "#ffffff"},
-    curves=("#1b2230", "#2a9d8f", "#8e5bc7", "#d1477a", "#7d9a1d", "#8a6240", "#7c8698", "#c9a100"),
+    curves=(
+        *("#1b2230", "#2a9d8f", "#8e5bc7", "#d1477a", "#7d9a1d", "#8a6240"),
+        *("#7c8698", "#c9a100", "#c1121f", "#1c6b35", "#e26fe0", "#5a1f7a"),
+    ),
 )
 
 DARK = Palette(
@@ -53,7 +56,10 @@ DARK = Palette(
     problem="#502623",
     cells={"tp": "#cf5a08", "fn": "#f0c19a", "fp": "#a3c7e6", "tn": "#2276bd"},
     on_cells=LIGHT.on_cells,
-    curves=("#e9ecf2", "#3fc1b0", "#b48be6", "#ee79a5", "#a9c940", "#c29a76", "#8f99ab", "#e8c531"),
+    curves=(
+        *("#e9ecf2", "#3fc1b0", "#b48be6", "#ee79a5", "#a9c940", "#c29a76"),
+        *("#8f99ab", "#e8c531", "#f0483e", "#2f9e4f", "#e84fe0", "#7d5cf0"),
+    ),
 )
 
 GREY = Palette(

@@ -26,17 +26,17 @@ def _same(values: Any) -> Any:
 class Scale:
     """Ordinary values lie from position `low` to `high`.
 
-    `below` and `above` name what `stretch` sends to infinity, such as 0 on a logarithmic axis. It gets a place of
+    `below` and `above` name what `forward` sends to infinity, such as 0 on a logarithmic axis. It gets a place of
     its own just past that end, so that no point of a curve is lost.
     """
 
     low: float = 0.0
     high: float = 1.0
-    stretch: Mapping = _same
-    unstretch: Mapping = _same
+    forward: Mapping = _same
+    inverse: Mapping = _same
     below: str = ""
     above: str = ""
-    favourites: Sequence[float] = ()  # values for ticks, best first; none on a linear scale
+    preferred_ticks: Sequence[float] = ()  # values for ticks, best first; none on a linear scale
     words: Sequence[str] = ()  # the names of the values 0, 1, …
     whole: bool = False  # only whole numbers get ticks
     margin: float = 0.012
@@ -55,7 +55,7 @@ class Scale:
     def place(self, values: ArrayLike) -> Floats:
         """Values beyond an end without a place of its own lie at the limit."""
         with np.errstate(all="ignore"):
-            positions: Floats = self.stretch(np.asarray(values, np.float64))
+            positions: Floats = self.forward(np.asarray(values, np.float64))
         ends, limits = self.ends, self.limits
         return np.minimum(
             np.maximum(positions, (ends if self.below else limits)[0]), (ends if self.above else limits)[1]
@@ -63,15 +63,15 @@ class Scale:
 
     def value(self, positions: ArrayLike) -> Floats:
         with np.errstate(all="ignore"):
-            values: Floats = self.unstretch(np.asarray(positions, np.float64))
+            values: Floats = self.inverse(np.asarray(positions, np.float64))
         return values
 
-    def ticks(self, shown: Range, length: float, *, upright: bool = False) -> list[Tick]:
+    def ticks(self, shown: Range, length: float, *, vertical: bool = False) -> list[Tick]:
         """Ticks whose texts keep clear of each other on an axis of this length."""
         per_position = length / (shown[1] - shown[0])
 
         def room(tick: Tick) -> float:
-            return 26 if upright else text_width(tick.text) + 8
+            return 26 if vertical else text_width(tick.text) + 8
 
         def clear(a: Tick, b: Tick) -> bool:
             return abs(a.position - b.position) * per_position >= (room(a) + room(b)) / 2
@@ -93,10 +93,10 @@ class Scale:
             each = max(70.0, per_position * float(np.ptp(self.place([0, 1]))) - 14)
             offer(self._at(range(len(self.words)), [shortened(word, each) for word in self.words], inner))
         else:
-            offer(self._at(self.favourites, map(round_number, self.favourites), inner))
+            offer(self._at(self.preferred_ticks, map(round_number, self.preferred_ticks), inner))
             if len(chosen) < 4:
                 low, high = self.value(inner).tolist()
-                offer(self._at(*even_steps(low, high, length, upright=upright, whole=self.whole), inner))
+                offer(self._at(*even_steps(low, high, length, vertical=vertical, whole=self.whole), inner))
         return sorted(chosen, key=lambda tick: tick.position)
 
     def _at(self, values: Iterable[float], texts: Iterable[str], within: Range) -> list[Tick]:
@@ -109,13 +109,13 @@ class Scale:
 
 
 def even_steps(
-    low: float, high: float, length: float, *, upright: bool = False, whole: bool = False
+    low: float, high: float, length: float, *, vertical: bool = False, whole: bool = False
 ) -> tuple[list[float], list[str]]:
     """Round values at equal steps, as many as read easily, and their texts."""
     span, size = high - low, max(abs(low), abs(high))
     if not (1e-300 < span < math.inf and span > size * 1e-14):
         return [low, high], [_minus(repr(low)), _minus(repr(high))]
-    least = max(span * min(0.25, max(40 if upright else 62, length / 9) / length), whole)
+    least = max(span * min(0.25, max(40 if vertical else 62, length / 9) / length), whole)
     power = 10.0 ** math.floor(math.log10(least))
     for step in (power * factor for factor in (1, 2, 5, 10, 20, 50) if power * factor >= least):
         values = [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
@@ -124,7 +124,7 @@ def even_steps(
             texts = [round_number(float(f"{value:.14g}")) for value in values]
         else:
             texts = [_minus(f"{value:,.{max(0, decimals)}f}") for value in values]
-        if upright or step / span * length >= max(map(text_width, texts), default=0) + 12:
+        if vertical or step / span * length >= max(map(text_width, texts), default=0) + 12:
             break
     return values, texts
 
@@ -151,19 +151,21 @@ def _decades(smallest: float) -> int:
 def logarithmic(smallest: float) -> Scale:
     """For rates from `smallest` to 1, and 0."""
     decades = _decades(smallest)
-    favourites = [factor / 10**power for factor in (1, 5, 2) for power in range(factor > 1, decades + 1)]
-    return Scale(min(-1, math.log10(smallest)), 0.0, np.log10, lambda x: 10.0**x, below="0", favourites=favourites)
+    preferred_ticks = [factor / 10**power for factor in (1, 5, 2) for power in range(factor > 1, decades + 1)]
+    return Scale(
+        min(-1, math.log10(smallest)), 0.0, np.log10, lambda x: 10.0**x, below="0", preferred_ticks=preferred_ticks
+    )
 
 
-def two_tailed(stretch: Mapping, unstretch: Mapping, nearest_zero: float, nearest_one: float) -> Scale:
+def two_tailed(forward: Mapping, inverse: Mapping, nearest_zero: float, nearest_one: float) -> Scale:
     """For shares that come this near to 0 and to 1, on a scale that opens out both ends."""
     lower, upper = _decades(nearest_zero), min(15, _decades(nearest_one))
     stride = max(1, round((lower + upper) / 8))
     powers = sorted(range(1, max(lower, upper) + 1), key=lambda power: power % stride > 0)
     tails = [tail for power in powers for tail in (10.0**-power, 1 - 10.0**-power) if 0 < tail < 1]
-    low, high = stretch(np.array([10.0**-lower, 1 - 10.0**-upper])).tolist()
-    favourites = [0.5, *tails, 0.2, 0.8, 0.05, 0.95, 0.02, 0.98]
-    return Scale(low, high, stretch, unstretch, below="0", above="1", favourites=favourites)
+    low, high = forward(np.array([10.0**-lower, 1 - 10.0**-upper])).tolist()
+    preferred_ticks = [0.5, *tails, 0.2, 0.8, 0.05, 0.95, 0.02, 0.98]
+    return Scale(low, high, forward, inverse, below="0", above="1", preferred_ticks=preferred_ticks)
 
 
 def normal_deviates(smallest: float) -> Scale:

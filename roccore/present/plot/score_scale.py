@@ -23,12 +23,12 @@ def score_axis(result: Result) -> tuple[Scale, str]:
     values = len(curve.few_points) - 1 if curve.few_points is not None else math.inf
     if levels := result.sample.levels:
         return replace(_linear(-0.5, len(levels) - 0.5), words=levels), name
-    by_class = _usual_scores(curve)
+    by_class = _central_scores(curve)
     usual = np.sort(np.concatenate(by_class))
-    if values > FEW_VALUES and low >= 0 and high <= 1 and (scale := _opened_out(curve, usual)):
+    if values > FEW_VALUES and low >= 0 and high <= 1 and (scale := _logit_scale(curve, usual)):
         return scale, _("{score} (logit scale)").format(score=name)
     if high / 2 - low / 2 > 1e300 or (values > FEW_VALUES and _is_crowded(by_class, low, high)):
-        scale, name = _compressed(low, high, usual), _("{score} (tails compressed)").format(score=name)
+        scale, name = _asinh_scale(low, high, usual), _("{score} (tails compressed)").format(score=name)
     elif low >= 0 and high <= 1 and high - low > 0.6 and values > FEW_VALUES:
         scale = _linear(0.0, 1.0)
     elif low == high:
@@ -49,10 +49,10 @@ def end_scores(curve: Curve) -> tuple[Threshold, Threshold]:
 def _linear(low: float, high: float) -> Scale:
     """Positions run from 0 to 1, so that scores of any size and closeness can be drawn."""
     span = high - low
-    return Scale(stretch=lambda scores: (scores - low) / span, unstretch=lambda x: low + x * span)
+    return Scale(forward=lambda scores: (scores - low) / span, inverse=lambda x: low + x * span)
 
 
-def _usual_scores(curve: Curve) -> list[Floats]:
+def _central_scores(curve: Curve) -> list[Floats]:
     """Each class's finite scores at evenly spaced ranks, from its 5th to its 95th percentile."""
     shares = np.linspace(0.05, 0.95, 91)
     scores = [side.score_reaching(shares * side.total, "lower").astype(float) for side in curve.classes]
@@ -69,7 +69,7 @@ def _is_crowded(usual: list[Floats], low: float, high: float) -> bool:
     return 0 < together < room or any(0 < spread < room / 2 for spread in spreads)
 
 
-def _opened_out(curve: Curve, usual: Floats) -> Scale | None:
+def _logit_scale(curve: Curve, usual: Floats) -> Scale | None:
     inner = usual[(usual > 0) & (usual < 1)]
     if len(inner) <= len(usual) / 4 or np.mean(np.abs(inner - 0.5) > 0.49) <= PILED or np.ptp(inner) < 0.5:
         return None
@@ -87,7 +87,7 @@ def _opened_out(curve: Curve, usual: Floats) -> Scale | None:
     return replace(scale, margin=0.025)
 
 
-def _compressed(low: float, high: float, usual: Floats) -> Scale:
+def _asinh_scale(low: float, high: float, usual: Floats) -> Scale:
     """The inverse hyperbolic sine: linear among the usual scores and logarithmic far from them."""
     half_range, middle = high / 2 - low / 2, float(usual[len(usual) // 2]) if len(usual) else 0.0
     centre = middle if len(usual) and abs(middle) / 4 > usual[-1] / 2 - usual[0] / 2 else 0.0
@@ -98,9 +98,11 @@ def _compressed(low: float, high: float, usual: Floats) -> Scale:
     base = float(round(centre, -exponents.start))
     steps = [sign * factor * 10.0**power for factor in (1, 3) for power in exponents for sign in (1, -1)]
 
-    def stretch(scores: Floats) -> Floats:
+    def forward(scores: Floats) -> Floats:
         return np.arcsinh((scores - centre) / unit)
 
-    start, stop = stretch(np.array([low, high])).tolist()
-    favourites = [base, *(base + step for step in steps if low <= base + step <= high)]
-    return Scale(start, stop, stretch, lambda x: centre + unit * np.sinh(x), favourites=favourites, margin=0.02)
+    start, stop = forward(np.array([low, high])).tolist()
+    preferred_ticks = [base, *(base + step for step in steps if low <= base + step <= high)]
+    return Scale(
+        start, stop, forward, lambda x: centre + unit * np.sinh(x), preferred_ticks=preferred_ticks, margin=0.02
+    )

@@ -23,6 +23,7 @@ class Viewport:
     width: float
     height: float
     density: float = 1.0
+    legend_rows: int = 6  # a longer legend stands beside the plot
 
     def across(self, x: Any) -> Any:
         """Units from the left edge."""

@@ -1,25 +1,26 @@
-"""The views. A new one is a module with a `Scene`, and a row of `VIEWS`."""
+"""The views. A new one is a module with a `Scene` or a `MarkerScene`, and a row of `VIEWS`."""
 
 from dataclasses import dataclass, replace
 
 from roccore.analysis import Analysis
 from roccore.i18n import N_
-from roccore.present.plot.curve_styles import curve_colour, curve_dash, score_colour
+from roccore.present.plot.curve_styles import score_colour
 from roccore.present.plot.figure import TEXT_SIZE, Figure
 from roccore.present.plot.palette import GREY, LIGHT, Palette
 from roccore.present.plot.viewport import Viewport
 from roccore.present.views.calibration import Reliability
 from roccore.present.views.det import Det
 from roccore.present.views.distribution import Distribution
+from roccore.present.views.markers import MarkerScene
 from roccore.present.views.matrix import matrix_figure
 from roccore.present.views.net_benefit import NetBenefit
 from roccore.present.views.pr import PrecisionRecall
 from roccore.present.views.roc import Roc
-from roccore.present.views.scene import Scene, carry_out
+from roccore.present.views.scene import Scene, run_work
 from roccore.present.views.threshold import ByThreshold
 from roccore.settings import FigureStyle
 
-__all__ = ["AXES_ROOM", "MATRIX_ROOM", "VIEWS", "View", "curve_colour", "curve_dash", "describe", "score_colour"]
+__all__ = ["AXES_ROOM", "MATRIX_ROOM", "VIEWS", "View", "describe", "score_colour"]
 
 AXES_ROOM = 60.0  # units that a renderer needs for an axis's ticks and name
 MATRIX_ROOM = 12.0
@@ -35,7 +36,7 @@ class View:
     def prepare(self, analysis: Analysis, style: FigureStyle | None = None) -> None:
         """Do all of the view's slow work."""
         while self.scene and (work := self.scene(analysis, LIGHT, style).pending):
-            carry_out(work)
+            run_work(work)
 
 
 VIEWS = {
@@ -65,11 +66,12 @@ def describe(name: str, analysis: Analysis, palette: Palette, style: FigureStyle
     if scene.square:
         width = height = min(width, height)
     viewport = Viewport(*scene.home, width, height, density)
-    figure = scene.still(viewport)
+    figure = scene.static_figure(viewport)
+    markers = scene.marker_layers(analysis, viewport) if style.marker and isinstance(scene, MarkerScene) else ()
     return replace(
         figure,
         x=replace(figure.x, label=style.x_label or figure.x.label),
         y=replace(figure.y, label=style.y_label or figure.y.label),
-        layers=[*figure.layers, *(scene.moving(analysis, viewport) if style.marker else ())],
+        layers=[*figure.layers, *markers],
         title=style.title,
     )

@@ -19,17 +19,17 @@ class Reliability(ProbabilityScene):
     square = True
     corners = ("upper left", "lower right", "upper right", "lower left")
 
-    def set_up_probabilities(self) -> None:
+    def set_up(self) -> None:
         self.x_label, self.y_label = _("Predicted probability"), _("Observed share of positives")
         level = self.analysis.settings.methods.level
         fits = {
-            result: self.later(result.curve, ("calibration", level), partial(calibration, result.curve, level))
+            result: self.deferred(result.curve, ("calibration", level), partial(calibration, result.curve, level))
             for result in self.curves
         }
         self._fits = {result: fit for result, fit in fits.items() if fit}
 
     @property
-    def interest(self) -> tuple[Range, Range]:
+    def default_ranges(self) -> tuple[Range, Range]:
         """Rare events fill only a corner of the square."""
         reach = max((max(fit.predicted.max(), fit.high.max()) for fit in self._fits.values()), default=1.0)
         part = (-0.015 * reach, 1.2 * reach)
@@ -56,7 +56,7 @@ class Reliability(ProbabilityScene):
             entries.append(Entry(self.name(result), self.strokes[result], detail=brier))
             if fit and result is self.active:
                 for name, value in ((_("slope"), fit.slope), (_("intercept"), fit.intercept)):
-                    entries.append(self.remark(name, numbers.rate(value)))
+                    entries.append(self.legend_note(name, numbers.rate(value)))
         return [*entries, *self.not_drawn()]
 
     def position(self, result: Result, point: Point) -> tuple[float, float]:
@@ -66,6 +66,6 @@ class Reliability(ProbabilityScene):
     def pin_height(self, result: Result, point: Point) -> None:
         """The curve is made of bins, and says nothing of a single threshold."""
 
-    def moving(self, analysis: Analysis, viewport: Viewport) -> list[Layer]:
+    def marker_layers(self, analysis: Analysis, viewport: Viewport) -> list[Layer]:
         x = self.line_position(self.active, analysis.point.threshold)
         return [self.threshold_line(x, viewport), self.threshold_label(analysis, x, viewport)]

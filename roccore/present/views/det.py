@@ -23,14 +23,14 @@ class Det(ErrorScene):
         self.x_label, self.y_label = _("False positive rate"), _("False negative rate")
         self.x, self.y = (normal_deviates(min(rate, 0.01)) for rate in self.smallest_rates)
         self._equal_errors = {
-            result: self.later(result.curve, "eer", partial(getattr, result.curve, "eer")) for result in self.curves
+            result: self.deferred(result.curve, "eer", partial(getattr, result.curve, "eer")) for result in self.curves
         }
 
-    def upright(self, tpr: Any) -> Any:
+    def y_rate(self, tpr: Any) -> Any:
         return 1 - tpr
 
     @property
-    def interest(self) -> tuple[Range, Range]:
+    def default_ranges(self) -> tuple[Range, Range]:
         if min(self.smallest_rates) > 0.01 or min(result.curve.auc for result in self.analysis.results) < 0.5:
             return self.limits
         # A weak score leaves the square of interest long before its errors become rare.

@@ -51,7 +51,7 @@ class Distribution(ScoreScene):
         start, stop = max(self.x.low, viewport.x[0]), min(self.x.high, viewport.x[1])
         low, high = curve.score_range
         first, last = self.x.place([low, high]).tolist()
-        spacing = float(np.ptp(self.x.place([low, low + 1]))) if self.x.whole and not self.x.favourites else 0.0
+        spacing = float(np.ptp(self.x.place([low, low + 1]))) if self.x.whole and not self.x.preferred_ticks else 0.0
         if (points := curve.few_points) is not None:
             centres = self.x.place(points.thresholds[1:])
             spacing = float(np.abs(np.diff(centres)).min(initial=math.inf))
@@ -62,7 +62,7 @@ class Distribution(ScoreScene):
                 return Bins(
                     (centres - half).clip(*viewport.x), (centres + half).clip(*viewport.x), positives, negatives
                 )
-        if spacing > width / 20 and not self.x.favourites:  # rounded scores: as many of their values in each bar
+        if spacing > width / 20 and not self.x.preferred_ticks:  # rounded scores: as many of their values in each bar
             width = spacing * round(width / spacing + 0.01)
             start = first - spacing / 2 + width * math.floor(max(0, start - first) / width)
             edges = start + width * np.arange(max(1, math.ceil((min(stop, last) - start) / width)) + 1)
@@ -87,7 +87,7 @@ class Distribution(ScoreScene):
         for sign in (1, -1):
             peak = self.bins(viewport).peak(sign > 0)
             steps = even_steps(
-                0, peak, viewport.up(1) - viewport.up(0), upright=True, whole=not self.active.curve.weighted
+                0, peak, viewport.up(1) - viewport.up(0), vertical=True, whole=not self.active.curve.weighted
             )
             ticks += [Tick(sign * value / peak, text) for value, text in zip(*steps, strict=True) if value]
         return replace(x, grid=False), replace(y, ticks=sorted(ticks, key=lambda tick: tick.position))
@@ -101,7 +101,7 @@ class Distribution(ScoreScene):
     def position(self, result: Result, point: Point) -> tuple[float, float]:
         return self.line_position(result, point.threshold), 0.0
 
-    def moving(self, analysis: Analysis, viewport: Viewport) -> list[Layer]:
+    def marker_layers(self, analysis: Analysis, viewport: Viewport) -> list[Layer]:
         x = self.line_position(self.active, analysis.point.threshold)
         bars = self._bars(analysis.point, viewport, ("tp", "fn", "fp", "tn"))
         return [*bars, self.threshold_line(x, viewport), *self.captions(analysis.point, viewport)]
@@ -135,7 +135,7 @@ class Distribution(ScoreScene):
 
     def captions(self, point: Point, viewport: Viewport) -> Iterator[Layer]:
         """Each cell's count, on its side of the line."""
-        lettering, across = self.lettering(viewport), viewport.across(self.position(self.active, point)[0])
+        labels, across = self.label_placer(viewport), viewport.across(self.position(self.active, point)[0])
         for cell in CELLS.values():
             side = -self.forwards if cell.called_positive else self.forwards
             up = viewport.height if cell.truly_positive else 0
@@ -143,17 +143,17 @@ class Distribution(ScoreScene):
             text = f"{_(cell.name)} {count}"
             if text_width(text) + 8 > abs(edge - across):
                 text = f"{cell.letters} {count}"
-            yield lettering.label(text, self.palette.ink, [(edge, up, -side, 0)], cell.key)
+            yield labels.place(text, self.palette.ink, [(edge, up, -side, 0)], cell.key)
 
     def _class_names(self, viewport: Viewport) -> Iterator[Layer]:
         """In the corners that a useful score leaves empty."""
-        lettering = self.lettering(viewport)
+        labels = self.label_placer(viewport)
         lenient = viewport.width * (self.forwards > 0)
         for name, across, up in (
             (_("positives"), lenient, viewport.height),
             (_("negatives"), viewport.width - lenient, 0),
         ):
-            yield lettering.label(name, self.palette.muted, [(across, up, 1 if across == 0 else -1, 0)])
+            yield labels.place(name, self.palette.muted, [(across, up, 1 if across == 0 else -1, 0)])
 
 
 class Strip(Distribution):

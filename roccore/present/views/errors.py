@@ -30,18 +30,18 @@ class ErrorScene(RateScene):
         if self._has_band:
             methods = settings.methods
             key = ("band", methods.level, methods.resamples, methods.seed)
-            self._bootstrap = self.later(curve, key, partial(bootstrap_band, curve, methods), last=True)
+            self._bootstrap = self.deferred(curve, key, partial(bootstrap_band, curve, methods), last=True)
 
-    def upright(self, tpr: Any) -> Any:
-        """The rate on the upright axis from the true positive rate, and back."""
+    def y_rate(self, tpr: Any) -> Any:
+        """The rate on the y axis from the true positive rate, and back."""
         return tpr
 
     def place(self, result: Result, fpr: Any, tpr: Any) -> tuple[Floats, Floats]:
-        return self.x.place(fpr), self.y.place(self.upright(tpr))
+        return self.x.place(fpr), self.y.place(self.y_rate(tpr))
 
     def pixel_rates(self, result: Result, viewport: Viewport) -> tuple[Floats, Floats]:
         return self.per_viewport(
-            "rates", viewport, lambda: (self.x.value(viewport.columns), self.upright(self.y.value(viewport.rows)))
+            "rates", viewport, lambda: (self.x.value(viewport.columns), self.y_rate(self.y.value(viewport.rows)))
         )
 
     @property
@@ -59,7 +59,7 @@ class ErrorScene(RateScene):
             yield from self._band(viewport)
         yield from self.backdrop(viewport)
         diagonal = np.array([0.0, 1.0])
-        yield self.reference(*self.bent(self.active, diagonal, diagonal, viewport), viewport)
+        yield self.reference(*self.transformed(self.active, diagonal, diagonal, viewport), viewport)
         yield from self.curve_lines(viewport)
 
     def backdrop(self, viewport: Viewport) -> Iterator[Layer]:
@@ -69,7 +69,7 @@ class ErrorScene(RateScene):
         name = _("Fewer than {count} errors").format(count=ENOUGH_ERRORS)
         shade = [Entry(name, fill=self.palette.warning, opacity=_SHADE)] if self.shades_few_errors else []
         if self.analysis.settings.display.band and not self._has_band and not self.exporting:
-            shade.append(self.remark(_("Too few rows for a band")))
+            shade.append(self.legend_note(_("Too few rows for a band")))
         return super().legend() + shade
 
     def _band(self, viewport: Viewport) -> Iterator[Layer]:
@@ -78,7 +78,7 @@ class ErrorScene(RateScene):
         fpr, level = self.x.value(x), self.analysis.settings.methods.level
         edges = self._bootstrap.at(fpr) if self._bootstrap else analytic_band(self.active.curve, fpr, level)
         if np.isfinite(edges).all():
-            low, high = (viewport.thinned(x, self.y.place(self.upright(edge)).clip(*viewport.y)) for edge in edges)
+            low, high = (viewport.thinned(x, self.y.place(self.y_rate(edge)).clip(*viewport.y)) for edge in edges)
             around = (np.append(lower, upper[::-1]) for lower, upper in zip(low, high, strict=True))
             yield Area(next(around), next(around), self.strokes[self.active].colour, _BAND)
 

@@ -19,7 +19,7 @@ from roccore.stats.models.calibration import net_benefit
 class NetBenefit(ProbabilityScene):
     corners = ("upper right", "lower left", "lower right", "upper left")
 
-    def set_up_probabilities(self) -> None:
+    def set_up(self) -> None:
         self.x_label, self.y_label = _("Threshold probability"), _("Net benefit")
         self._prevalence = self.analysis.settings.costs.prevalence
         if self._prevalence is not None:
@@ -30,7 +30,7 @@ class NetBenefit(ProbabilityScene):
         self._none = Stroke(self.palette.muted, 1.3, "dotted")
 
     @property
-    def interest(self) -> tuple[Range, Range]:
+    def default_ranges(self) -> tuple[Range, Range]:
         """Past the highest score nobody is treated."""
         reach = max(result.curve.score_range[1] for result in self.curves)
         return (-0.015 * reach, 1.2 * reach) if 0 < reach < 0.6 else self.x.limits, self.y.limits
@@ -67,7 +67,7 @@ class NetBenefit(ProbabilityScene):
         benefit = self._benefit(result, point)
         return benefit if benefit >= self.y.limits[0] else None
 
-    def moving(self, analysis: Analysis, viewport: Viewport) -> list[Layer]:
+    def marker_layers(self, analysis: Analysis, viewport: Viewport) -> list[Layer]:
         x, y = self.line_position(self.active, analysis.point.threshold), self._benefit(self.active, analysis.point)
         marker = [self.marker(x, y, 14)] if math.isfinite(y) else []
         return [self.threshold_line(x, viewport), self.threshold_label(analysis, x, viewport), *marker]

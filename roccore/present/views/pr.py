@@ -26,7 +26,9 @@ class PrecisionRecall(RateScene):
             self.y_label = _("Precision (PPV) at a prevalence of {share}").format(share=numbers.level(prevalence))
             return  # average precision is known only at the data's own prevalence
         for result in self.curves:
-            self._averages[result] = self.later(result.curve, "ap", partial(getattr, result.curve, "average_precision"))
+            self._averages[result] = self.deferred(
+                result.curve, "ap", partial(getattr, result.curve, "average_precision")
+            )
 
     def _prevalence(self, result: Result) -> float:
         curve = result.curve

@@ -13,7 +13,7 @@ from roccore.present.plot.figure import Dots, Entry, Floats, Layer, Line, Stroke
 from roccore.present.plot.label_placement import LABEL_SIZE, Spot, around, text_width
 from roccore.present.plot.viewport import Viewport
 from roccore.present.text import numbers
-from roccore.present.views.scene import MARKER_SIZE, Scene
+from roccore.present.views.markers import MARKER_SIZE, MarkerScene
 from roccore.stats.core.curve import Counts, Point, Threshold
 from roccore.stats.core.thresholds import as_number
 
@@ -22,7 +22,7 @@ _OVERVIEW = np.linspace(0, 1, 65)  # keeps the rough shape of what is out of sig
 _SHARES = (0.45, 0.2, 0.7, 0.0)  # where along a guide, from its far end, its count may stand
 
 
-class RateScene(Scene):
+class RateScene(MarkerScene):
     square = True
     guides: ClassVar[tuple[str, str, str, str]]  # the cells left of, right of, below and above the marker
 
@@ -57,8 +57,8 @@ class RateScene(Scene):
 
         return self.per_viewport(result, viewport, compute) if result is self.active else compute()
 
-    def bent(self, result: Result, fpr: Floats, tpr: Floats, viewport: Viewport) -> tuple[Floats, Floats]:
-        """The positions of a rising line that is straight between its points in ROC space, and so may not be here."""
+    def transformed(self, result: Result, fpr: Floats, tpr: Floats, viewport: Viewport) -> tuple[Floats, Floats]:
+        """Place a line given in ROC space, adding points where its straight pieces curve on these axes."""
         index = np.arange(len(fpr), dtype=float)
         pixel_fpr, pixel_tpr = self.pixel_rates(result, viewport)
         along = np.unique(np.concatenate((index, np.interp(pixel_fpr, fpr, index), np.interp(pixel_tpr, tpr, index))))
@@ -67,7 +67,7 @@ class RateScene(Scene):
     def curve_lines(self, viewport: Viewport) -> Iterator[Layer]:
         for result in self.back_to_front[: -1 if self.tracing else None]:
             points = self.outline(result, viewport)
-            yield self.curve_line(result, *self.bent(result, points.fpr, points.tpr, viewport), viewport)
+            yield self.curve_line(result, *self.transformed(result, points.fpr, points.tpr, viewport), viewport)
         few = self.active.curve.few_points
         if few is not None and len(few) <= FEW_POINTS and not self.tracing:  # show where the marker can go
             yield Dots(*self.place(self.active, few.fpr, few.tpr), self.strokes[self.active].colour)
@@ -86,7 +86,7 @@ class RateScene(Scene):
         index = ((across - viewport.across(x)) ** 2 + (up - viewport.up(y)) ** 2).argmin()
         return as_number(points.thresholds[index], self.active.curve.dtype)
 
-    def moving(self, analysis: Analysis, viewport: Viewport) -> list[Layer]:
+    def marker_layers(self, analysis: Analysis, viewport: Viewport) -> list[Layer]:
         point = analysis.point
         x, y = self.position(self.active, point)
         groups = [
@@ -108,15 +108,15 @@ class RateScene(Scene):
         curve, points = self.active.curve, self.outline(self.active, viewport)
         passed = points[points.tp + points.fp < point.tp + point.fp]
         fpr, tpr = np.append(passed.fpr, point.fp / curve.negatives), np.append(passed.tpr, point.tp / curve.positives)
-        yield self.curve_line(self.active, *self.bent(self.active, fpr, tpr, viewport), viewport)
+        yield self.curve_line(self.active, *self.transformed(self.active, fpr, tpr, viewport), viewport)
         if len(points) <= FEW_POINTS:
             yield Dots(*self.place(self.active, fpr, tpr), self.strokes[self.active].colour)
 
     def _counts(self, point: Point, x: float, y: float, viewport: Viewport) -> Iterator[Layer]:
         """Each guide's count, beside the part of it that is in sight; where it does not fit, in the guide's colour."""
         across, up, width, height = viewport.across(x), viewport.up(y), viewport.width, viewport.height
-        lettering = self.lettering(viewport)
-        lettering.taken.append(around(across, up, MARKER_SIZE / 2))
+        labels = self.label_placer(viewport)
+        labels.taken.append(around(across, up, MARKER_SIZE / 2))
         level, upright = 0 <= up <= height, 0 <= across <= width
         in_sight = (level and across >= 0, level and across <= width, upright and up >= 0, upright and up <= height)
         labelled = set()
@@ -138,7 +138,7 @@ class RateScene(Scene):
                 spots = [(across, end + (start - end) * share, side, 0) for side in sides for share in _SHARES]
                 spots += [(across + gap * side, end, side, 0) for gap in (6, 30) for side in sides]
             chip = self.palette.on_cells[cell.key], self.palette.cells[cell.key]
-            label = lettering.label(text, self.palette.ink, spots, cell.key, chip)
+            label = labels.place(text, self.palette.ink, spots, cell.key, chip)
             too_short = abs(end - start) < (text_width(text, LABEL_SIZE) if index < 2 else LABEL_SIZE)
             yield replace(label, colour=chip[0], backing=chip[1]) if too_short else label
 

@@ -32,13 +32,13 @@ class Roc(ErrorScene):
         if settings.display.log_fpr:
             self.x, self.shades_few_errors = logarithmic(self.smallest_rates[0]), True
         costed = parse_rule(settings.cutoff)[0] == "cost" or settings.costs != Costs()
-        self._hull = self.later(curve, "hull", partial(convex_hull, curve)) if costed else None
+        self._hull = self.deferred(curve, "hull", partial(convex_hull, curve)) if costed else None
         self._hull_stroke = Stroke(self.palette.muted, 1.3, "dotted")
         self._cost_stroke = Stroke(self.palette.muted, 1.3, "long-dash")
         self._intervals: dict[Result, Interval | None] = {}
         for result in self.curves if self.exporting and self.style.auc_in_legend else ():
             interval = partial(self.analysis.auc_interval, result)
-            self._intervals[result] = self.later(result.curve, ("auc", settings.methods), interval)
+            self._intervals[result] = self.deferred(result.curve, ("auc", settings.methods), interval)
 
     def detail(self, result: Result) -> str:
         auc, interval = numbers.rate(result.curve.auc), self._intervals.get(result)
@@ -63,7 +63,9 @@ class Roc(ErrorScene):
         if limits := self.analysis.settings.partial:
             yield self._partial_area(limits, viewport)
         if hull := self._hull:
-            yield self.reference(*self.bent(self.active, hull.fpr, hull.tpr, viewport), viewport, self._hull_stroke)
+            yield self.reference(
+                *self.transformed(self.active, hull.fpr, hull.tpr, viewport), viewport, self._hull_stroke
+            )
             yield self._iso_cost(hull, viewport)
 
     def _partial_area(self, limits: PartialRange, viewport: Viewport) -> Area:
@@ -72,7 +74,7 @@ class Roc(ErrorScene):
         across = self.x.place([1 - limits.high, 1 - limits.low] if by_specificity else [0, 1]).clip(*viewport.x)
         up = np.clip([0, 1] if by_specificity else [limits.low, limits.high], *viewport.y)
         points = self.outline(self.active, viewport)
-        x, y = self.bent(self.active, points.fpr, points.tpr, viewport)
+        x, y = self.transformed(self.active, points.fpr, points.tpr, viewport)
         x, y = viewport.thinned(x.clip(*across), y.clip(*up))
         return Area(np.append(x, across[::-1]), np.append(y, [up[0], up[0]]), self.palette.accent, _PARTIAL)
 
@@ -81,4 +83,6 @@ class Roc(ErrorScene):
         slope = iso_cost_slope(self.active.curve, self.analysis.settings.costs)
         start = float((hull.tpr - slope * hull.fpr).max())
         fpr = np.array([0, min(1, (1 - start) / slope)])
-        return self.reference(*self.bent(self.active, fpr, start + slope * fpr, viewport), viewport, self._cost_stroke)
+        return self.reference(
+            *self.transformed(self.active, fpr, start + slope * fpr, viewport), viewport, self._cost_stroke
+        )

@@ -9,37 +9,37 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 
 from roccore.analysis import Analysis, Result
-from roccore.present.plot.curve_styles import curve_strokes
-from roccore.present.plot.figure import Axis, Dots, Entry, Figure, Floats, Layer, LegendPlace, Line, Stroke
-from roccore.present.plot.label_placement import Box, Ink, Lettering, around, shortened
-from roccore.present.plot.legend_placement import INSIDE_ROWS, emptiest_place
+from roccore.i18n import _
+from roccore.present.plot.curve_styles import curve_strokes, line_styles
+from roccore.present.plot.figure import Axis, Box, Dots, Entry, Figure, Floats, Layer, LegendPlace, Line, Stroke
+from roccore.present.plot.label_placement import CurveMask, LabelPlacer
+from roccore.present.plot.legend import place_legend
 from roccore.present.plot.palette import Palette
 from roccore.present.plot.scales import Scale
 from roccore.present.plot.viewport import Range, Viewport
 from roccore.settings import FigureStyle
-from roccore.stats.core.curve import Curve, Point, Threshold
+from roccore.stats.core.curve import Curve
 from roccore.tasks import cached, checkpoint
 
 T = TypeVar("T")
 Work = dict[Hashable, Callable[[], object]]
 
-MARKER_SIZE = 18.0
-NAMED_PINS = 30  # no plot has room for more names, and each has to keep clear of all the others
-_PIN_SIDES = ((1, -1), (1, 1), (-1, -1))  # the upper left of an ROC curve is needed for the counts
-
 
 class Scene(ABC):
-    """Making one is quick. `still` takes time by the pixel; `moving` and `nearest` take next to none.
+    """A view without markers; `MarkerScene` adds them.
 
-    Slow results are asked for with `later`. The scene draws without them, and one made after `prepare` has them.
+    Making one is quick: slow results are requested with `deferred`, and a scene made after they are ready draws them.
+    A scene caches its layout, so it belongs to one thread at a time. A worker makes its own.
     """
 
     square: ClassVar[bool] = False
     zooms_y: ClassVar[bool] = True
     corners: ClassVar[tuple[LegendPlace, ...]] = ("lower right", "upper left", "upper right", "lower left")
 
-    def __init__(self, analysis: Analysis, palette: Palette, style: FigureStyle | None = None) -> None:
-        """A `style` is given for a file, and not for the screen."""
+    def __init__(
+        self, analysis: Analysis, palette: Palette, style: FigureStyle | None = None, *, tracing: bool = False
+    ) -> None:
+        """Only files have a `style`. With `tracing`, the active curve is drawn only as far as the marker."""
         self.analysis = analysis
         self.active = analysis.active
         self.palette = palette
@@ -47,135 +47,103 @@ class Scene(ABC):
         self.style = style or FigureStyle()
         self.strokes = curve_strokes(analysis, palette)
         self.x = self.y = Scale()
-        self.x_label = self.y_label = self.message = ""
-        self.tracing = False  # the active curve is drawn only as far as the marker
-        self.inside_rows = INSIDE_ROWS  # a longer legend stands beside the plot
-        self._taken: list[Box] = []  # by the legend and the pins' names, when `still` last ran
-        self._ink: Ink | None = None
+        self.x_label = self.y_label = ""
+        self.message = self.why_not(analysis)
+        self.tracing = tracing
+        self._taken: list[Box] = []  # by the legend and the pins' names, in the last static figure
+        self._mask: CurveMask | None = None
         self._work: tuple[Work, Work] = ({}, {})
         self._per_viewport: dict[Hashable, tuple[Viewport, Any]] = {}
-        self.set_up()
+        if not self.message:
+            self.set_up()
+
+    @staticmethod
+    def why_not(analysis: Analysis) -> str:
+        """Why the view does not apply to this analysis, or "" if it does. It must be quick."""
+        return ""
 
     @abstractmethod
     def set_up(self) -> None:
-        """Set the scales and the axes' names, or the message, and ask for slow results."""
+        """Set the scales and the axes' names, and request slow results."""
 
     @abstractmethod
     def layers(self, viewport: Viewport) -> Iterator[Layer]:
-        """What does not depend on the threshold."""
+        """The layers that do not depend on a threshold."""
 
-    @abstractmethod
-    def moving(self, analysis: Analysis, viewport: Viewport) -> list[Layer]:
-        """What does. `analysis` is this scene's with the threshold moved."""
-
-    @abstractmethod
-    def position(self, result: Result, point: Point) -> tuple[float, float]:
-        """Where a point of a curve is drawn."""
-
-    @abstractmethod
-    def nearest(self, x: float, y: float, viewport: Viewport) -> Threshold:
-        """The real point of the active curve that a press here chooses."""
-
-    def pin_height(self, result: Result, point: Point) -> float | None:
-        """None where the view has no value for this threshold. The pin then sits on the axis, under an upright line."""
-        return self.position(result, point)[1]
+    def annotations(self, viewport: Viewport, labels: LabelPlacer) -> Iterator[Layer]:
+        """Static layers whose text must keep clear of the curves and the legend."""
+        yield from ()
 
     def legend(self) -> list[Entry]:
         return []
 
     @property
     def curves(self) -> tuple[Result, ...]:
-        """Those that this view draws."""
+        """The curves that this view draws."""
         return (self.active,)
-
-    @property
-    def forwards(self) -> int:
-        """1 where moving right calls more rows positive, and -1 where it calls fewer."""
-        return 1
 
     @property
     def limits(self) -> tuple[Range, Range]:
         return self.x.limits, self.y.limits
 
     @property
-    def interest(self) -> tuple[Range, Range]:
-        """The part that is usually worth the room."""
+    def default_ranges(self) -> tuple[Range, Range]:
+        """The part of the limits that is worth showing at first."""
         return self.limits
 
     @cached
     def home(self) -> tuple[Range, Range]:
-        """What is in sight before any zoom: the part of interest and the marker."""
-        if self.message:
-            return self.limits
-        marker = self.position(self.active, self.analysis.point)
-        x, y = map(_holding, self.interest, self.limits, marker)
-        return x, y
+        """The ranges before any zoom."""
+        return self.default_ranges
 
     def axes(self, viewport: Viewport) -> tuple[Axis, Axis]:
         return (
             Axis(self.x_label, *viewport.x, self.x.ticks(viewport.x, viewport.width)),
-            Axis(self.y_label, *viewport.y, self.y.ticks(viewport.y, viewport.height, upright=True)),
+            Axis(self.y_label, *viewport.y, self.y.ticks(viewport.y, viewport.height, vertical=True)),
         )
 
-    def empty(self, viewport: Viewport) -> Figure:
+    def frame(self, viewport: Viewport) -> Figure:
         """The figure without its layers."""
         if self.message:
             return Figure(message=self.message)
         legend = self.legend()
-        place = self.corners[0] if len(legend) <= self.inside_rows else "beside"
+        if len(self.curves) > (limit := len(line_styles(self.palette))):
+            legend.insert(0, self.legend_note(_("Line styles repeat after {count} curves").format(count=limit)))
+        place = self.corners[0] if len(legend) <= viewport.legend_rows else "beside"
         return Figure(*self.axes(viewport), (), legend, place, square=self.square)
 
-    def still(self, viewport: Viewport) -> Figure:
-        figure = self.empty(viewport)
+    def static_figure(self, viewport: Viewport) -> Figure:
+        """Everything but the markers. Its cost grows with the pixels, not with the rows."""
+        figure = self.frame(viewport)
         if figure.message:
             return figure
         layers = []
         for layer in self.layers(viewport):
             checkpoint()
             layers.append(layer)
-        ink = Ink(layers, viewport)
-        lettering = Lettering(viewport, self.palette.paper, (), ink)
+        mask = CurveMask(layers, viewport)
+        labels = LabelPlacer(viewport, self.palette.paper, (), mask)
         if figure.legend and figure.legend_place != "beside":
-            corner, inset, box = emptiest_place(figure.legend, ink, self.corners, viewport)
-            figure = replace(figure, legend_place=corner, legend_inset=inset)
-            lettering.taken.append(box)
-        if self.style.pins:
-            layers += self._pins(viewport, lettering)
-        self._taken, self._ink = lettering.taken, ink
+            corner, box = place_legend(figure.legend, mask, self.corners, viewport)
+            figure = replace(figure, legend_place=corner, legend_box=box)
+            labels.taken.append(box)
+        layers += self.annotations(viewport, labels)
+        self._taken, self._mask = labels.taken, mask
         return replace(figure, layers=layers)
 
-    def lettering(self, viewport: Viewport) -> Lettering:
-        """For labels that keep clear of the still part."""
-        return Lettering(viewport, self.palette.paper, self._taken, self._ink)
-
-    def _pins(self, viewport: Viewport, lettering: Lettering) -> Iterator[Layer]:
-        drawn, foot = set(self.curves), viewport.y[0]
-        pins: list[tuple[str, str, float, float]] = []
-        for pin, at in self.analysis.pins:
-            if at.result in drawn:
-                x, y = self.position(at.result, at.point)[0], self.pin_height(at.result, at.point)
-                colour = self.strokes[at.result].colour
-                if viewport.holds(x, foot if y is None else y):
-                    pins.append((pin.name, colour, x, foot if y is None else y))
-                    if y is None:
-                        yield Line(np.array([x, x]), np.array(viewport.y), Stroke(colour, 1, "dotted"))
-        for colour in dict.fromkeys(pin[1] for pin in pins):
-            places = np.array([pin[2:] for pin in pins if pin[1] == colour])
-            yield Dots(places[:, 0], places[:, 1], colour, Stroke(self.palette.paper, 1.2), 12, "diamond")
-        named = [(name, colour, viewport.across(x), viewport.up(y)) for name, colour, x, y in pins[-NAMED_PINS:]]
-        lettering.taken += [around(across, up, 6) for _name, _colour, across, up in named]
-        for name, colour, across, up in named:
-            spots = [(across + 3 * side, up + 3 * level, side, level) for side, level in _PIN_SIDES]
-            yield lettering.label(shortened(name, 130), colour, spots)
+    def label_placer(self, viewport: Viewport) -> LabelPlacer:
+        """For labels that keep clear of the static figure."""
+        return LabelPlacer(viewport, self.palette.paper, self._taken, self._mask)
 
     # Slow results
 
-    def later(self, curve: Curve, key: Hashable, compute: Callable[[], T], *, last: bool = False) -> T | None:
-        """The result if it is there. It stays on the curve, so `key` names every setting that it depends on."""
-        ready: dict[Hashable, T] = curve.remember("drawn", dict)
-        if key not in ready:
-            self._work[last][id(curve), key] = partial(_store, ready, key, compute)
-        return ready.get(key)
+    def deferred(self, curve: Curve, key: Hashable, compute: Callable[[], T], *, last: bool = False) -> T | None:
+        """The result, or None until `pending` has been run. `key` names every setting that it depends on."""
+        key = "view", key
+        if key not in curve.cache:
+            self._work[last][id(curve), key] = partial(curve.cache.get, key, compute)
+        result: T | None = curve.cache.peek(key)
+        return result
 
     @property
     def pending(self) -> Work:
@@ -208,11 +176,7 @@ class Scene(ABC):
     def faint(self) -> Stroke:
         return Stroke(self.palette.faint, 1.4, "dashed")
 
-    def marker(self, x: float, y: float, size: float = MARKER_SIZE) -> Dots:
-        outline = Stroke(self.strokes[self.active].colour, size / 6.5)
-        return Dots(np.array([x]), np.array([y]), self.palette.paper, outline, size * (0.7 if self.exporting else 1))
-
-    def remark(self, text: str, detail: str = "") -> Entry:
+    def legend_note(self, text: str, detail: str = "") -> Entry:
         """A row of the legend without a sample."""
         return Entry(text, fill=self.palette.paper, opacity=0, detail=detail)
 
@@ -220,16 +184,7 @@ class Scene(ABC):
         return Dots(np.array([x]), np.array([y]), colour, Stroke(self.palette.paper, 1.2), 9)
 
 
-def _holding(part: Range, limits: Range, position: float) -> Range:
-    margin = 0.06 * (part[1] - part[0])
-    return max(limits[0], min(part[0], position - margin)), min(limits[1], max(part[1], position + margin))
-
-
-def _store(ready: dict[Hashable, T], key: Hashable, compute: Callable[[], T]) -> None:
-    ready[key] = compute()
-
-
-def carry_out(work: Work) -> None:
+def run_work(work: Work) -> None:
     for job in work.values():
         checkpoint()
         job()

@@ -1,4 +1,4 @@
-"""The base of the views whose horizontal axis is the score, so that the threshold is an upright line."""
+"""The base of the views whose horizontal axis is the score, so that the threshold is a vertical line."""
 
 import math
 
@@ -9,14 +9,14 @@ from roccore.present.plot.figure import Floats, Line, Stroke, Text
 from roccore.present.plot.label_placement import shortened, text_width
 from roccore.present.plot.score_scale import end_scores
 from roccore.present.plot.viewport import Viewport
-from roccore.present.views.scene import Scene
+from roccore.present.views.markers import MarkerScene
 from roccore.stats.core.curve import Counts, Point, Threshold
 from roccore.tasks import cached
 
 PAST_THE_END = 4.0  # units beyond the strictest score at which a press calls nothing positive
 
 
-class ScoreScene(Scene):
+class ScoreScene(MarkerScene):
     zooms_y = False
 
     @property
@@ -57,7 +57,7 @@ class ScoreScene(Scene):
         sides = [side for side in (1, -1) if 0 < across + side * (text_width(text) + 10) < viewport.width] or [1]
         heights = [share * viewport.height for share in (0, 0.1, 0.3, 0.5, 1)]
         spots = [(across, up, side, 0) for up in heights for side in sides]
-        return self.lettering(viewport).label(text, self.palette.ink, spots)
+        return self.label_placer(viewport).place(text, self.palette.ink, spots)
 
     def sweep(self, result: Result, viewport: Viewport) -> tuple[Floats, Counts]:
         """The counts from left to right as steps: each position twice, with those before it and those after."""

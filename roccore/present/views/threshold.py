@@ -8,8 +8,8 @@ import numpy as np
 
 from roccore.analysis import Analysis, Result
 from roccore.i18n import _
-from roccore.present.plot.curve_styles import nth_stroke
-from roccore.present.plot.figure import Entry, Layer, Line
+from roccore.present.plot.curve_styles import line_styles
+from roccore.present.plot.figure import Entry, Layer, Line, Stroke
 from roccore.present.plot.scales import Scale, round_number
 from roccore.present.plot.score_scale import score_axis
 from roccore.present.plot.viewport import Viewport
@@ -30,7 +30,8 @@ class ByThreshold(ScoreScene):
         if not chosen:
             self.message = _("Choose at least one measure to draw against the threshold.")
             return
-        self._measures = {key: nth_stroke(index + 1, self.palette, 2.2) for index, key in enumerate(chosen)}
+        styles = line_styles(self.palette)[1:]  # the first is the colour of the threshold line
+        self._measures = {key: Stroke(colour, 2.2, dash) for key, (colour, dash) in zip(chosen, styles, strict=False)}
         self.x, score = score_axis(self.active)
         self.x_label = _("Threshold of {score}").format(score=score)
         self.y_label = _(MEASURES[chosen[0]].name) if len(chosen) == 1 else _("Value")
@@ -69,7 +70,7 @@ class ByThreshold(ScoreScene):
     def pin_height(self, result: Result, point: Point) -> float | None:
         return next(filter(math.isfinite, (self._value(key, point) for key in self._measures)), None)
 
-    def moving(self, analysis: Analysis, viewport: Viewport) -> list[Layer]:
+    def marker_layers(self, analysis: Analysis, viewport: Viewport) -> list[Layer]:
         x = self.line_position(self.active, analysis.point.threshold)
         values = [(self._value(key, analysis.point), stroke.colour) for key, stroke in self._measures.items()]
         dots = [self.dot(x, y, colour) for y, colour in values if math.isfinite(y)]

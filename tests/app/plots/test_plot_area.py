@@ -78,7 +78,7 @@ def test_a_drag_follows_the_pointer_and_is_one_undo_step(qtbot, session, area, d
 
 def test_a_press_far_from_the_curve_takes_the_nearest_point(qtbot, session, area, load):
     load(session, WORKED_EXAMPLE)
-    stage = area.plot.stage
+    stage = area.plot.plot_rect
     for fpr, tpr, threshold in ((0.6, 0.3, 0.4), (0.3, 0.9, 0.35), (1.05, 0.6, 0.1), (0.2, 0.1, np.inf)):
         qtbot.mouseClick(area.plot.viewport(), LEFT, pos=QPoint(round(stage.x(fpr)), round(stage.y(tpr))))
         assert session.analysis.point.threshold == threshold
@@ -119,10 +119,10 @@ def test_tab_passes_through_the_plots(qtbot, area):
 
 def test_zoom_pan_drag_and_reset(qtbot, session, area):
     plot, before = area.plot, session.analysis.point
-    home, marker = plot.stage.viewport, plot.position_of(before)
+    home, marker = plot.plot_rect.viewport, plot.position_of(before)
     assert not area.options.reset_button.isVisible()
     turn_wheel(plot, marker, 6)
-    assert np.ptp(plot.stage.viewport.x) < np.ptp(home.x) / 3
+    assert np.ptp(plot.plot_rect.viewport.x) < np.ptp(home.x) / 3
     assert (plot.position_of(before) - marker).manhattanLength() <= 4
 
     marker = plot.position_of(before)
@@ -132,18 +132,18 @@ def test_zoom_pan_drag_and_reset(qtbot, session, area):
     assert plot.position_of(before) - marker == QPoint(30, 40)
     assert session.analysis.point == before
 
-    zoomed, target = plot.stage.viewport, session.analysis.active.curve.step(before.threshold, 3)
+    zoomed, target = plot.plot_rect.viewport, session.analysis.active.curve.step(before.threshold, 3)
     qtbot.mouseClick(plot.viewport(), LEFT, pos=plot.position_of(target))
-    assert (session.analysis.point, plot.stage.viewport) == (target, zoomed)
+    assert (session.analysis.point, plot.plot_rect.viewport) == (target, zoomed)
 
     qtbot.keyClick(plot, Key.Key_Home)
-    assert plot.stage.rect.contains(QPointF(plot.position_of(session.analysis.point)))
+    assert plot.plot_rect.rect.contains(QPointF(plot.position_of(session.analysis.point)))
     qtbot.mouseClick(area.options.reset_button, LEFT)
-    assert plot.stage.viewport == home and not area.options.reset_button.isVisible()
+    assert plot.plot_rect.viewport == home and not area.options.reset_button.isVisible()
     qtbot.keyClick(plot, Key.Key_Plus)
     assert area.options.reset_button.isVisible()
     qtbot.keyClick(plot, Key.Key_Minus)
-    assert plot.stage.viewport == home
+    assert plot.plot_rect.viewport == home
 
 
 @pytest.mark.parametrize("view", ["roc", "det"])
@@ -169,23 +169,23 @@ def test_tabs_and_options_edit_the_settings(qtbot, session, area, settle):
     assert session.settings.display == Display(band=False, log_fpr=True)
     assert area.rates.isVisible() and len(of_kind(area.plot.figure.layers, Area)) == 1
 
-    qtbot.mouseClick(area.tabs, LEFT, pos=area.tabs.tabRect(TABS.index("threshold")).center())
+    qtbot.mouseClick(area.view_tabs.bar, LEFT, pos=area.view_tabs.bar.tabRect(TABS.index("threshold")).center())
     menu = area.options.menu
     menu.popup(QPoint())
     qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(next(a for a in menu.actions() if a.text() == "F1")).center())
     assert [entry.name for entry in area.plot.figure.legend] == ["Sensitivity", "Specificity", "PPV (precision)", "F1"]
 
-    qtbot.mouseClick(area.tabs, LEFT, pos=area.tabs.tabRect(TABS.index("distribution")).center())
+    qtbot.mouseClick(area.view_tabs.bar, LEFT, pos=area.view_tabs.bar.tabRect(TABS.index("distribution")).center())
     assert not area.strip.isVisible() and not area.rates.isVisible()
     session.undo()
-    assert TABS[area.tabs.currentIndex()] == "threshold" and area.strip.isVisible()
+    assert TABS[area.view_tabs.bar.currentIndex()] == "threshold" and area.strip.isVisible()
 
 
 def test_hovering_a_guide_lights_its_twins(qtbot, session, area):
     heard = []
     session.cell_hovered.connect(heard.append)
     marker = area.plot.position_of(session.analysis.point)
-    bar = QPoint(round(area.strip.stage.x(0.05)), round(area.strip.stage.y(-0.3)))
+    bar = QPoint(round(area.strip.plot_rect.x(0.05)), round(area.strip.plot_rect.y(-0.3)))
     assert colour_at(area.strip, bar) == QColor(LIGHT.cells["tn"])
     for offset in ((0, 120), (120, 120), (120, 0), (-30, 0), (0, -40)):
         qtbot.mouseMove(area.plot.viewport(), marker + QPoint(*offset))

@@ -13,7 +13,7 @@ from app.panels.question.scores import ScoreRow
 from roccore.export.figure.render import render
 from roccore.present.plot.figure import Dots, Text
 from roccore.present.sections.curve_tables import calibration
-from roccore.present.views.scene import NAMED_PINS
+from roccore.present.views.markers import NAMED_PINS
 from roccore.settings import Pin
 from tests.app.driving import CONTROL, PLAIN, click, press
 from tests.support import CLINIC

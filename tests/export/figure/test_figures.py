@@ -91,6 +91,8 @@ def test_no_text_leaves_the_page(clinic, monkeypatch, view):
             names = [*axes.get_xticklabels(), *axes.get_yticklabels(), axes.xaxis.label, axes.yaxis.label]
             for text in filter(Text.get_text, [*axes.texts, *(names if axes.axison else ())]):
                 assert page.canvas.bbox.padded(1).count_contains(text.get_window_extent(renderer).corners()) == 4, text
+        for artist in page.canvas.artists:  # the legend and its details
+            assert page.canvas.bbox.padded(1).count_contains(artist.get_window_extent(renderer).corners()) == 4, artist
         return b""
 
     monkeypatch.setattr(render, "_svg", check)

@@ -64,7 +64,7 @@ def test_a_thinned_curve_is_within_a_pixel_of_the_whole(tmp_path, view, zoom):
         half_x, half_y = (np.ptp(limits) / zoom / 2 for limits in scene.home)
         y_range = (y[at] - half_y, y[at] + half_y) if scene.zooms_y else viewport.y
         viewport = Viewport((x[at] - half_x, x[at] + half_x), y_range, 400, 400)
-    line = line_named(scene.still(viewport), "PPV (precision)" if view == "threshold" else "score")
+    line = line_named(scene.static_figure(viewport), "PPV (precision)" if view == "threshold" else "score")
     assert len(line.x) < 1500
     assert gap(viewport, line, x, y) < 1
 
@@ -74,7 +74,7 @@ def test_precision_between_points_follows_the_counts(tmp_path):
     truth = np.repeat([1, 0, 1, 0, 1, 0], [5, 5, 5, 25, 10, 1970])
     scores = np.repeat([3.0, 2.0, 1.0], [10, 30, 1980])
     scene, viewport = staged("pr", analyse(tmp_path, truth, scores))
-    figure = scene.still(viewport)
+    figure = scene.static_figure(viewport)
     line, hits = line_named(figure, "score"), np.arange(5, 11)
     assert np.interp(hits / 20, line.x, line.y) == pytest.approx(hits / (hits + 5 + 5 * (hits - 5)), abs=1e-3)
     assert (line.x[0], line.y[0]) == (0, 0.5)
@@ -84,7 +84,7 @@ def test_precision_between_points_follows_the_counts(tmp_path):
 def test_a_tie_is_straight_in_rates_and_so_bent_on_a_logarithmic_axis(tmp_path):
     truth, scores = np.repeat([1, 0, 1, 0], [80, 500, 20, 500]), np.repeat([1.0, 0.0], [580, 520])
     scene, viewport = staged("roc", analyse(tmp_path, truth, scores, display=Display(log_fpr=True)))
-    line = line_named(scene.still(viewport), "score")
+    line = line_named(scene.static_figure(viewport), "score")
     assert np.interp([-2, -1], line.x, line.y) == pytest.approx([0.016, 0.16], abs=2e-3)
 
 
@@ -92,7 +92,7 @@ def test_a_tie_is_straight_in_rates_and_so_bent_on_a_logarithmic_axis(tmp_path):
 def test_the_shaded_area_is_the_partial_auc(limits):
     analysis = clinic(("marker",), partial=limits, display=Display(band=False))
     scene, viewport = staged("roc", analysis, 800, 800)
-    (area,) = of_kind(scene.still(viewport).layers, Area)
+    (area,) = of_kind(scene.static_figure(viewport).layers, Area)
     assert polygon_area(area) == pytest.approx(partial_auc(analysis.active.curve, limits).raw, abs=2e-4)
 
 
@@ -102,7 +102,7 @@ def test_the_band_is_analytic_until_the_bootstrap_is_done():
 
     def drawn():
         scene, viewport = staged("roc", analysis, 2000, 2000)
-        return polygon_area(of_kind(scene.still(viewport).layers, Area)[0])
+        return polygon_area(of_kind(scene.static_figure(viewport).layers, Area)[0])
 
     assert drawn() == pytest.approx(np.diff(analytic_band(curve, fpr), axis=0).mean(), abs=3e-4)
     VIEWS["roc"].prepare(analysis)
@@ -115,7 +115,7 @@ def test_the_cost_line_touches_the_hull_at_the_cheapest_point():
     analysis = clinic(cutoff="cost", costs=Costs(1, 3))
     VIEWS["roc"].prepare(analysis)
     scene, viewport = staged("roc", analysis)
-    figure = scene.still(viewport)
+    figure = scene.static_figure(viewport)
     strokes = {entry.name: entry.stroke for entry in figure.legend}
     hull, cost = (
         next(line for line in of_kind(figure.layers, Line) if line.stroke == strokes[name])
@@ -131,13 +131,13 @@ def test_the_cost_line_touches_the_hull_at_the_cheapest_point():
 
 def test_the_shade_ends_at_thirty_errors():
     scene, viewport = staged("det", clinic(display=Display(band=False)))
-    (shade,) = of_kind(scene.still(viewport).layers, Area)
+    (shade,) = of_kind(scene.static_figure(viewport).layers, Area)
     assert (shade.x[3], shade.y[3]) == pytest.approx((ndtri(30 / 151), ndtri(30 / 89)))
 
 
 def test_net_benefit_is_drawn_as_recounted():
     scene, viewport = staged("net-benefit", clinic(), 2000, 2000)
-    line = line_named(scene.still(viewport), "risk")
+    line = line_named(scene.static_figure(viewport), "risk")
     for risk in (0.1, 0.3, 0.7):
         called = ROWS.disease[ROWS.risk >= risk]
         expected = (called.sum() - (1 - called).sum() * risk / (1 - risk)) / len(ROWS)
@@ -148,7 +148,7 @@ def test_calibration_draws_tenths_of_the_rows():
     analysis = clinic()
     VIEWS["calibration"].prepare(analysis)
     scene, viewport = staged("calibration", analysis)
-    figure = scene.still(viewport)
+    figure = scene.static_figure(viewport)
     (dots,) = of_kind(figure.layers, Dots)
     assert dots.y == pytest.approx(ROWS.sort_values("risk").disease.to_numpy().reshape(10, -1).mean(axis=1))
     assert figure.legend[0].detail == f"Brier {((ROWS.risk - ROWS.disease) ** 2).mean():.3f}"

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 from roccore.analysis import Analyzer, edits
 from roccore.present.plot.curve_styles import curve_strokes
-from roccore.present.plot.figure import Bars, Dots, Line, Text
-from roccore.present.plot.label_placement import LABEL_SIZE, Box, text_width
+from roccore.present.plot.figure import Bars, Box, Dots, Line, Text
+from roccore.present.plot.label_placement import LABEL_SIZE, text_width
 from roccore.present.plot.palette import LIGHT
 from roccore.present.plot.viewport import Viewport
-from roccore.present.views import VIEWS, curve_colour, curve_dash, describe
+from roccore.present.views import VIEWS, describe, score_colour
 from roccore.settings import Display, FigureStyle, File, Pin, ScoreKey, Settings, Source
 from tests.present.scenes import ON_SCREEN, analyse, binormal, clinic, of_kind, staged
 from tests.support import CLINIC, read_rows, recount
@@ -53,7 +53,7 @@ def test_the_bars_of_each_colour_add_up_to_its_cell(tmp_path, shape, direction):
     for threshold in np.sort(scores)[[0, 700, 2000, -1]].tolist():
         called = scores >= threshold if direction == "higher" else scores <= threshold
         expected = {"tp": called & TRUTH, "fn": ~called & TRUTH, "fp": called & ~TRUTH, "tn": ~called & ~TRUTH}
-        for bars in of_kind(scene.moving(moved(analysis, threshold), viewport), Bars):
+        for bars in of_kind(scene.marker_layers(moved(analysis, threshold), viewport), Bars):
             rows = (bars.top - bars.bottom).sum() * bins.peak(bars.cell in ("tp", "fn"))
             assert rows == pytest.approx(expected[bars.cell].sum())
 
@@ -93,9 +93,9 @@ def test_any_scores_give_finite_positions(tmp_path_factory, scores):
         scene, viewport = staged(name, analysis, 200, 200)
         if scene.message:
             continue
-        figure = scene.still(viewport)
+        figure = scene.static_figure(viewport)
         there = moved(analysis, scene.nearest(*viewport.at(70, 70), viewport))
-        for layer in (*figure.layers, *scene.moving(there, viewport)):
+        for layer in (*figure.layers, *scene.marker_layers(there, viewport)):
             assert np.isfinite([layer.left, layer.top] if isinstance(layer, Bars) else [layer.x, layer.y]).all()
         assert np.isfinite([tick.position for tick in figure.x.ticks]).all()
 
@@ -105,11 +105,11 @@ def test_counts_stay_inside_the_plot_and_clear_of_each_other(tmp_path, view):
     analysis = analyse(tmp_path, *binormal(200_000), display=Display(band=False))
     scene, viewport = staged(view, analysis, 300, 300)
     viewport = Viewport(*scene.limits, 300, 300)
-    scene.still(viewport)
+    scene.static_figure(viewport)
     grid = np.linspace(0, 1, 30)
     for threshold in analysis.active.curve.outline(grid, grid).thresholds.tolist():
         there = moved(analysis, threshold)
-        labels = of_kind(scene.moving(there, viewport), Text)
+        labels = of_kind(scene.marker_layers(there, viewport), Text)
         assert len(labels) == (3 if view == "pr" else 4)
         boxes = []
         for label in labels:
@@ -138,8 +138,8 @@ def test_views_of_probabilities_say_when_there_are_none(view):
 
 def test_a_score_keeps_its_colour_when_others_are_hidden():
     together, alone = clinic(("risk", "rating", "marker")), clinic(("marker",))
-    assert curve_colour(together, together.results[2], LIGHT) == curve_colour(alone, alone.active, LIGHT)
-    assert curve_dash(alone, alone.active, LIGHT) == "solid"
+    assert score_colour(together, alone.active.key, LIGHT) == score_colour(alone, alone.active.key, LIGHT)
+    assert curve_strokes(alone, LIGHT)[alone.active].dash == "solid"
 
 
 def test_every_curve_has_a_look_of_its_own():
@@ -151,7 +151,7 @@ def test_every_curve_has_a_look_of_its_own():
 def test_groups_are_marked_at_the_shared_threshold():
     analysis = clinic(("risk",), group="site", threshold="0.4")
     scene, viewport = staged("roc", analysis)
-    dots = of_kind(scene.moving(analysis, viewport), Dots)[:-1]
+    dots = of_kind(scene.marker_layers(analysis, viewport), Dots)[:-1]
     for group, dot in zip(analysis.curves[1:], dots, strict=True):
         cells = recount([row for row in read_rows(CLINIC) if row["site"] == group.group], "disease", "1", "risk", 0.4)
         assert dot.x == pytest.approx(cells["fp"] / (cells["fp"] + cells["tn"]))

@@ -1,0 +1,97 @@
+"""The base of the views in which thresholds are shown and dragged."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from roccore.analysis import Analysis, Result
+from roccore.present.plot.figure import Dots, Layer, Line, Stroke
+from roccore.present.plot.label_placement import LabelPlacer, around, shortened
+from roccore.present.plot.viewport import Range, Viewport
+from roccore.present.views.scene import Scene
+from roccore.settings import Settings
+from roccore.stats.core.curve import Point, Threshold
+from roccore.tasks import cached
+
+MARKER_SIZE = 18.0
+NAMED_PINS = 30  # no plot has room for more names
+_PIN_SIDES = ((1, -1), (1, 1), (-1, -1))  # the upper left of an ROC curve is needed for the counts
+
+
+@dataclass(frozen=True)
+class Marker:
+    """A draggable point of the active curve. `edit` stores a new threshold; None means the active score's own."""
+
+    point: Point
+    edit: Callable[[Settings, Threshold], Settings] | None = None
+
+
+class MarkerScene(Scene):
+    """A scene with one marker, or as many as `markers` gives. Its methods run on every frame of a drag."""
+
+    def markers(self, analysis: Analysis) -> list[Marker]:
+        """A press drags the nearest of these, and the keys move the one last pressed."""
+        return [Marker(analysis.point)]
+
+    @abstractmethod
+    def marker_layers(self, analysis: Analysis, viewport: Viewport) -> list[Layer]:
+        """The layers that depend on the thresholds. `analysis` is this scene's, with the thresholds moved."""
+
+    @abstractmethod
+    def position(self, result: Result, point: Point) -> tuple[float, float]:
+        """Where a point of a curve is drawn."""
+
+    @abstractmethod
+    def nearest(self, x: float, y: float, viewport: Viewport) -> Threshold:
+        """The threshold of the active curve's point that is nearest to this position."""
+
+    def pin_height(self, result: Result, point: Point) -> float | None:
+        """None where the view has no value for this threshold. The pin then sits on the axis, under a vertical line."""
+        return self.position(result, point)[1]
+
+    @property
+    def forwards(self) -> int:
+        """1 where moving right calls more rows positive, and -1 where it calls fewer."""
+        return 1
+
+    @cached
+    def home(self) -> tuple[Range, Range]:
+        """The default ranges, widened to hold every marker."""
+        if self.message:
+            return self.limits
+        x, y = self.default_ranges
+        for marker in self.markers(self.analysis):
+            x, y = map(_widened, (x, y), self.limits, self.position(self.active, marker.point))
+        return x, y
+
+    def marker(self, x: float, y: float, size: float = MARKER_SIZE) -> Dots:
+        outline = Stroke(self.strokes[self.active].colour, size / 6.5)
+        return Dots(np.array([x]), np.array([y]), self.palette.paper, outline, size * (0.7 if self.exporting else 1))
+
+    def annotations(self, viewport: Viewport, labels: LabelPlacer) -> Iterator[Layer]:
+        """The pins."""
+        drawn, foot = set(self.curves), viewport.y[0]
+        pins: list[tuple[str, str, float, float]] = []
+        for pin, at in self.analysis.pins if self.style.pins else ():
+            if at.result in drawn:
+                x, y = self.position(at.result, at.point)[0], self.pin_height(at.result, at.point)
+                colour = self.strokes[at.result].colour
+                if viewport.holds(x, foot if y is None else y):
+                    pins.append((pin.name, colour, x, foot if y is None else y))
+                    if y is None:
+                        yield Line(np.array([x, x]), np.array(viewport.y), Stroke(colour, 1, "dotted"))
+        for colour in dict.fromkeys(pin[1] for pin in pins):
+            places = np.array([pin[2:] for pin in pins if pin[1] == colour])
+            yield Dots(places[:, 0], places[:, 1], colour, Stroke(self.palette.paper, 1.2), 12, "diamond")
+        named = [(name, colour, viewport.across(x), viewport.up(y)) for name, colour, x, y in pins[-NAMED_PINS:]]
+        labels.taken += [around(across, up, 6) for _name, _colour, across, up in named]
+        for name, colour, across, up in named:
+            spots = [(across + 3 * side, up + 3 * level, side, level) for side, level in _PIN_SIDES]
+            yield labels.place(shortened(name, 130), colour, spots)
+
+
+def _widened(shown: Range, limits: Range, position: float) -> Range:
+    margin = 0.06 * (shown[1] - shown[0])
+    return max(limits[0], min(shown[0], position - margin)), min(limits[1], max(shown[1], position + margin))

@@ -7,9 +7,9 @@ from PySide6.QtCore import QModelIndex, Qt
 from app.state.session import Session
 from app.widgets import tooltip
 from app.widgets.sheet_view import SheetView
-from roccore.analysis import Analysis, edits
+from roccore.analysis import Analysis
 from roccore.i18n import _
-from roccore.present.sections.tables import fixed_rates
+from roccore.present.sections.fixed_rates import fixed_rates
 from roccore.present.sheet import Sheet
 
 _JOB = "fixed rates"
@@ -35,7 +35,7 @@ class FixedRates(SheetView):
     def _go_to(self, index: QModelIndex) -> None:
         self.clearSelection()  # the threshold may move on, and the row would still look chosen
         if self.sheet:
-            self._session.edit(partial(edits.with_rule, cutoff=f"max-fpr={self.sheet.rows[index.row()][0]}"))
+            self._session.edit(self.sheet.edits[index.row()])
 
     def _show(self, sheet: Sheet) -> None:
         self.show_sheet(sheet)

@@ -15,7 +15,7 @@ from roccore.present.views.errors import ErrorScene
 from roccore.settings import Costs, PartialRange
 from roccore.stats.core.curve import Counts
 from roccore.stats.inference.intervals import Interval
-from roccore.stats.operating.cutoffs import parse_rule
+from roccore.stats.operating.cutoffs import RULES, parse_rule
 from roccore.stats.operating.hull import convex_hull, iso_cost_slope
 
 _PARTIAL = 0.16
@@ -31,7 +31,7 @@ class Roc(ErrorScene):
         self.y_label = _("True positive rate (sensitivity)")
         if settings.display.log_fpr:
             self.x, self.shades_few_errors = logarithmic(self.smallest_rates[0]), True
-        costed = parse_rule(settings.cutoff)[0] == "cost" or settings.costs != Costs()
+        costed = RULES[parse_rule(settings.cutoff)[0]].uses_costs or settings.costs != Costs()
         self._hull = self.deferred(curve, "hull", partial(convex_hull, curve)) if costed else None
         self._hull_stroke = Stroke(self.palette.muted, 1.3, "dotted")
         self._cost_stroke = Stroke(self.palette.muted, 1.3, "long-dash")

@@ -118,7 +118,7 @@ _TOTAL = "({tp} + {fp} + {tn} + {fn})"
 _ROWS = (
     Measure(
         "sensitivity",
-        N_("Sensitivity"),
+        N_("Sensitivity (recall)"),
         N_("The share of positives that are called positive; also true positive rate (TPR), recall or hit rate."),
         "{tp} / ({tp} + {fn})",
         _NO_POSITIVES,

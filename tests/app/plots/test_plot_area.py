@@ -173,7 +173,12 @@ def test_tabs_and_options_edit_the_settings(qtbot, session, area, settle):
     menu = area.options.menu
     menu.popup(QPoint())
     qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(next(a for a in menu.actions() if a.text() == "F1")).center())
-    assert [entry.name for entry in area.plot.figure.legend] == ["Sensitivity", "Specificity", "PPV (precision)", "F1"]
+    assert [entry.name for entry in area.plot.figure.legend] == [
+        "Sensitivity (recall)",
+        "Specificity",
+        "PPV (precision)",
+        "F1",
+    ]
 
     qtbot.mouseClick(area.view_tabs.bar, LEFT, pos=area.view_tabs.bar.tabRect(TABS.index("distribution")).center())
     assert not area.strip.isVisible() and not area.rates.isVisible()

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 from app.panels.question.scores import ScoreRow
 from roccore.export.figure.render import render
 from roccore.present.plot.figure import Dots, Text
-from roccore.present.sections.curve_tables import calibration
+from roccore.present.sections.calibration import calibration
 from roccore.present.views.markers import NAMED_PINS
 from roccore.settings import Pin
 from tests.app.driving import CONTROL, PLAIN, click, press

@@ -50,7 +50,7 @@ def test_numbers_privacy_and_the_command(clinic, clinic_path, report, monkeypatc
     settings = {"methods": Methods(resamples=100), "classic_intervals": True}
     page = report(clinic(scores=("risk", "marker"), settings=settings))
     assert ["Truly positive", "True positives", "71", "False negatives", "18"] in page.rows
-    assert ["Sensitivity", "0.798", "0.703 – 0.868", "Wilson score"] in page.rows
+    assert ["Sensitivity (recall)", "0.798", "0.703 – 0.868", "Wilson score"] in page.rows
     assert ["Classic DeLong interval", "0.869 – 0.944", "0.772 – 0.877"] in page.rows
     assert ["risk", "Read", "240", "89", "151"] in page.rows
     assert page.source.count("Classic intervals, which ignore the choice.") == 2

@@ -127,7 +127,7 @@ def test_measures_at_a_target_prevalence_are_marked_for_people_and_for_programs(
         assert records(sheet)[0]["target_prevalence"] == 0.05
         assert "prevalence" not in text.as_delimited(table(plain), ",")
     sheet = measures.measures(target, ("sensitivity", "npv"))
-    assert [row[0] for row in sheet.rows] == ["Sensitivity", "NPV at 5%"] and "prevalence of 5%" in sheet.note
+    assert [row[0] for row in sheet.rows] == ["Sensitivity (recall)", "NPV at 5%"] and "prevalence of 5%" in sheet.note
     assert [(row["measure"], row["target_prevalence"]) for row in records(sheet)] == [
         ("sensitivity", None),
         ("npv", 0.05),

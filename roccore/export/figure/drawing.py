@@ -36,7 +36,7 @@ def _z_order(layer: Layer) -> int:
 
 def stroked(x: Any, y: Any, stroke: Stroke, font: Font) -> Line2D:
     """A Matplotlib line with this stroke, scaled with the font."""
-    style = (0, DASHES[stroke.dash]) if DASHES[stroke.dash] else "-"
+    style: Any = (0, DASHES[stroke.dash]) if DASHES[stroke.dash] else "-"
     width = stroke.width * font.unit
     return Line2D(x, y, color=stroke.colour, linewidth=width, linestyle=style, solid_capstyle="butt", snap=False)
 

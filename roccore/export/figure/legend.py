@@ -62,7 +62,8 @@ class Legend:
         )
         for text in self._legend.get_texts():
             text.set_linespacing(LEADING)
-        width, self.height = self._legend.get_window_extent().size * 72 / canvas.dpi
+        box = self._legend.get_window_extent()
+        width, self.height = box.width * 72 / canvas.dpi, box.height * 72 / canvas.dpi
         self.width = width + max(0, before_details[-1].max() + details - np.array_split(widths, count)[-1].max())
 
     def draw(self, left: float, top: float, colour: str) -> None:

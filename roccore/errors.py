@@ -61,9 +61,9 @@ class InputError(ValueError):
     roccore.errors.InputError: The labels hold fewer than two classes. ...
     """
 
-    def __init__(self, message: str, *, ways_out: Iterable[WayOut] = (), option: str = "") -> None:
+    def __init__(self, message: str, *, ways_out: Iterable[WayOut] = ()) -> None:
         super().__init__(message)
-        self.ways_out = (WayOut(*option[2:].split()),) if option else tuple(ways_out)
+        self.ways_out = tuple(ways_out)
         self.source: int | None = None  # which of the settings' sources it is about, once that is known
 
 

@@ -15,8 +15,9 @@ from roccore.data.dataset import Dataset
 from roccore.data.preview import Review
 from roccore.data.question.scores import ANY, MAX_LEVELS
 from roccore.data.table.column_names import listed, shortened
-from roccore.errors import ChoiceNeeded, WayOut
-from roccore.i18n import _
+from roccore.errors import ChoiceNeeded
+from roccore.i18n import N_, _
+from roccore.options.table import with_way_out
 from roccore.present.text import numbers
 from roccore.settings import Source
 
@@ -24,6 +25,13 @@ Answer = tuple[str, Callable[[], object]]
 
 _MOST_ANSWERS = 4
 _MOST_NOTICES = 3
+# For the ways out that become buttons: the caption when the option names a column, and when it names none.
+_CAPTIONS = {
+    "frequency": (N_("It counts rows"), N_("It does not")),
+    "predicted": (N_("It is the confidence"), N_("It is a plain score")),
+    "model": (N_("A curve for each"), N_("One curve")),
+    "join": (N_("Pair by these values"), N_("Pair by position")),
+}
 
 
 class Outcome(QWidget):
@@ -115,20 +123,13 @@ class Outcome(QWidget):
             yield from ((_(PERCENT_RULES[rule]), self._setting(percent=rule)) for rule in candidates)
         elif field == "levels":
             yield _("Use this order"), self._adding(field, {question.column: candidates})
-        elif field in ("frequency", "predicted") and candidates:
-            yes = _("It counts rows") if field == "frequency" else _("It is the confidence")
-            yield yes, self._setting(**{field: candidates[0]})
-            yield _("It does not") if field == "frequency" else _("It is a plain score"), self._setting(**{field: ""})
-        elif field == "predicted":
+        elif field == "predicted" and not candidates:
             yield _("Use it as a plain score"), self._setting(predicted="")
-        elif field == "model" and candidates:
-            yield _("A curve for each"), self._setting(model=candidates[0])
-            cluster = {"cluster": question.column} if question.column else {}
-            yield _("One curve"), self._setting(model="", **cluster)
-        elif field == "join" and WayOut("join", "") in question.ways_out:
-            if candidates:
-                yield _("Pair by these values"), self._setting(join=",".join(candidates))
-            yield _("Pair by position"), self._setting(join="")
+        elif field in _CAPTIONS:
+            for way in question.ways_out:
+                if way.option == field and way.values:
+                    caption = _CAPTIONS[field][0 if way.values[0] else 1]
+                    yield _(caption), partial(self.edited.emit, partial(with_way_out, way_out=way))
         elif field == "left_out":
             yield _("Put the rows back"), self._setting(left_out=())
         elif field == "same" and candidates:

@@ -15,7 +15,7 @@ Role = Literal["truth", "score", "group"]
 Sign = tuple[int | None, Callable[[Profile], object]]  # a strength, and when it applies
 
 NEVER = None
-ASK = -1  # offered, but never taken unasked
+ASK = -1  # offered to the user, but never chosen automatically
 MARGIN = 10  # a truth this close to the strongest is its rival
 
 # Strengths of a truth.
@@ -80,7 +80,7 @@ _TRUTH: tuple[Sign, ...] = (
     ),
     (CALLED_CLASS, lambda c: c.is_modelled and c.two_sided),
     (CALLED_CONDITION, _called(names.CONDITION)),
-    # From here on, a name at most contains a telling word.
+    # From here on, the name only contains a keyword, among other words.
     (CALLED_CLASS, lambda c: c.name in names.TRUE_OF and c.name not in names.TRAIT),  # true_species
     (CALLED_CONDITION, lambda c: c.name in names.OUTCOME_OF),  # treatment_outcome
     (NEVER, lambda c: not c.two_sided and (c.count > 20 or c.count * 2 > c.filled or c.name in names.MEASURE)),

@@ -1,4 +1,4 @@
-"""What two files that arrive together may be to each other."""
+"""How two files that are opened together may be related: two classes, scores and labels, or separate curves."""
 
 from collections.abc import Mapping
 from typing import Literal
@@ -46,7 +46,7 @@ def _has_truth(table: Table, roles: Roles) -> bool:
 
 
 def _leaning(table: Table) -> int:
-    """Above zero when the file's name speaks of positives, below for negatives."""
+    """Above zero when the file's name suggests positives, below for negatives."""
     parts = names.words(table.name.partition(".")[0])
     if "non" in parts or "not" in parts:
         return -1

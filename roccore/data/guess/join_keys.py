@@ -82,7 +82,7 @@ def likely_key(scores: Table, labels: Table) -> str:
 
 
 def _is_evidence(table: Table, name: str) -> bool:
-    """Each file may number its rows for itself, so an index alone is asked about. Scattered numbers are no index."""
+    """Each file may number its own rows, so ask before pairing by an index alone. Scattered numbers are no index."""
     numbers = table.head[name].numbers
     if numbers is None or (name in names.IDENTIFIER and not _numbers_rows(name)):
         return True
@@ -90,7 +90,7 @@ def _is_evidence(table: Table, name: str) -> bool:
 
 
 def _check_strange_keys(scores: Table, labels: Table) -> None:
-    """Keys that are spelt differently, as clip_1.wav and clip_1 are, say nothing for the rows being in step."""
+    """Keys that are spelt differently, as clip_1.wav and clip_1 are, do not show that the rows are in step."""
     ours, theirs = (
         [name for name, texts in _identifiers(table).items() if _looks_like_key(table, name, texts)]
         for table in (scores, labels)

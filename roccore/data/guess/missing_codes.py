@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from roccore.data.table.categories import BLOCK, blocks, distinct
 from roccore.data.table.numbers import MISSING_CODES
 
-# Further reasons for a gap, such as "refused" or "does not apply": 888, 777, 998, -98, -1.
+# Codes for other reasons to be missing, such as "refused" or "does not apply": 888, 777, 998, -98, -1.
 _UNSIGNED = [int(digit * size) for digit in "678" for size in range(2, 10)]
 _UNSIGNED += [10**size - less for size in range(2, 10) for less in (2, 3, 4)]
 _WHOLE = [*MISSING_CODES, *_UNSIGNED, *(-code for code in _UNSIGNED), *range(-8, 0)]
@@ -59,7 +59,7 @@ def _without_codes(numbers: NDArray[Any]) -> tuple[float, float, list[float]]:
 
 
 def _beyond_a_gap(numbers: NDArray[Any], edge: float, codes: list[float], sign: int) -> list[float]:
-    """`codes` lead away from the `edge` of the other numbers. All from the first one that stands apart."""
+    """`codes` are sorted by distance from `edge`, the end of the other numbers. The first far one and all beyond."""
     for place, code in enumerate(codes):
         if code * sign > 0 and _stands_apart(numbers, codes[place - 1] if place else edge, codes[place:]):
             return codes[place:]

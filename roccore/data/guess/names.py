@@ -38,7 +38,7 @@ IDENTIFIER = Kind(
     r"(?:patient|subject|sample|record|case|row|study|serial)\s(?:no|nr|num|number)$",
     "no nr row key name file path patient subject participant respondent customer user account 序 行号",
 )
-ROW_NUMBER = Kind("unnamed", alone="index idx row")  # each file counts for itself
+ROW_NUMBER = Kind("unnamed", alone="index idx row")  # each file numbers its own rows
 FOLD = Kind("k?folds? split repeat repetition seed epoch iteration iter resample", "折", "cv run")
 BOOKKEEPING = Kind("row sample fold split batch image item class label original orig test")
 WEIGHT = Kind("ipw iptw", r"(?:sampl\w+|survey|case)\s?weights? 权重", "w wt weights")
@@ -65,7 +65,7 @@ FORM_STATUS = Kind("", r"\bcomplete(?:\s\d+)?$")
 FORM_FIELD = Kind("redcap")
 GROUP_SIZE = Kind("size", alone=r"0 f\s0")  # what pandas and BigQuery call a count that was given no name
 
-# Truth, from the most to the least telling.
+# Truth, from the strongest evidence to the weakest.
 TRUE = Kind("true truth gold actual gt observed obs", "groundtruth ytrue 真实 金标准 实际 真值", r"real reference ref")
 LABEL = Kind(
     "labels? class classes targets? outcome status diagnosis dx disease diseased klasse diagnose classe clase",
@@ -109,7 +109,7 @@ TRAIT = Kind(
     "性别 年龄 地区 医院 中心 时间 日期 婚姻 职业 吸烟 民族 学历",
     "eye side laterality",
 )
-# Words that leave a name for the truth as telling as it was: "final_diagnosis", "death_30_days".
+# Neutral words, which do not weaken a name for the truth: "final_diagnosis", "death_30_days".
 _QUALIFIER = Kind(
     r"-?\d+ is has was y ids? idx index code name flag bin binary num encoded ground standard final primary confirmed "
     "test val valid validation train dev eval meta metadata data vital patient in at within by of the all cause "
@@ -123,7 +123,7 @@ _ROLE_WORD = Kind(
 )
 
 PREDICTED = Kind("hat yhat guess decision output scored", r"pred(?!nis) 预测 判定 判断")
-# Scores, from the most to the least telling.
+# Scores, from the strongest evidence to the weakest.
 SCORE = Kind(
     "logits? conf fitted", r"score prob(?!e|lem|and) pred(?!nis) confidence 得分 分数 概率 评分 置信 预测", "p s yhat"
 )

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from roccore.data.samples.account import Rows
 from roccore.data.table.column import Column, code_type
 from roccore.labels import label_key
+from roccore.stats.core import arrays
 from roccore.tasks import checkpoint
 
 BLOCK = 1 << 17  # rows that stay in the processor's cache
@@ -50,11 +51,9 @@ def recode(codes: Rows, new_codes: Sequence[int] | Rows) -> Rows:
 
 
 def distinct(numbers: NDArray[Any]) -> NDArray[Any]:
-    """Sorted, without NaN. Unlike `np.unique` this does not import `numpy.ma`."""
-    ordered = np.sort(numbers)
-    first = ordered == ordered
-    first[1:] &= ordered[1:] != ordered[:-1]
-    return ordered[first]  # type: ignore[no-any-return]
+    """Sorted, without NaN."""
+    values = arrays.distinct(numbers)
+    return values[: np.count_nonzero(values == values)]  # NaN sorts last
 
 
 def number_text(number: Any) -> str:

@@ -39,7 +39,7 @@ def slices(length: int, size: int) -> list[slice]:
 
 
 def dot(a: Array, b: Array) -> Any:
-    """The inner product as a Python number, without BLAS, whose own threads would fight ours."""
+    """The inner product as a Python number, without BLAS, whose threads would compete with ours."""
     return np.einsum("i,i->", a, b).item()
 
 

@@ -1,8 +1,7 @@
 """The two sorted classes, and the statistics that need no threshold."""
 
 import math
-from collections.abc import Callable, Hashable
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 
@@ -14,8 +13,6 @@ from roccore.stats.core.clusters import ClusterInfluence, ClusterProducts
 from roccore.stats.core.sorted_class import SortedClass, sort_class
 from roccore.stats.core.thresholds import Threshold, as_number
 from roccore.tasks import cached
-
-T = TypeVar("T")
 
 
 class ClassPair:
@@ -48,7 +45,7 @@ class ClassPair:
 
         A row whose weight or frequency is zero is no part of the curve.
         """
-        is_positive, scores, *extras = carried_rows(is_positive, scores, weights, frequencies, clusters)
+        is_positive, scores, *extras = nonzero_rows(is_positive, scores, weights, frequencies, clusters)
         positive, negative = each(
             lambda side: sort_class(is_positive, side, scores, *extras), (True, False), len(scores)
         )
@@ -85,10 +82,6 @@ class ClassPair:
         2
         """
         return type(self)(self.negative, self.positive, self.direction)
-
-    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Compute a result once for this curve."""
-        return self.cache.get(key, compute)
 
     @property
     def has_both_classes(self) -> bool:
@@ -156,7 +149,7 @@ class ClassPair:
             import scipy.special  # noqa: F401 (for Student's t, and too slow to import during a drag)
 
 
-def carried_rows(
+def nonzero_rows(
     is_positive: Array, scores: Array, weights: Array | None, frequencies: Array | None, *others: Array | None
 ) -> list[Any]:
     """The columns in the types that the statistics use, without the rows whose weight or frequency is zero."""

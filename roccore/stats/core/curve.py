@@ -52,8 +52,8 @@ class Curve(ClassPair):
         return positives * reaches, negatives * reaches
 
     def _tally(self, thresholds: Array, positives: Any, negatives: Any) -> Counts:
-        tp = self.positive.leading_mass(positives, self.direction)
-        fp = self.negative.leading_mass(negatives, self.direction)
+        tp = self.positive.mass_called(positives, self.direction)
+        fp = self.negative.mass_called(negatives, self.direction)
         return Counts(thresholds, tp, fp, self.positives, self.negatives)
 
     def counts(self, thresholds: ArrayLike) -> Counts:

@@ -20,7 +20,7 @@ def strictest_first(curve: ClassPair, *scores: Array) -> Array:
 def neighbour(curve: ClassPair, rows: tuple[int, int], *, called: bool) -> Any:
     """With so many rows of each class called: the last score called, or the first not called. `None` at an end."""
     found = [
-        side.leading(curve.direction)[count - called]
+        side.ranked(curve.direction)[count - called]
         for side, count in zip(curve.classes, rows, strict=True)
         if 0 <= count - called < len(side)
     ]
@@ -37,7 +37,7 @@ def rows_at(curve: ClassPair, score: Any, *, strictly: bool = False) -> tuple[An
 def masses_at(curve: ClassPair, score: Any, *, strictly: bool = False) -> tuple[Any, Any]:
     """TP and FP at an observed score, or just short of it."""
     positives, negatives = rows_at(curve, score, strictly=strictly)
-    return curve.positive.leading_mass(positives, curve.direction), curve.negative.leading_mass(
+    return curve.positive.mass_called(positives, curve.direction), curve.negative.mass_called(
         negatives, curve.direction
     )
 
@@ -51,7 +51,7 @@ def first_score(curve: ClassPair, reached: Callable[[Any, Any], bool]) -> Any:
 
     found: list[Any] = []
     for side in curve.classes:
-        scores = side.leading(curve.direction)
+        scores = side.ranked(curve.direction)
         index = bisect_left(scores, True, key=holds)
         found.extend(scores[index : index + 1])
     return (max if curve.direction == "higher" else min)(found, default=None)
@@ -85,11 +85,11 @@ def outline_scores(curve: ClassPair, fpr: Array, tpr: Array) -> Array:
         reaching = side.score_reaching(np.append(masses[~np.isnan(masses)], (0, side.total)), direction)
         # Where a rate is met exactly, the curve runs along it up to this class's next score.
         rows = side.rows_called(reaching, direction)
-        exact = side.leading_mass(rows[:-2], direction) == masses[~np.isnan(masses)]
-        crossings += [reaching, side.leading(direction)[np.minimum(rows[:-2][exact], len(side) - 1)]]
+        exact = side.mass_called(rows[:-2], direction) == masses[~np.isnan(masses)]
+        crossings += [reaching, side.ranked(direction)[np.minimum(rows[:-2][exact], len(side) - 1)]]
     after = distinct(*crossings)
     before = [
-        side.leading(direction)[np.maximum(side.rows_called(after, direction, strictly=True) - 1, 0)]
+        side.ranked(direction)[np.maximum(side.rows_called(after, direction, strictly=True) - 1, 0)]
         for side, _rates in sides
     ]
     return strictest_first(curve, after, *before)
@@ -112,8 +112,8 @@ def scores_between(curve: ClassPair, strict: tuple[int, int], lenient: tuple[int
 
 def block_bounds(curve: ClassPair) -> list[tuple[Any, Any]]:
     """Scores (after, last) that cut the curve into blocks with a bounded number of points."""
-    marks = [side.leading(curve.direction)[BLOCK::BLOCK] for side in curve.classes]
-    ends = [side.leading(curve.direction)[-1:] for side in curve.classes]
+    marks = [side.ranked(curve.direction)[BLOCK::BLOCK] for side in curve.classes]
+    ends = [side.ranked(curve.direction)[-1:] for side in curve.classes]
     last = strictest_first(curve, *ends)[-1:]
     cuts = list(strictest_first(curve, *marks, last))
     return list(zip([None, *cuts[:-1]], cuts, strict=True)) if cuts else []
@@ -124,8 +124,7 @@ def block_rows(curve: ClassPair, after: Any, last: Any) -> tuple[Array, Array, A
     starts = (0, 0) if after is None else rows_at(curve, after)
     stops = rows_at(curve, last, strictly=True)  # the ties at `last` may be any number, so they are never read
     own, other = (
-        side.leading(curve.direction)[start:stop]
-        for side, start, stop in zip(curve.classes, starts, stops, strict=True)
+        side.ranked(curve.direction)[start:stop] for side, start, stop in zip(curve.classes, starts, stops, strict=True)
     )
     scores = np.concatenate((own, other, [last]), dtype=own.dtype)
     step = -1 if curve.direction == "higher" else 1

@@ -13,10 +13,9 @@ from roccore.tasks import cached, checkpoint
 
 @dataclass(frozen=True, eq=False)
 class SortedClass:
-    """Scores in ascending order, with what each row carries.
+    """Scores in ascending order, with each row's weight, frequency and cluster.
 
     A stored row stands for `frequency` observed rows, and its mass is its frequency times its sampling weight.
-    "Leading" rows are those that a direction calls positive first.
     """
 
     values: Array
@@ -78,7 +77,7 @@ class SortedClass:
         row = 1 / self.observed
         return self.total * (squares + row / self.effective_size) / (mass / self.total + row)
 
-    def leading(self, direction: Direction) -> Array:
+    def ranked(self, direction: Direction) -> Array:
         """The scores, strictest first, as a view."""
         return self.values[::-1] if direction == "higher" else self.values
 
@@ -88,7 +87,8 @@ class SortedClass:
             return len(self) - self.values.searchsorted(keys, "right" if strictly else "left")
         return self.values.searchsorted(keys, "left" if strictly else "right")
 
-    def leading_mass(self, rows: Any, direction: Direction) -> Any:
+    def mass_called(self, rows: Any, direction: Direction) -> Any:
+        """The mass of the first `rows` stored rows that the direction calls positive."""
         if self.cumulative is None:
             return rows
         return self.total - self.cumulative[len(self) - rows] if direction == "higher" else self.cumulative[rows]
@@ -104,7 +104,7 @@ class SortedClass:
             rows = len(self) + 1 - self.cumulative.searchsorted(self.total - mass, "right")
         else:
             rows = self.cumulative.searchsorted(mass, "left")
-        return self.leading(direction)[np.clip(rows - 1, 0, len(self) - 1)]
+        return self.ranked(direction)[np.clip(rows - 1, 0, len(self) - 1)]
 
     def spans(self) -> list[slice]:
         """Consecutive ranges of rows that split no tie and hold at most `BLOCK` distinct scores."""

@@ -45,7 +45,7 @@ class _Margins:
     tpr: Floats
     low: Floats  # if the threshold were known
     high: Floats
-    fpr_reach: Floats  # how far off the threshold's FPR may be
+    fpr_margin: Floats  # how far off the threshold's FPR may be
     correlation: Any
 
     @classmethod
@@ -59,7 +59,7 @@ class _Margins:
 
 
 def _has_band(curve: Curve) -> bool:
-    """Otherwise the band is NaN: one class, or one cluster of a class, shows nothing of how curves vary."""
+    """A band needs both classes, and at least two clusters in each."""
     return curve.has_both_classes and (not curve.clustered or min(curve.cluster_products.class_clusters) > 1)
 
 
@@ -101,14 +101,14 @@ def analytic_band(
     def margin(own: Floats, moved: Floats) -> Floats:
         return np.sqrt(np.abs(own**2 + moved**2 - 2 * margins.correlation * own * moved))  # type: ignore[no-any-return]
 
-    down = margin(tpr - margins.low, tpr - height(curve, rates - margins.fpr_reach, interpolate=interpolate))
-    up = margin(margins.high - tpr, height(curve, rates + margins.fpr_reach, interpolate=interpolate) - tpr)
-    return _pinned(rates, margins, tpr - down, tpr + up)
+    down = margin(tpr - margins.low, tpr - height(curve, rates - margins.fpr_margin, interpolate=interpolate))
+    up = margin(margins.high - tpr, height(curve, rates + margins.fpr_margin, interpolate=interpolate) - tpr)
+    return _clipped(rates, margins, tpr - down, tpr + up)
 
 
-def _pinned(fpr: Floats, margins: _Margins, low: Floats, high: Floats) -> tuple[Floats, Floats]:
+def _clipped(fpr: Floats, margins: _Margins, low: Floats, high: Floats) -> tuple[Floats, Floats]:
     """Below about four false positives, the true threshold may lie beyond every negative seen: no lower bound."""
-    low = np.where(fpr <= margins.fpr_reach, 0.0, np.where(fpr >= 1, 1.0, low))
+    low = np.where(fpr <= margins.fpr_margin, 0.0, np.where(fpr >= 1, 1.0, low))
     return np.clip(low, 0, 1), np.clip(high, 0, 1)
 
 
@@ -192,5 +192,5 @@ def _bootstrap_band(curve: Curve, methods: Methods) -> Band:
     values = resample(curve, corners(grid(curve)), heights, methods.resamples, methods.seed)
     low, high = percentiles(values, methods.level)
     margins = _Margins.of(curve, fpr, methods.level)
-    low, high = _pinned(fpr, margins, np.minimum(low, margins.low), np.maximum(high, margins.high))
+    low, high = _clipped(fpr, margins, np.minimum(low, margins.low), np.maximum(high, margins.high))
     return Band(fpr, low, high, bootstrap_method(curve), methods.resamples)

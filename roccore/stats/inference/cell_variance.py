@@ -20,7 +20,7 @@ _CLASS_OF = (0, 1, 1, 0)
 
 
 class Design:
-    """The cells (tp, fp, tn, fn) at one threshold or at an array of them, with their sampling variation."""
+    """The cells (tp, fp, tn, fn) at one or many thresholds, with the design effect of weights and clusters."""
 
     def __init__(self, curve: Curve, counts: Matrix, thresholds: Any) -> None:
         self.cells: list[Any] = [counts.tp * 1.0, counts.fp * 1.0, counts.tn * 1.0, counts.fn * 1.0]

@@ -10,7 +10,7 @@ import numpy as np
 from roccore.i18n import N_
 from roccore.settings import Direction
 from roccore.stats.core.arrays import BLOCK, Array, Floats, dot, each, slices
-from roccore.stats.core.class_pair import carried_rows
+from roccore.stats.core.class_pair import nonzero_rows
 from roccore.stats.core.clusters import ClusterInfluence
 from roccore.stats.core.curve import Curve
 from roccore.stats.core.placements import add_placements, small_sample_factor
@@ -83,7 +83,7 @@ def _placements(is_positive: Array, scores: Array, direction: Direction, rows: l
     return places
 
 
-def _spreads(places: list[Floats], side: SortedClass) -> Floats:
+def _variance_terms(places: list[Floats], side: SortedClass) -> Floats:
     """One class's part in the variance of each difference, for the pairs in the order of `combinations`.
 
     Differences are squared as they are: by way of covariances, two nearly equal scores would lose all their digits.
@@ -115,7 +115,7 @@ def paired_tests(
     """DeLong's test for each pair of scores of the same rows, in the order of `combinations`. None may be NaN."""
     method = "paired-delong" if clusters is None else "paired-obuchowski"
     pairs = list(combinations(range(len(columns)), 2))
-    is_positive, first, weights, frequencies, clusters, *others = carried_rows(
+    is_positive, first, weights, frequencies, clusters, *others = nonzero_rows(
         is_positive, columns[0], weights, frequencies, clusters, *columns[1:]
     )
     if is_positive.all() or not is_positive.any():
@@ -137,7 +137,7 @@ def paired_tests(
         for side in own:
             side -= mean
     if clusters is None:
-        variances = sum(_spreads([own[which] for own in places], side) for which, side in enumerate(rows))
+        variances = sum(_variance_terms([own[which] for own in places], side) for which, side in enumerate(rows))
         spreads = [(variance, math.inf) for variance in np.asarray(variances).tolist()]
     else:
         gaps = ([ours - theirs for ours, theirs in zip(places[a], places[b], strict=True)] for a, b in pairs)

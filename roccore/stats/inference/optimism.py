@@ -27,19 +27,19 @@ LEAST_REACHED = 0.95  # the share of resamples that must reach a limit
 NEGLIGIBLE_CELL = 100_000  # rows in each of the four cells
 NEGLIGIBLE_YOUDEN = 0.1  # nearer to chance the curve is flat, and the optimism falls no faster than the width
 
-_DISTANCES = np.linspace(0, 1, 96)  # powers of one row's share: the grid's steps away from the chosen rate
+_DISTANCES = np.linspace(0, 1, 96)  # powers of one row's share: the grid's distances from the chosen rate
 _BARELY_MET = N_(
     "The data barely reach this limit: resamples often miss it, so no interval would be reliable. Choose a lower limit."
 )
 
 
 def chosen_interval(choice: Choice, key: str, methods: Methods) -> Interval:
-    """The classic interval, stretched to the ends that worse and slightly better counts would give."""
+    """The classic interval, widened to cover those of the optimism-corrected counts and of slightly better ones."""
     curve, costs = choice.curve, choice.costs
     classic = fixed_interval(key, curve, choice.point, methods, costs)
     # Asked first even for an undefined measure, so that any first call does the slow work.
     name = ("optimism", choice.rule, costs, choice.guarantee, methods.seed)
-    designs = curve.cache.get(name, lambda: _moved_designs(choice, methods.seed))
+    designs = curve.cache.get(name, lambda: _corrected_designs(choice, methods.seed))
     if classic.undefined or designs == ():
         return classic
     if designs is None:
@@ -64,8 +64,8 @@ def chosen_interval(choice: Choice, key: str, methods: Methods) -> Interval:
     return Interval(low, high, METHOD)
 
 
-def _moved_designs(choice: Choice, seed: int) -> tuple[Design, ...] | None:
-    """The worse and the better counts. Empty where the classic interval holds, and `None` where none does."""
+def _corrected_designs(choice: Choice, seed: int) -> tuple[Design, ...] | None:
+    """The corrected and the slightly better counts. Empty if no correction is needed; `None` if none would do."""
     curve, point = choice.curve, choice.point
     design = Design(curve, point, point.threshold)
     # The mass of one independent row of each class.
@@ -105,7 +105,7 @@ def _with_errors(point: Point, misses: float, alarms: float) -> list[float]:
 def _grid(choice: Choice) -> Counts:
     """Up to a few hundred points of the curve: every candidate near the chosen one, and fewer further away."""
     curve, point = choice.curve, choice.point
-    scores = [side.leading(curve.direction)[-1:] for side in curve.classes]
+    scores = [side.ranked(curve.direction)[-1:] for side in curve.classes]
     sides = [(curve.positive, point.tp), (curve.negative, point.fp)]
     for side, called in sides if RULES[parse_rule(choice.rule)[0]].stops_at_negatives else sides[:1]:
         steps = side.total * float(side.observed) ** -_DISTANCES

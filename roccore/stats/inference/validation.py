@@ -1,4 +1,4 @@
-"""Will a chosen threshold hold? Choose it again on each resample, and try it on the rows that were not drawn."""
+"""Out-of-bag validation of a cut-off rule."""
 
 import math
 from dataclasses import dataclass

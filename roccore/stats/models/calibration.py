@@ -1,4 +1,4 @@
-"""What only probabilities allow: calibration and net benefit."""
+"""Calibration and net benefit, for scores that are probabilities."""
 
 import math
 from collections.abc import Callable
@@ -110,7 +110,9 @@ def _reliability(curve: Curve, level: float) -> tuple[Floats, Floats, Floats, Fl
     floors = curve_search.few_distinct([side.values for side in curve.classes], BINS)
     if floors is None:  # a tie is never split, so bins may be uneven or fewer
         targets = [total * share / BINS * (1 - 1e-12) for share in range(1, BINS + 1)]
-        floors = distinct(np.array([curve_search.first_score(curve, partial(_calls, target)) for target in targets]))
+        floors = distinct(
+            np.array([curve_search.first_score(curve, partial(_calls_at_least, target)) for target in targets])
+        )
     edges = [np.append(side.values.searchsorted(floors), len(side)).tolist() for side in curve.classes]
     rows = []
     for index in range(len(floors)):
@@ -121,7 +123,7 @@ def _reliability(curve: Curve, level: float) -> tuple[Floats, Floats, Floats, Fl
     return predicted, observed, *wilson(observed, sizes, level), masses if curve.weighted else masses.astype(np.int64)
 
 
-def _calls(target: float, tp: float, fp: float) -> bool:
+def _calls_at_least(target: float, tp: float, fp: float) -> bool:
     return tp + fp >= target
 
 

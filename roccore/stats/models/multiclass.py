@@ -8,7 +8,7 @@ import numpy as np
 
 from roccore.settings import Direction
 from roccore.stats.core.arrays import BLOCK, Array, Floats, each, ratio, slices
-from roccore.stats.core.class_pair import carried_rows
+from roccore.stats.core.class_pair import nonzero_rows
 from roccore.stats.core.sorted_class import sort_class
 from roccore.stats.core.sorting import locate, sort_with_order
 
@@ -69,7 +69,7 @@ def _wins(
     codes: Array, code: int, classes: int, scores: Array, weights: Array | None = None, frequencies: Array | None = None
 ) -> tuple[Floats, Floats]:
     """For each class: its mass times the chance that a row of class `code` scores higher, and its mass."""
-    is_own, scores, weights, frequencies, codes = carried_rows(codes == code, scores, weights, frequencies, codes)
+    is_own, scores, weights, frequencies, codes = nonzero_rows(codes == code, scores, weights, frequencies, codes)
     own = sort_class(is_own, True, scores, weights, frequencies)
     if not len(own):
         return np.zeros(classes), np.zeros(classes)

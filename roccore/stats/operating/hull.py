@@ -38,7 +38,7 @@ def _upper_hull(points: Counts, kind: type) -> Counts:
     places = np.arange(len(points))
     x: Array = points.fp.astype(kind, copy=False)
     y: Array = points.tp.astype(kind, copy=False)
-    # Whole-array passes drop most points at once; a stack finishes when they stop paying.
+    # Whole-array passes drop most points at once; Andrew's monotone chain does the rest.
     while len(places) > 32:
         across, up = np.diff(x), np.diff(y)
         keep = np.concatenate(([True], up[:-1] * across[1:] > up[1:] * across[:-1], [True])).nonzero()[0]

@@ -77,7 +77,7 @@ def _candidates(curve: Curve, objective: Objective, floor: float | None) -> Iter
 
     Without a floor, the best of a coarse grid is one.
     """
-    scores = curve.positive.leading(curve.direction)
+    scores = curve.positive.ranked(curve.direction)
     if len(scores) <= 4 * STRETCH:
         found = curve_search.strictest_first(curve, scores)
         yield found, *curve_search.masses_at(curve, found)

@@ -172,7 +172,7 @@ def _most_sensitive_before(curve: Curve, exceeded: Callable[[Any, Any], bool]) -
     score = curve_search.first_score(curve, exceeded)
     last = curve.most_lenient if score is None else curve.step(score, -1)
     rows = curve.rows_called(last.threshold)[0]
-    return curve.at(curve.positive.leading(curve.direction)[rows - 1]) if rows else curve.strictest
+    return curve.at(curve.positive.ranked(curve.direction)[rows - 1]) if rows else curve.strictest
 
 
 def _most_sensitive_at(curve: Curve, point: Point) -> Point:

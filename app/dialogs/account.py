@@ -89,7 +89,7 @@ class AccountDialog(QDialog):
         self.title.setText(f"{dataset.name} · {sample.score}")
         note = _("A row that is left out counts once, under the first reason that applies.")
         counted = _("Each line counts as the number of rows it stands for.")
-        self.note.setText(note if sample.tally.frequencies is None else f"{note}\n{counted}")
+        self.note.setText(note if sample.counter.frequencies is None else f"{note}\n{counted}")
         self.put_back.setVisible(bool(dataset.source.left_out))
         self._entries = _entries(result)
         others = [name for name in dataset.classes if name != sample.positive]

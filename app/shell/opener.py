@@ -115,7 +115,7 @@ class Opener(QObject):
 
         sources = settings.sources
         dialog = ImportDialog(
-            analyzer.library, sources[index], self._session.jobs, self._window, problem=problem, second=second
+            analyzer.store, sources[index], self._session.jobs, self._window, problem=problem, second=second
         )
 
         def accept() -> None:

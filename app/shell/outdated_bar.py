@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame
 
 from app import widgets
 from app.state.session import Session
-from roccore.analysis import Analysis, rereading
+from roccore.analysis import Analysis, file_changes
 from roccore.data.table.column_names import listed
 from roccore.i18n import _, ngettext
 
@@ -41,7 +41,7 @@ class OutdatedBar(QFrame):
         self._session.jobs.cancel(_JOB)
 
     def _on_changed(self) -> None:
-        stamps = rereading.stamps(self._session.analysis) if self._session.analysis else {}
+        stamps = file_changes.stamps(self._session.analysis) if self._session.analysis else {}
         self.stop()
         if stamps != self._stamps:
             self._stamps = stamps
@@ -69,4 +69,6 @@ class OutdatedBar(QFrame):
 
 
 def _outdated_names(analysis: Analysis) -> list[str]:
-    return list(dict.fromkeys(table.name for table in rereading.tables_read(analysis) if rereading.is_outdated(table)))
+    return list(
+        dict.fromkeys(table.name for table in file_changes.tables_read(analysis) if file_changes.is_outdated(table))
+    )

@@ -16,7 +16,7 @@ from app.dialogs.export.save_paths import save_dialog, suggested_path, with_endi
 from app.state import preferences
 from app.state.last_analysis import LastAnalysis
 from app.state.session import Session
-from roccore.analysis import rereading
+from roccore.analysis import file_changes
 from roccore.errors import InputError
 from roccore.export import export
 from roccore.export.project.fingerprint import Fingerprint, are_taken, fingerprints
@@ -213,7 +213,7 @@ class Projects(QObject):
     def _take_fingerprints(self) -> None:
         """Straight after reading, before anybody edits the files. An edit of the settings does not start it anew."""
         analysis = self._session.analysis
-        tables: list[object] = [*rereading.tables_read(analysis)] if analysis else []
+        tables: list[object] = [*file_changes.tables_read(analysis)] if analysis else []
         if tables != self._fingerprinting:
             self._fingerprinting = tables
             self._session.jobs.cancel(_FINGERPRINT_JOB)

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from app.state.jobs import Jobs
-from roccore.analysis import Analysis, Analyzer, edits, rereading
+from roccore.analysis import Analysis, Analyzer, edits, file_changes
 from roccore.errors import InputError
 from roccore.i18n import _
 from roccore.settings import ScoreKey, Settings
@@ -24,9 +24,9 @@ class Request:
     settings: Settings
     analyzer: Analyzer
     record: Callable[[Settings], None]  # called on success with the settings that were replaced
-    opening: bool = False  # it brings other data
-    revisiting: bool = False  # its settings were made for an earlier reading of the files
-    unasked: bool = False  # it reads every file again, because an edit met one that had changed
+    opening: bool = False  # it opens other files
+    revisiting: bool = False  # undo, redo or reload: the files may have changed since the settings were made
+    files_changed: bool = False  # it reads every file again, because an edit met one that had changed
 
 
 class Session(QObject):
@@ -138,10 +138,10 @@ class Session(QObject):
         return bool(self._redo)
 
     def undo(self) -> None:
-        self._travel(self._undo, self._redo)
+        self._undo_or_redo(self._undo, self._redo)
 
     def redo(self) -> None:
-        self._travel(self._redo, self._undo)
+        self._undo_or_redo(self._redo, self._undo)
 
     def cancel(self) -> None:
         """Stop whatever the user is waiting for."""
@@ -149,7 +149,7 @@ class Session(QObject):
             self.jobs.cancel(name)
         self._recover()
 
-    def _travel(self, origin: list[Settings], destination: list[Settings]) -> None:
+    def _undo_or_redo(self, origin: list[Settings], destination: list[Settings]) -> None:
         self.end_drag()
         if self._pending:
             self.cancel()
@@ -185,19 +185,19 @@ class Session(QObject):
         self.jobs.submit(
             _ANALYSIS_JOB,
             partial(request.analyzer.run, request.settings),
-            partial(self._land, request=request, put_back=put_back),
+            partial(self._on_result, request=request, put_back=put_back),
             lambda error: self._fail(error, request),
             foreground=True,
         )
 
-    def _land(self, analysis: Analysis, request: Request, *, put_back: bool = False) -> None:
+    def _on_result(self, analysis: Analysis, request: Request, *, put_back: bool = False) -> None:
         edited = [self.analysis] if self.analysis and not (request.opening or request.revisiting) else []
-        if request.analyzer is self.analyzer and rereading.mixes_versions(*edited, analysis):
-            self._run(replace(request, analyzer=Analyzer(interactive=True), revisiting=True, unasked=True))
+        if request.analyzer is self.analyzer and file_changes.mixes_versions(*edited, analysis):
+            self._run(replace(request, analyzer=Analyzer(interactive=True), revisiting=True, files_changed=True))
             return
-        stamps = rereading.stamps(analysis)
+        stamps = file_changes.stamps(analysis)
         changed = {path for path, stamp in stamps.items() if self._stamps.get(path, stamp) != stamp}
-        whole = rereading.with_rows_put_back(request.settings, changed)
+        whole = file_changes.with_rows_put_back(request.settings, changed)
         if request.revisiting and whole != request.settings:
             self._run(replace(request, settings=whole), put_back=True)
             return
@@ -205,13 +205,13 @@ class Session(QObject):
         self._stamps |= stamps
         self._show(analysis, request)
         for history in (self._undo, self._redo) if changed else ():
-            history[:] = [rereading.with_rows_put_back(settings, changed) for settings in history]
-        if request.unasked:
+            history[:] = [file_changes.with_rows_put_back(settings, changed) for settings in history]
+        if request.files_changed:
             self.noticed.emit(_("The data had changed since it was opened, so all of it was read again."))
         if put_back:
             self.noticed.emit(_("The file has changed, so the rows that you had left out were put back."))
         if moved and not request.opening and moved[0] == analysis.active.key:
-            self.move_to(moved[1], typed=moved[2])  # it was set during the wait, so it is the later wish
+            self.move_to(moved[1], typed=moved[2])  # the user moved it while the analysis ran
 
     def _show(self, analysis: Analysis | None, request: Request) -> None:
         self.end_drag()
@@ -230,7 +230,7 @@ class Session(QObject):
         self.failed.emit(error, request)
 
     def _recover(self) -> None:
-        """If a request came to nothing, put the controls back to what is really shown."""
+        """After a request failed or was cancelled, reset the controls to the analysis on show."""
         if self._pending and _ANALYSIS_JOB not in self.jobs.foreground:
             self._show(self.analysis, Request(self.settings, self.analyzer, self._record))
 

@@ -10,7 +10,7 @@ from roccore.analysis.notices import notices
 from roccore.analysis.results import Analysis, Result
 from roccore.analysis.score_keys import with_named_keys
 from roccore.cache import Cache
-from roccore.data.dataset import Dataset, Library
+from roccore.data.dataset import Dataset, DataStore
 from roccore.data.samples.sample import Sample
 from roccore.errors import InputError
 from roccore.i18n import _
@@ -25,7 +25,7 @@ class Analyzer:
     """`interactive` trades some time up front for later changes that need no waiting."""
 
     def __init__(self, *, interactive: bool = False) -> None:
-        self.library = Library(eager=interactive)
+        self.store = DataStore(eager=interactive)
         self._interactive = interactive
         self._curves = Cache()  # by sample identity, whether its classes are swapped, and direction
         self._aucs = Cache()  # of scores that are not on show, by the same keys
@@ -69,7 +69,7 @@ class Analyzer:
             analysis = self._with_holdout(analysis, holdout)
         return replace(analysis, notices=tuple(notices(analysis)))
 
-    def glance(self, dataset: Dataset, score: str) -> tuple[float | None, int]:
+    def hidden_auc(self, dataset: Dataset, score: str) -> tuple[float | None, int]:
         """The AUC and the rows left out of a score that is not on show. It reads no file and keeps no sorted copy."""
         if not dataset.has_read(score):
             return None, 0
@@ -85,12 +85,12 @@ class Analyzer:
             results.append(analysis.new_data)
         identities = {result.sample.identity for result in results}
         self._curves.retain(lambda key: key[0] in identities)
-        self.library.keep(list({id(result.dataset): result.dataset.source for result in results}.values()))
+        self.store.keep(list({id(result.dataset): result.dataset.source for result in results}.values()))
         self._aucs.retain(lambda _key: analysis is not None)
 
     def _load(self, index: int, source: Source) -> Dataset:
         try:
-            dataset = self.library.load(source)
+            dataset = self.store.load(source)
             for score in dataset.source.scores:
                 dataset.sample(score).account  # noqa: B018 (counted here, off the GUI thread)
         except InputError as error:
@@ -125,7 +125,7 @@ class Analyzer:
     def _with_holdout(self, analysis: Analysis, holdout: Holdout) -> Analysis:
         origin = analysis.known[holdout.key or analysis.active.key]
         threshold = holdout.threshold or analysis.operating_of(origin).threshold_setting
-        dataset = load_new_data(self.library, origin, holdout)
+        dataset = load_new_data(self.store, origin, holdout)
         sample = dataset.sample(dataset.source.scores[0])
         new_data = Result(origin.key, None, dataset.name, dataset, sample, self._curve(sample, origin.direction))
         settings = replace(analysis.settings, holdout=replace(holdout, threshold=threshold))

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from roccore.analysis.partners import paired_samples, partners, share_rows
-from roccore.analysis.results import Analysis, Operating, Result
+from roccore.analysis.results import Analysis, OperatingPoint, Result
 from roccore.data.dataset import Dataset
 from roccore.data.question.cases import POSITION, Partners
 from roccore.data.samples.sample import Sample, shared_rows
@@ -60,8 +60,8 @@ class AreaTest:
 
 @dataclass(frozen=True)
 class CallTest:
-    a: Operating
-    b: Operating
+    a: OperatingPoint
+    b: OperatingPoint
     outcome: compare.McNemar
 
 
@@ -102,11 +102,11 @@ def call_tests(analysis: Analysis) -> list[CallTest]:
     return tests
 
 
-def calls_on_shared_rows(a: Operating, b: Operating) -> tuple[Sample, Any, Any]:
+def calls_on_shared_rows(a: OperatingPoint, b: OperatingPoint) -> tuple[Sample, Any, Any]:
     return _calls(a, b, *shared_rows(a.result.sample, b.result.sample))
 
 
-def _calls(a: Operating, b: Operating, first: Sample, second: Sample) -> tuple[Sample, Any, Any]:
+def _calls(a: OperatingPoint, b: OperatingPoint, first: Sample, second: Sample) -> tuple[Sample, Any, Any]:
     called_a = compare.calls(first.scores, a.point.threshold, a.result.direction)
     checkpoint()
     return first, called_a, compare.calls(second.scores, b.point.threshold, b.result.direction)
@@ -147,7 +147,7 @@ def _summarise_classes(dataset: Dataset, samples: list[Sample]) -> Multiclass:
         columns,
         [dataset.source.direction_of(sample.score) for sample in samples],
         weights=samples[0].all_weights,
-        frequencies=samples[0].tally.frequencies,
+        frequencies=samples[0].counter.frequencies,
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from roccore.analysis.results import Operating
+from roccore.analysis.results import OperatingPoint
 from roccore.data.dataset import Dataset
 from roccore.data.guess import names
 from roccore.i18n import _
@@ -100,7 +100,7 @@ def without_source(settings: Settings, index: int) -> Settings:
     )
 
 
-def pinned(settings: Settings, operating: Operating) -> Settings:
+def pinned(settings: Settings, operating: OperatingPoint) -> Settings:
     taken = {pin.name for pin in settings.pins}
     name = next(name for number in count(1) if (name := _("Pin {number}").format(number=number)) not in taken)
     return replace(settings, pins=(*settings.pins, Pin(name, operating.result.key, operating.threshold_setting)))

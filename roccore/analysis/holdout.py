@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from roccore.analysis.results import Result
-from roccore.data.dataset import Dataset, Library
+from roccore.data.dataset import Dataset, DataStore
 from roccore.data.table.column_names import listed, match_column
 from roccore.errors import InputError, WayOut
 from roccore.i18n import _, ngettext
@@ -13,9 +13,9 @@ from roccore.labels import label_key
 from roccore.settings import Holdout, Source
 
 
-def load_new_data(library: Library, origin: Result, holdout: Holdout) -> Dataset:
+def load_new_data(store: DataStore, origin: Result, holdout: Holdout) -> Dataset:
     try:
-        dataset = library.load(_of_one_model(library, origin, _laid_out_like(origin, holdout)))
+        dataset = store.load(_of_one_model(store, origin, _laid_out_like(origin, holdout)))
         _check_alike(origin, dataset)
     except InputError as error:
         # Not a ChoiceNeeded, whose answer would change the first file's settings.
@@ -65,11 +65,11 @@ def _laid_out_like(origin: Result, holdout: Holdout) -> Source:
     )
 
 
-def _of_one_model(library: Library, origin: Result, source: Source) -> Source:
+def _of_one_model(store: DataStore, origin: Result, source: Source) -> Source:
     """New data for one model of a long table may be a long table too, or hold that model alone."""
     if not source.model:
         return source
-    if match_column(library.layout(source).table.names, source.model):
+    if match_column(store.layout(source).table.names, source.model):
         return replace(source, scores=(origin.key.score,))
     return replace(source, model=None)
 

@@ -28,7 +28,7 @@ def paired_samples(analysis: Analysis, a: Result, b: Result) -> tuple[Sample, Sa
     if found.verdict != "same":
         return None
     first, second = (
-        replace(each.sample, selection=rows, gaps=(), rows_key=(a, b, each))
+        replace(each.sample, selection=rows, exclusions=(), rows_key=(a, b, each))
         for each, rows in zip((a, b), found.rows, strict=True)
     )
     return (first if first.all_clusters is not None else _with_clusters_of(second, first)), second
@@ -73,7 +73,7 @@ def _equal_sizes(a: Sample, b: Sample) -> bool:
 def _cases(sample: Sample) -> Cases:
     """With the rows that lack a score, so that a blank cell moves no later row."""
     rows = sample.rows_read
-    codes = sample.tally.codes[rows]
+    codes = sample.counter.codes[rows]
     return Cases(rows, np.where(codes < 0, np.int8(-1), (codes == sample.positive_code).view(np.int8)))
 
 
@@ -82,11 +82,11 @@ def _usable(found: Partners, a: Sample, b: Sample) -> Partners:
         return found
     both = a.used_mask()[found.rows[0]] & b.used_mask()[found.rows[1]]
     ours, theirs = found.rows[0][both], found.rows[1][both]
-    for one, other in ((a.all_weights, b.all_weights), (a.tally.frequencies, b.tally.frequencies)):
+    for one, other in ((a.all_weights, b.all_weights), (a.counter.frequencies, b.counter.frequencies)):
         if not np.all((1 if one is None else one[ours]) == (1 if other is None else other[theirs])):
             return replace(found, verdict="other-weights" if found.verdict == "same" else "different")
     # Lines with frequencies are not individual cases, so they are paired only by ids or on request.
-    if found.verdict == "unsure" and not found.by and a.tally.frequencies is not None:
+    if found.verdict == "unsure" and not found.by and a.counter.frequencies is not None:
         return Partners("different")
     if 2 * len(ours) < min(np.count_nonzero(each.used_mask()) for each in (a, b)):
         return replace(found, verdict="few", shared=len(ours))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from roccore.analysis.results import Analysis, Operating
+from roccore.analysis.results import Analysis, OperatingPoint
 from roccore.errors import InputError
 from roccore.stats.core.measures import MEASURES
 from roccore.stats.inference.group_intervals import group_interval
@@ -11,7 +11,7 @@ from roccore.stats.inference.optimism import chosen_interval
 from roccore.stats.operating.cutoffs import Choice, choose
 
 
-def kept_choice(analysis: Analysis, at: Operating) -> Choice | None:
+def kept_choice(analysis: Analysis, at: OperatingPoint) -> Choice | None:
     """The rule's choice, if a pin or a frozen threshold has its counts and the user has not typed it in. Slow."""
     settings, result = analysis.settings, at.result
     counts = (at.point.tp, at.point.fp)
@@ -33,11 +33,11 @@ def allows_for(analysis: Analysis, choice: Choice | None) -> bool:
     return choice is not None and not analysis.settings.classic_intervals
 
 
-def classic(analysis: Analysis, at: Operating, key: str) -> Interval:
+def classic(analysis: Analysis, at: OperatingPoint, key: str) -> Interval:
     return fixed_interval(key, at.result.curve, at.point, analysis.settings.methods, analysis.settings.costs)
 
 
-def interval(analysis: Analysis, at: Operating, key: str, choice: Choice | None) -> Interval:
+def interval(analysis: Analysis, at: OperatingPoint, key: str, choice: Choice | None) -> Interval:
     """`choice` is what gave the point its threshold, if a rule did. Slow the first time where it is allowed for."""
     if choice is None or not allows_for(analysis, choice):
         return classic(analysis, at, key)
@@ -56,7 +56,9 @@ def interval(analysis: Analysis, at: Operating, key: str, choice: Choice | None)
     return chosen if at.result.group is None else group_interval(key, classic(analysis, at, key), fixed, chosen)
 
 
-def intervals(analysis: Analysis, at: Operating, keys: Iterable[str], choice: Choice | None) -> dict[str, Interval]:
+def intervals(
+    analysis: Analysis, at: OperatingPoint, keys: Iterable[str], choice: Choice | None
+) -> dict[str, Interval]:
     return {key: interval(analysis, at, key, choice) for key in keys}
 
 

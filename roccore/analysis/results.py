@@ -53,7 +53,7 @@ class Result:
         return self.curve.has_both_classes
 
     def threshold_text(self, threshold: Threshold) -> str:
-        """With every digit; `parse_threshold` turns it back. People read `Operating.threshold_text` instead."""
+        """With every digit; `parse_threshold` turns it back. People read `OperatingPoint.threshold_text` instead."""
         if math.isnan(threshold):
             return NO_THRESHOLD
         levels = self.sample.levels
@@ -96,7 +96,7 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Operating:
+class OperatingPoint:
     """A point and the curve it lies on."""
 
     result: Result
@@ -153,7 +153,7 @@ class Analysis:
         return self.operating.point
 
     @cached
-    def operating(self) -> Operating:
+    def operating(self) -> OperatingPoint:
         return self.operating_of(self.active)
 
     @property
@@ -184,32 +184,32 @@ class Analysis:
         typed = self.typed_threshold(result.key)
         return result.curve.at(self.choices[result.key].point.threshold) if typed is None else result.at(typed)
 
-    def operating_of(self, result: Result) -> Operating:
+    def operating_of(self, result: Result) -> OperatingPoint:
         """`point_of`, with its threshold as people read it."""
         text = self.typed_threshold(result.key)
         return self._operating(result, text) if text else self.operating_at(result, self.point_of(result).threshold)
 
-    def zones_of(self, result: Result) -> tuple[Operating, ...]:
+    def zones_of(self, result: Result) -> tuple[OperatingPoint, ...]:
         """The thresholds that cut a score or one of its groups into zones, the least strict first."""
         texts = self.settings.sources[result.key.source].zones_of(result.key.score)
         sign = 1 if result.direction == "higher" else -1
         points = (self._operating(result, text) for text in texts)
         return tuple(sorted(points, key=lambda at: (math.isnan(at.point.threshold), sign * at.point.threshold)))
 
-    def operating_at(self, result: Result, threshold: Threshold) -> Operating:
+    def operating_at(self, result: Result, threshold: Threshold) -> OperatingPoint:
         """At a threshold that was not typed. Rounding that keeps a score's counts also keeps those of its groups."""
         curves = [self.known[result.key].curve]
         holdout, new = self.settings.holdout, self.new_data
         if holdout and holdout.threshold and new and new.key == result.key:
             curves += [new.curve] if new.parse_threshold(holdout.threshold) == threshold else []
-        return Operating(result, result.curve.at(threshold), tuple(curves))
+        return OperatingPoint(result, result.curve.at(threshold), tuple(curves))
 
     @property
-    def pins(self) -> tuple[tuple[Pin, Operating], ...]:
+    def pins(self) -> tuple[tuple[Pin, OperatingPoint], ...]:
         return tuple((pin, self._operating(self.known[pin.key], pin.threshold)) for pin in self.settings.pins)
 
     @property
-    def frozen(self) -> tuple[Operating, Operating] | None:
+    def frozen(self) -> tuple[OperatingPoint, OperatingPoint] | None:
         """The frozen threshold on the data it came from, and on the new data."""
         holdout = self.settings.holdout
         if not (holdout and holdout.key and holdout.threshold and self.new_data):
@@ -256,7 +256,7 @@ class Analysis:
         )
         return adjusted if ready else None
 
-    def _operating(self, result: Result, text: str) -> Operating:
+    def _operating(self, result: Result, text: str) -> OperatingPoint:
         if text.startswith(PICKED):
             return self.operating_at(result, result.parse_threshold(text))
-        return Operating(result, result.at(text))
+        return OperatingPoint(result, result.at(text))

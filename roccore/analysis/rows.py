@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from roccore.analysis.comparing import calls_on_shared_rows
-from roccore.analysis.results import Operating, Result
+from roccore.analysis.results import OperatingPoint, Result
 from roccore.data.dataset import Dataset
 from roccore.data.guess import names
 from roccore.data.question.percentages import on_one_scale
@@ -55,7 +55,7 @@ def _ascending_rows(result: Result, side: SortedClass, positive: bool) -> Rows:
     """One range of scores a pass: that bounds the memory, and the work can be cancelled in between."""
     sample = result.sample
     scores, total = sample.all_scores, len(sample.all_scores)
-    is_member = sample.used_mask() & ((sample.tally.codes == sample.positive_code) == positive)
+    is_member = sample.used_mask() & ((sample.counter.codes == sample.positive_code) == positive)
     starts = distinct(side.values.searchsorted(side.values[::_ROWS_A_PASS])).tolist()
     ordered: Rows = np.empty(len(side), np.int32 if total < 2**31 else np.int64)
     for start, stop in zip(starts, [*starts[1:], len(side)], strict=True):
@@ -71,17 +71,17 @@ def _ascending_rows(result: Result, side: SortedClass, positive: bool) -> Rows:
     return ordered
 
 
-def disagreements(a: Operating, b: Operating) -> Rows:
+def disagreements(a: OperatingPoint, b: OperatingPoint) -> Rows:
     """The rows that have both scores and that the two thresholds call differently, in the file's order."""
     sample, called_a, called_b = calls_on_shared_rows(a, b)
     differ, used = np.flatnonzero(called_a != called_b), sample.rows
     return differ if used is None else used[differ]
 
 
-def cell_of(at: Operating, row: int) -> str:
+def cell_of(at: OperatingPoint, row: int) -> str:
     """ "tp", "fn", "fp" or "tn", for a row that is in use."""
     sample = at.result.sample
-    positive = sample.tally.codes[row] == sample.positive_code
+    positive = sample.counter.codes[row] == sample.positive_code
     called = calls(sample.all_scores[row : row + 1], at.point.threshold, at.result.direction)[0]
     return ("tp" if positive else "fp") if called else ("fn" if positive else "tn")
 

@@ -60,7 +60,7 @@ def run(words: Sequence[str]) -> None:
             raise InputError(
                 "--leave-out takes line numbers of a single FILE.", ways_out=[WayOut("leave_out", "12,40")]
             )
-        rows = analyzer.library.load(settings.sources[0]).rows_at_lines(map(int, lines))
+        rows = analyzer.store.load(settings.sources[0]).rows_at_lines(map(int, lines))
         settings = edits.with_rows_left_out(settings, 0, rows)
     analysis = analyzer.run(settings)
     unused_options.check_scores(arguments, base, settings, analysis)
@@ -105,7 +105,7 @@ def _base(arguments: Arguments, preset: str, analyzer: Analyzer) -> tuple[Settin
 
 
 def _truth_column(analyzer: Analyzer, source: Source, wanted: str) -> str | None:
-    return match_column(analyzer.library.table(source.labels or source.file).names, wanted)
+    return match_column(analyzer.store.table(source.labels or source.file).names, wanted)
 
 
 def _printed(analysis: Analysis, output: Output) -> str:

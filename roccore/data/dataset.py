@@ -217,10 +217,10 @@ class Dataset:
         return tuple(found)
 
 
-class Library:
+class DataStore:
     """Open tables and the work done on them, for any thread.
 
-    An `eager` library reads the columns that one could switch to in the same pass as those in use.
+    An `eager` store reads the columns that one could switch to in the same pass as those in use.
     """
 
     def __init__(self, eager: bool = False) -> None:

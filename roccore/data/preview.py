@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from roccore.data.dataset import Dataset, Library
+from roccore.data.dataset import Dataset, DataStore
 from roccore.data.guess.levels import suggested_order
 from roccore.data.question.layouts import LAYOUT_FIELDS, Layout, files_of
 from roccore.data.question.percentages import text_with_sign
@@ -22,7 +22,7 @@ _TEXTS = 20
 
 
 @dataclass(frozen=True)
-class Glance:
+class FilePreview:
     """A file's first rows as text."""
 
     name: str
@@ -50,11 +50,11 @@ def layout_of(source: Source) -> str:
     return next((name for name in LAYOUT_FIELDS if name != "join" and getattr(source, name) is not None), "label")
 
 
-def glance(library: Library, file: File) -> Glance:
+def file_preview(store: DataStore, file: File) -> FilePreview:
     try:
-        table = library.table(file)
+        table = store.table(file)
     except InputError:
-        return Glance(display_name(file))
+        return FilePreview(display_name(file))
     heads = list(table.head.values())[:COLUMNS]
     rows = range(min(ROWS, len(heads[0])))
     cells = {}
@@ -63,29 +63,29 @@ def glance(library: Library, file: File) -> Glance:
         cells[column.name] = tuple(worded.get(column.text(row)) or text_with_sign(column, row) for row in rows)
     pairs = {}
     if len(table.names) > 1:
-        roles = library.layout(Source(file)).roles
+        roles = store.layout(Source(file)).roles
         numeric = [name for name in table.names if roles.profiles[name].numeric]
         *_others, first, second = numeric if len(numeric) > 1 else table.names
         pairs = dict.fromkeys(("counts", "class_columns"), roles.class_pair() or (first, second))
         pairs["same"] = roles.identity_pair() or (table.names[0], table.names[1])
-    return Glance(table.name, table, cells, tuple(table.lines(np.array(rows)).tolist()), pairs)
+    return FilePreview(table.name, table, cells, tuple(table.lines(np.array(rows)).tolist()), pairs)
 
 
-def review(library: Library, source: Source) -> Review:
+def review(store: DataStore, source: Source) -> Review:
     guesses = [source]
     try:
-        dataset = library.load(source, guesses.append)
+        dataset = store.load(source, guesses.append)
     except InputError as problem:
         found = Review(guesses[-1], problem=problem.with_traceback(None))
     else:
         found = Review(dataset.by_column, dataset, label_values=dataset.label_values)
     with suppress(InputError):  # it is the review's problem already
-        return _described(found, library.layout(found.source))
+        return _described(found, store.layout(found.source))
     return found
 
 
-def glances(library: Library, source: Source) -> tuple[Glance, ...]:
-    return tuple(glance(library, file) for file in files_of(source))
+def file_previews(store: DataStore, source: Source) -> tuple[FilePreview, ...]:
+    return tuple(file_preview(store, file) for file in files_of(source))
 
 
 def _described(found: Review, layout: Layout) -> Review:

@@ -90,7 +90,7 @@ def write_rows(analysis: Analysis, path: AnyPath, rows: Rows | None = None) -> W
 
 
 def _old_results(analysis: Analysis) -> Warnings:
-    from roccore.analysis.rereading import outdated_names
+    from roccore.analysis.file_changes import outdated_names
     from roccore.data.table.column_names import listed
 
     names = outdated_names(analysis)

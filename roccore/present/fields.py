@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from roccore.analysis import Analysis, Operating, point_intervals
+from roccore.analysis import Analysis, OperatingPoint, point_intervals
 from roccore.i18n import _
 from roccore.present.matrix_cells import CELLS
 from roccore.present.sheet import Field, Kind, Term, Value
@@ -36,7 +36,7 @@ def measure_term(key: str) -> Term:
     return Term(key, _(MEASURES[key].name))
 
 
-def threshold_value(operating: Operating) -> Value:
+def threshold_value(operating: OperatingPoint) -> Value:
     """For programs it is exact: a number where a float can hold it, and otherwise its text."""
     result, threshold = operating.result, operating.point.threshold
     is_number = not result.sample.levels and abs(threshold) < EXACT_INTEGERS
@@ -88,7 +88,7 @@ def point_fields(analysis: Analysis, measures: Sequence[str] = RATES, *, interva
 
 def point_values(
     analysis: Analysis,
-    operating: Operating,
+    operating: OperatingPoint,
     measures: Sequence[str] = RATES,
     *,
     intervals: bool = False,

@@ -4,7 +4,7 @@ import math
 from dataclasses import asdict
 from typing import Any
 
-from roccore.analysis import Analysis, Operating, Result, point_intervals
+from roccore.analysis import Analysis, OperatingPoint, Result, point_intervals
 from roccore.i18n import _
 from roccore.present.fields import interval_kind
 from roccore.stats.core.measures import MEASURES, TARGET_PREVALENCE
@@ -34,7 +34,7 @@ def sample_json(result: Result) -> Json:
     }
 
 
-def point_json(analysis: Analysis, at: Operating, choice: Choice | None) -> Json:
+def point_json(analysis: Analysis, at: OperatingPoint, choice: Choice | None) -> Json:
     point = at.point
     values = {key: float(measure.value(point, analysis.settings.costs)) for key, measure in MEASURES.items()}
     intervals = point_intervals.intervals(analysis, at, MEASURES, choice)

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from roccore.analysis import Analyzer, Operating, edits, rows
+from roccore.analysis import Analyzer, OperatingPoint, edits, rows
 from roccore.errors import InputError
 from roccore.present.sections import working
 from roccore.present.text import numbers
@@ -123,7 +123,7 @@ def test_rows_sort_by_numbers_then_words_with_gaps_last():
 
 def test_the_working_of_the_worked_example():
     result = Analyzer().run(settings_for(WORKED_EXAMPLE)).active
-    above, below = working.ladder(Operating(result, result.at("0.4")))
+    above, below = working.ladder(OperatingPoint(result, result.at("0.4")))
     assert [*map(str, above), "-", *map(str, below)] == ["0.8 TP", "0.4 FP", "-", "0.35 FN", "0.1 TN"]
     assert " ".join(working.formula("fpr", result.at("0.4"))) == "FPR = FP / (FP + TN) = 1 / (1 + 1) = 0.5"
 
@@ -133,7 +133,7 @@ def test_the_ladder_descends_and_accounts_for_every_row(scores, threshold, direc
     pairs = [(index % 2, score) for index, score in enumerate(scores)]
     result = pasted(pairs, label="label", scores=("score",), direction=direction).active
     point = result.curve.at(threshold)
-    rungs = [rung for side in working.ladder(Operating(result, point)) for rung in side]
+    rungs = [rung for side in working.ladder(OperatingPoint(result, point)) for rung in side]
     shown = [int(rung.score) for rung in rungs if rung.score]
     assert shown == sorted(set(shown), reverse=True)
     for cell in ("tp", "fp", "tn", "fn"):

@@ -1,6 +1,6 @@
 import pytest
 
-from roccore.data.dataset import Library
+from roccore.data.dataset import DataStore
 from roccore.settings import File, Source
 
 
@@ -18,7 +18,7 @@ def save(tmp_path):
 
 @pytest.fixture
 def load(save):
-    return lambda lines, **choices: Library().load(Source(save(lines), **choices))
+    return lambda lines, **choices: DataStore().load(Source(save(lines), **choices))
 
 
 @pytest.fixture

@@ -16,9 +16,9 @@ from app.dialogs.importing.preview import Preview, roles_of
 from app.dialogs.open_files import ask_for_files
 from app.state.jobs import Jobs
 from app.widgets.progress import JobProgress
-from roccore.data.dataset import Library
+from roccore.data.dataset import DataStore
 from roccore.data.guess.file_pairs import Pairing, in_order, pairings
-from roccore.data.preview import Glance, Review, glances, layout_of, review
+from roccore.data.preview import FilePreview, Review, file_previews, layout_of, review
 from roccore.data.question.layouts import files_of
 from roccore.errors import InputError
 from roccore.i18n import _
@@ -33,7 +33,7 @@ class ImportDialog(QDialog):
 
     def __init__(
         self,
-        library: Library,
+        store: DataStore,
         source: Source,
         jobs: Jobs,
         parent: QWidget | None = None,
@@ -43,10 +43,10 @@ class ImportDialog(QDialog):
     ) -> None:
         super().__init__(parent)
         self.sources: tuple[Source, ...] = ()
-        self._library, self._jobs = library, jobs
+        self._library, self._jobs = store, jobs
         self._drafts: tuple[Source, ...] = (source,)  # what the user chose; the rest is guessed afresh each time
         self._second = second or source.negatives or source.labels
-        self._glances: tuple[tuple[Glance, ...], ...] = ()
+        self._file_previews: tuple[tuple[FilePreview, ...], ...] = ()
         self._reviews: tuple[Review, ...] = (Review(source, problem=problem),)
         self.setWindowTitle(_("Columns and layout"))
 
@@ -110,16 +110,16 @@ class ImportDialog(QDialog):
 
     def _load(self, drafts: tuple[Source, ...]) -> None:
         """The first rows show at once; reading a large file through takes longer."""
-        self._drafts, library = drafts, self._library
-        self._submit(lambda: tuple(glances(library, draft) for draft in drafts), self._glanced)
+        self._drafts, store = drafts, self._library
+        self._submit(lambda: tuple(file_previews(store, draft) for draft in drafts), self._on_previews)
 
-    def _glanced(self, found: tuple[tuple[Glance, ...], ...]) -> None:
-        drafts, library = self._drafts, self._library
-        if found != self._glances:
-            self._glances = found
+    def _on_previews(self, found: tuple[tuple[FilePreview, ...], ...]) -> None:
+        drafts, store = self._drafts, self._library
+        if found != self._file_previews:
+            self._file_previews = found
             self._show_tabs()
             self.preview.show_file(found[self._place[0]][self._place[1]], {})
-        self._submit(lambda: tuple(review(library, draft) for draft in drafts), self._reviewed)
+        self._submit(lambda: tuple(review(store, draft) for draft in drafts), self._reviewed)
 
     def _refused(self, error: InputError) -> None:
         self._reviewed(tuple(Review(draft, problem=error) for draft in self._drafts))
@@ -141,7 +141,7 @@ class ImportDialog(QDialog):
             next(iter(self.outcome.answers), self.open_button if ready else self.form.layouts).setFocus()
 
     def _show_tabs(self) -> None:
-        names = [widgets.literal(glance.name) for each in self._glances for glance in each]
+        names = [widgets.literal(file_preview.name) for each in self._file_previews for file_preview in each]
         self.tabs.blockSignals(True)
         while self.tabs.count() > len(names):
             self.tabs.removeTab(len(names))
@@ -156,8 +156,8 @@ class ImportDialog(QDialog):
         index, file = self._place
         found = self._reviews[index]
         self.outcome.show_review(found)
-        if len(self._glances) == len(self._drafts):
-            own = self._glances[index]
+        if len(self._file_previews) == len(self._drafts):
+            own = self._file_previews[index]
             layout = "separate" if len(self._drafts) > 1 else layout_of(found.source)
             self.form.show_review(found, own, layout, self._second is not None)
             self.form.show_file(own[file], files_of(self._drafts[index])[file], found.problem)
@@ -195,11 +195,11 @@ class ImportDialog(QDialog):
             second = self._drafts[1].file if len(self._drafts) > 1 else self._second
             self._pair(first, second, layout) if second else self._ask_for_second(layout)
             return
-        glance = self._glances[index][0]
+        file_preview = self._file_previews[index][0]
         file = self._drafts[index].file
         if layout == "label":
             self._load((Source(file, label=""),))
-        elif pair := glance.pairs.get(layout):
+        elif pair := file_preview.pairs.get(layout):
             self._load((replace(Source(file), **{layout: pair}),))  # type: ignore[arg-type]
         else:
             self._refused(InputError(_("This layout needs a file with two columns or more.")))

@@ -11,7 +11,7 @@ from app import widgets
 from app.dialogs.importing.fields import Field, Rules, ScoreList, WordOrder, as_options, heading
 from roccore.analysis import edits
 from roccore.data.guess.encoding_hint import has_guessed_encoding
-from roccore.data.preview import Glance, Review, layout_of
+from roccore.data.preview import FilePreview, Review, layout_of
 from roccore.data.question.column_roles import COLUMN_ROLES
 from roccore.data.question.scores import ANY, rule_for
 from roccore.data.question.truth import extra_values
@@ -91,9 +91,9 @@ class ReadingOptions(QWidget):
         self.fields = {name: Field(caption, partial(self.changed.emit, name)) for name, caption in captions.items()}
         self.setLayout(widgets.column(*self.fields.values(), spacing=5))
 
-    def show_file(self, glance: Glance, asked: File) -> None:
+    def show_file(self, file_preview: FilePreview, asked: File) -> None:
         """Only what applies to the file's format; everything for a file that could not be read."""
-        file, unread = (glance.table.file, False) if glance.table else (asked, True)
+        file, unread = (file_preview.table.file, False) if file_preview.table else (asked, True)
         lines = dict.fromkeys([*range(1, 31), file.header or 1])
         options = {
             "separator": _translated(_SEPARATORS, file.separator),
@@ -160,24 +160,27 @@ class Form(QWidget):
         folds.setContentsMargins(0, 8, 0, 0)
         self.setLayout(widgets.column(*top, *truth, *scores, folds, None, spacing=5))
 
-    def show_file(self, glance: Glance, asked: File, problem: Exception | None) -> None:
-        if glance.table:
-            self._sheets[asked.path] = glance.table.sheets
+    def show_file(self, file_preview: FilePreview, asked: File, problem: Exception | None) -> None:
+        if file_preview.table:
+            self._sheets[asked.path] = file_preview.table.sheets
         elif isinstance(problem, ChoiceNeeded) and problem.field == "sheet":
             self._sheets[asked.path] = problem.candidates
         sheets = self._sheets.get(asked.path, ())
         self.sheet.offer(
-            as_options(sheets if len(sheets) > 1 else ()), (glance.table.file if glance.table else asked).sheet
+            as_options(sheets if len(sheets) > 1 else ()),
+            (file_preview.table.file if file_preview.table else asked).sheet,
         )
-        self.reading.show_file(glance, asked)
-        may_be_garbled = problem and glance.table and has_guessed_encoding(asked, glance.table)
+        self.reading.show_file(file_preview, asked)
+        may_be_garbled = problem and file_preview.table and has_guessed_encoding(asked, file_preview.table)
         if may_be_garbled or (isinstance(problem, ChoiceNeeded) and problem.field in self.reading.fields):
             self.reading_fold.heading.setChecked(True)
 
-    def show_review(self, review: Review, glances: tuple[Glance, ...], layout: str, has_second: bool) -> None:
+    def show_review(
+        self, review: Review, file_previews: tuple[FilePreview, ...], layout: str, has_second: bool
+    ) -> None:
         self._review, source = review, review.source
         self.layouts.offer([option for option in _translated(LAYOUTS) if has_second or option[1] != "separate"], layout)
-        self._show_layout(glances)
+        self._show_layout(file_previews)
         self.truth.offer(as_options(review.label_columns), source.label)
         values = [value for value in review.label_values if source.label_rules.get(value) != "omit"]
         classes = review.dataset.classes if review.dataset else values
@@ -207,10 +210,10 @@ class Form(QWidget):
         if any(getattr(source, name) for name in COLUMN_ROLES):
             self.structure_fold.heading.setChecked(True)
 
-    def _show_layout(self, glances: tuple[Glance, ...]) -> None:
+    def _show_layout(self, file_previews: tuple[FilePreview, ...]) -> None:
         source = self._review.source
         layout = layout_of(source)
-        first, *second = [glance.table.names if glance.table else () for glance in glances]
+        first, *second = [file_preview.table.names if file_preview.table else () for file_preview in file_previews]
         for place, field in enumerate(self.pair):
             if layout in _PAIRS:
                 field.offer(as_options(first), getattr(source, layout)[place], _(_PAIRS[layout][place]))
@@ -223,7 +226,7 @@ class Form(QWidget):
         text = (
             _("Positives: {first}\nNegatives: {second}") if source.negatives else _("Scores: {first}\nTruth: {second}")
         )
-        self.files.setText(text.format(first=glances[0].name, second=glances[-1].name))
+        self.files.setText(text.format(first=file_previews[0].name, second=file_previews[-1].name))
 
     def _set(self, **changes: Any) -> None:
         self.edited.emit(partial(replace, **changes))

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
 
 from app.shell.theme import theme
-from roccore.data.preview import Glance, Review, layout_of
+from roccore.data.preview import FilePreview, Review, layout_of
 from roccore.data.question.column_roles import COLUMN_ROLES
 from roccore.i18n import _
 
@@ -66,7 +66,7 @@ class Preview(QTableWidget):
     def __init__(self) -> None:
         super().__init__()
         self.roles: Mapping[str, str] = {}
-        self._glance = Glance("")
+        self._file_preview = FilePreview("")
         self._header = _Header()
         self.setHorizontalHeader(self._header)
         self.setAccessibleName(_("The first rows"))
@@ -81,15 +81,15 @@ class Preview(QTableWidget):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         self.verticalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
 
-    def show_file(self, glance: Glance, roles: Mapping[str, str]) -> None:
-        if (glance, roles) == (self._glance, self.roles):
+    def show_file(self, file_preview: FilePreview, roles: Mapping[str, str]) -> None:
+        if (file_preview, roles) == (self._file_preview, self.roles):
             return
-        is_new, self._glance, self.roles = glance != self._glance, glance, roles
+        is_new, self._file_preview, self.roles = file_preview != self._file_preview, file_preview, roles
         if is_new:
             self._fill()
-        self._header.titles = [(name, roles.get(name, ""), self._side(name)) for name in glance.cells]
+        self._header.titles = [(name, roles.get(name, ""), self._side(name)) for name in file_preview.cells]
         metrics = self.fontMetrics()
-        for place, (name, cells) in enumerate(glance.cells.items()):
+        for place, (name, cells) in enumerate(file_preview.cells.items()):
             widest = max(
                 metrics.horizontalAdvance(text[:60]) for text in (name, max(cells, key=len), roles.get(name, "") + "MM")
             )
@@ -100,16 +100,16 @@ class Preview(QTableWidget):
         self._header.viewport().update()
 
     def _side(self, name: str) -> Qt.AlignmentFlag:
-        is_numbers = self._glance.table is not None and self._glance.table.head[name].numbers is not None
+        is_numbers = self._file_preview.table is not None and self._file_preview.table.head[name].numbers is not None
         return Qt.AlignmentFlag.AlignRight if is_numbers else Qt.AlignmentFlag.AlignLeft
 
     def _fill(self) -> None:
-        glance = self._glance
-        self.setRowCount(len(glance.lines))
-        self.setColumnCount(len(glance.cells))
-        self.setHorizontalHeaderLabels(list(glance.cells))
-        self.setVerticalHeaderLabels([str(line) for line in glance.lines])
-        for place, (name, cells) in enumerate(glance.cells.items()):
+        file_preview = self._file_preview
+        self.setRowCount(len(file_preview.lines))
+        self.setColumnCount(len(file_preview.cells))
+        self.setHorizontalHeaderLabels(list(file_preview.cells))
+        self.setVerticalHeaderLabels([str(line) for line in file_preview.lines])
+        for place, (name, cells) in enumerate(file_preview.cells.items()):
             alignment = self._side(name) | Qt.AlignmentFlag.AlignVCenter
             for row, text in enumerate(cells):
                 item = QTableWidgetItem(text[:200])

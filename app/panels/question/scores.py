@@ -199,7 +199,7 @@ class ScoreList(QWidget):
         def skip(_error: InputError) -> None:
             self._measure(names[1:])  # the message comes if the user picks this score
 
-        self._session.jobs.submit(self._job, lambda: analyzer.glance(dataset, name), show, skip)
+        self._session.jobs.submit(self._job, lambda: analyzer.hidden_auc(dataset, name), show, skip)
 
     def _show_all(self) -> None:
         self._list_all = True

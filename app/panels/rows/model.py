@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from PySide6.QtGui import QColor
 
 from app.shell.theme import theme
-from roccore.analysis import Operating
+from roccore.analysis import OperatingPoint
 from roccore.analysis.rows import cell_of
 from roccore.data.dataset import Dataset
 from roccore.data.samples.account import Rows
@@ -37,13 +37,13 @@ class RowModel(QAbstractTableModel):
         self.rows: Rows = NO_ROWS
         self.names: list[str] = []
         self.columns: dict[str, Column] = {}
-        self.decisions: Sequence[Operating] = ()
+        self.decisions: Sequence[OperatingPoint] = ()
 
     @property
     def first_file_column(self) -> int:
         return 1 + len(self.decisions)
 
-    def show_table(self, dataset: Dataset | None, decisions: Sequence[Operating] = ()) -> None:
+    def show_table(self, dataset: Dataset | None, decisions: Sequence[OperatingPoint] = ()) -> None:
         self.beginResetModel()
         if not (dataset and self.dataset and dataset.table is self.dataset.table):
             self.columns = {}
@@ -55,7 +55,7 @@ class RowModel(QAbstractTableModel):
             )
         self.endResetModel()
 
-    def show_rows(self, rows: Rows, decisions: Sequence[Operating], *, same_start: bool = False) -> None:
+    def show_rows(self, rows: Rows, decisions: Sequence[OperatingPoint], *, same_start: bool = False) -> None:
         """With `same_start`, only the end of the list differs, so the selection and the scroll position stay."""
         old, new = self.rowCount(), min(len(rows), MOST_LISTED)
         self.decisions = decisions

@@ -11,7 +11,7 @@ from app.panels.rows.commands import RowCommands
 from app.panels.rows.model import MOST_LISTED, NO_ROWS, RowModel
 from app.panels.rows.table import RowTable
 from app.state.session import Session
-from roccore.analysis import Analysis, Operating, Result
+from roccore.analysis import Analysis, OperatingPoint, Result
 from roccore.analysis.comparing import rivals
 from roccore.analysis.rows import Ranking, columns_as_written, disagreements, ranking, sorted_by
 from roccore.data.samples.account import Rows
@@ -118,7 +118,7 @@ class RowsPanel(BasePanel):
         self._wanted.clear()
         self.model.show_table(None)
 
-    def _decisions(self, analysis: Analysis) -> list[Operating]:
+    def _decisions(self, analysis: Analysis) -> list[OperatingPoint]:
         others = [each for each in rivals(analysis) if each.key == self.subject]
         return [analysis.operating, *(analysis.operating_of(each) for each in others)]
 
@@ -130,12 +130,12 @@ class RowsPanel(BasePanel):
         if self.commands.waiting:
             self._on_moved()
 
-    def _show_waiting(self, decisions: list[Operating]) -> None:
+    def _show_waiting(self, decisions: list[OperatingPoint]) -> None:
         self._show(decisions, NO_ROWS)
         self.commands.set_waiting(True)
         self.count.setText(_("Working…"))
 
-    def _show(self, decisions: list[Operating], rows: Rows, listed: object = None) -> None:
+    def _show(self, decisions: list[OperatingPoint], rows: Rows, listed: object = None) -> None:
         self.model.show_rows(rows, decisions, same_start=listed is not None and listed == self._listed)
         self._listed = listed
         self.commands.set_waiting(False)
@@ -162,7 +162,7 @@ class RowsPanel(BasePanel):
         self.table.viewport().update()
 
 
-def _column_key(decisions: Sequence[Operating]) -> list[tuple[object, ...]]:
+def _column_key(decisions: Sequence[OperatingPoint]) -> list[tuple[object, ...]]:
     """Equal for two lists that have the same columns."""
     return [(each.result.dataset.table, each.result.dataset.source.label, each.result.key) for each in decisions]
 

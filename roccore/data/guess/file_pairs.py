@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from roccore.data.dataset import Library
+from roccore.data.dataset import DataStore
 from roccore.data.guess import names
 from roccore.data.guess.roles import Roles
 from roccore.data.table.table import Table
@@ -22,10 +22,10 @@ def in_order(first: File, second: File) -> dict[Pairing, tuple[Source, ...]]:
     }
 
 
-def pairings(library: Library, first: File, second: File) -> Mapping[Pairing, tuple[Source, ...]]:
+def pairings(store: DataStore, first: File, second: File) -> Mapping[Pairing, tuple[Source, ...]]:
     """The sources for each pairing, likeliest first, each with the two files the likelier way round."""
-    tables = [library.table(file) for file in (first, second)]
-    roles = [library.layout(Source(file)).roles for file in (first, second)]
+    tables = [store.table(file) for file in (first, second)]
+    roles = [store.layout(Source(file)).roles for file in (first, second)]
     has_truth = [_has_truth(table, role) for table, role in zip(tables, roles, strict=True)]
     has_score = [bool(role.scores(())) for role in roles]
 

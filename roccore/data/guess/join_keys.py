@@ -8,7 +8,7 @@ import numpy as np
 
 from roccore.data.guess import names
 from roccore.data.guess.profiles import Profile
-from roccore.data.samples.account import Gap, Rows, gaps_where
+from roccore.data.samples.account import Exclusion, Rows, exclude_where
 from roccore.data.table.categories import distinct
 from roccore.data.table.column_names import find_column, line_of, listed, match_column
 from roccore.data.table.keys import key_codes
@@ -28,7 +28,7 @@ _MANY = 20
 @dataclass(frozen=True, eq=False)
 class Match:
     rows: Rows | None = None  # of the labels' table, -1 for none; `None` when paired by position
-    gaps: tuple[Gap, ...] = ()
+    exclusions: tuple[Exclusion, ...] = ()
     notices: tuple[str, ...] = ()
 
 
@@ -327,4 +327,4 @@ def by_keys(scores: Table, labels: Table, keys: Keys) -> Match:
             count,
         )
         notices.append(message.format(count=count, file=scores.name, column=key))
-    return Match(rows, gaps_where(rows < 0, "unmatched", labels.name), tuple(notices))
+    return Match(rows, exclude_where(rows < 0, "unmatched", labels.name), tuple(notices))

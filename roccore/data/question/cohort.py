@@ -9,7 +9,7 @@ from roccore.data.question.layouts import Layout
 from roccore.data.question.scores import Values, is_worded, read_amounts, read_scores
 from roccore.data.question.steps import FILTERS, GROUPINGS, steps_on
 from roccore.data.question.truth import Labels, Truth
-from roccore.data.samples.account import Gap, Mask, gaps_where, separate
+from roccore.data.samples.account import Exclusion, Mask, exclude_where, separate
 from roccore.data.table.categories import Categories
 from roccore.data.table.keys import key_codes
 from roccore.settings import Source, cache_key
@@ -38,10 +38,14 @@ class Cohort:
         return self.layout.key, self.truth.class_of, cache_key(self.source, "data", without=_BY_OUTCOME)
 
     @cached
-    def filtered(self) -> tuple[Gap, ...]:
+    def filtered(self) -> tuple[Exclusion, ...]:
         """The rows that are left out whatever the truth and the score."""
-        found = [gap for step in steps_on(FILTERS, self.source) for gap in step.run(self.layout.table, self.source)]
-        return (*found, *self.layout.gaps())
+        found = [
+            exclusion
+            for step in steps_on(FILTERS, self.source)
+            for exclusion in step.run(self.layout.table, self.source)
+        ]
+        return (*found, *self.layout.exclusions())
 
     @cached
     def groups_key(self) -> Hashable:
@@ -66,7 +70,7 @@ class Cohort:
 
         def read() -> Values:
             [codes] = key_codes((self.layout.table, name or ""))
-            return Values(codes, gaps_where(codes < 0, "no-cluster"))
+            return Values(codes, exclude_where(codes < 0, "no-cluster"))
 
         return self._once(("cluster", name), read) if name else None
 
@@ -78,7 +82,7 @@ class Cohort:
         usable: Mask | None = None
         key: Hashable = tuple(source.text_rules.items())
         if column.codes is not None:
-            usable = separate(self.filtered + self.truth.gaps, len(column))[0]
+            usable = separate(self.filtered + self.truth.exclusions, len(column))[0]
             key = (self.key, key)
         return self._once(
             ("score", name, levels, key, source.percent),

@@ -107,7 +107,7 @@ class Joined(Table):
         for table, columns in sides:
             found.update(zip(columns, Part(table, columns).read(list(columns), as_text), strict=True))
         if (rows := self.match.rows) is not None:
-            blank = [Column("", size=1)] if self.match.gaps else []  # row -1
+            blank = [Column("", size=1)] if self.match.exclusions else []  # row -1
             found.update({name: Column.concatenate([found[name], *blank]).take(rows) for name in theirs})
         return [found[name] for name in names]
 

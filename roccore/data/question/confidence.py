@@ -12,7 +12,7 @@ from roccore.data.guess.profiles import FEW
 from roccore.data.question.conversion import Cell, spellings
 from roccore.data.question.scores import Values, may_be_confidence, span
 from roccore.data.question.truth import Labels, Truth, usual_positive
-from roccore.data.samples.account import Rows, gaps_where
+from roccore.data.samples.account import Rows, exclude_where
 from roccore.data.table.categories import Categories, categories, recode
 from roccore.data.table.column_names import listed
 from roccore.data.table.table import Column
@@ -125,7 +125,7 @@ def convert(
         values,
         conversion=replace(values.conversion, words=words, predicted=predicted, predictions=sides, certain=certain),
         numbers=np.where(found.rows == code, numbers, certain - numbers),
-        gaps=values.gaps + gaps_where(found.rows < 0, "no-prediction"),
+        exclusions=values.exclusions + exclude_where(found.rows < 0, "no-prediction"),
         levels=(),
         notices=(*values.notices, notice.format(score=score, column=predicted, positive=positive, one=one)),
         key=(values.key, predicted, positive),

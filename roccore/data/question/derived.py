@@ -12,7 +12,7 @@ from roccore.settings import Source
 
 @dataclass(frozen=True, eq=False)
 class Score:
-    """What is not given is the cohort's. Rows without a value belong in `values.gaps`."""
+    """What is not given is the cohort's. Rows without a value belong in `values.exclusions`."""
 
     values: Values
     weights: Values | None = None

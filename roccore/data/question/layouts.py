@@ -10,7 +10,7 @@ from roccore.data.guess.roles import Roles
 from roccore.data.question.combined_tables import Joined, Part, Stacked
 from roccore.data.question.scores import Values, read_amounts
 from roccore.data.question.truth import Labels
-from roccore.data.samples.account import Gap, Rows
+from roccore.data.samples.account import Exclusion, Rows
 from roccore.data.table.categories import Categories
 from roccore.data.table.column_names import find_column
 from roccore.data.table.keys import key_codes
@@ -50,8 +50,8 @@ class Layout:
             )
         return replace(source, **self.settled)  # type: ignore[arg-type]
 
-    def gaps(self) -> tuple[Gap, ...]:
-        return self.table.match.gaps if isinstance(self.table, Joined) else ()
+    def exclusions(self) -> tuple[Exclusion, ...]:
+        return self.table.match.exclusions if isinstance(self.table, Joined) else ()
 
     def notices(self) -> tuple[str, ...]:
         notes = tuple(dict.fromkeys(note for table in self.sources for note in table.notes))

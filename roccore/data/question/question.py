@@ -10,7 +10,7 @@ from roccore.data.question.cohort import Cohort
 from roccore.data.question.derived import Derivation, Derived, Score
 from roccore.data.question.scores import Values, may_be_confidence
 from roccore.data.question.truth import too_many_classes
-from roccore.data.samples.account import Tally, gaps_where, separate
+from roccore.data.samples.account import ClassCounter, exclude_where, separate
 from roccore.data.samples.sample import Sample, split
 from roccore.data.table.column_names import listed
 from roccore.errors import InputError
@@ -53,22 +53,27 @@ class Question:
             key = score.values.key
         values, truth, positive = score.values, score.truth or cohort.truth, score.positive or self._positive(name)
         weights, frequencies, clusters = score.weights or cohort.weights, cohort.frequencies, cohort.clusters
-        no_group = gaps_where(cohort.groups.codes < 0, "no-group") if cohort.groups else ()
-        missing = [gap for part in (truth, values, weights, frequencies, clusters) if part for gap in part.gaps]
-        selection, gaps = separate([*cohort.filtered, *missing, *no_group], len(truth.codes))
+        no_group = exclude_where(cohort.groups.codes < 0, "no-group") if cohort.groups else ()
+        missing = [
+            exclusion
+            for part in (truth, values, weights, frequencies, clusters)
+            if part
+            for exclusion in part.exclusions
+        ]
+        selection, exclusions = separate([*cohort.filtered, *missing, *no_group], len(truth.codes))
         design_key = (score.design_key or name) if score.truth or score.weights else None
-        own_rows = (name, key) if values.gaps else None
+        own_rows = (name, key) if values.exclusions else None
         sample = Sample(
             score=name,
             positive=positive,
             levels=values.levels,
             conversion=values.conversion,
-            tally=Tally(truth.classes, truth.codes, frequencies.numbers if frequencies else None),
+            counter=ClassCounter(truth.classes, truth.codes, frequencies.numbers if frequencies else None),
             all_scores=values.numbers,
             all_weights=weights.numbers if weights else None,
             all_clusters=clusters.numbers if clusters else None,
             selection=selection,
-            gaps=gaps,
+            exclusions=exclusions,
             values_key=(name, key),
             rows_key=(cohort.key, cohort.groups_key if no_group else None, design_key, own_rows),
             notices=values.notices,

@@ -14,7 +14,7 @@ from roccore.data.guess.levels import is_scale, suggested_order
 from roccore.data.guess.missing_codes import cells_of, far_codes, rows_with
 from roccore.data.question.conversion import AS_IT_IS, Cell, Conversion, spellings
 from roccore.data.question.percentages import on_one_scale, sign_replacements
-from roccore.data.samples.account import Gap, Mask, gaps_where
+from roccore.data.samples.account import Exclusion, Mask, exclude_where
 from roccore.data.table.categories import blocks, categories, recode, word_counts
 from roccore.data.table.column_names import line_of, listed
 from roccore.data.table.table import Column, Table
@@ -31,8 +31,8 @@ _ENDS: dict[TextRule | None, float] = {"lowest": -math.inf, "highest": math.inf}
 
 @dataclass(frozen=True, eq=False)
 class Values:
-    numbers: NDArray[Any]  # for every row; meaningless in the gaps
-    gaps: tuple[Gap, ...] = ()
+    numbers: NDArray[Any]  # for every row; meaningless in those excluded
+    exclusions: tuple[Exclusion, ...] = ()
     levels: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
     key: Hashable = None  # what was done to the column's own numbers
@@ -50,7 +50,7 @@ def read_scores(
     """Text only needs a rule in `usable` rows: a footer's "n/a (see notes)" has no class and is left out anyway."""
     [column] = table.fetch([name])
     if column.numbers is None and column.codes is None:
-        return Values(np.zeros(len(column)), gaps_where(column.missing(), "no-score"))
+        return Values(np.zeros(len(column)), exclude_where(column.missing(), "no-score"))
     if levels or column.numbers is None:
         return _ranks(column, levels, text_rules, usable)
     scaled = on_one_scale(table, column, percent)
@@ -70,7 +70,7 @@ def _read_numbers(table: Table, column: Column, text_rules: Mapping[str, TextRul
         cells |= {cell: str(code) for code in codes for cell in ([str(code)] if as_text else cells_of(numbers, code))}
         column, numbers = _codes_as_text(table, column, numbers, codes, text_rules)
     if column.codes is None:
-        return Values(numbers, _nan_gaps(numbers, "no-score"))
+        return Values(numbers, _nan_rows(numbers, "no-score"))
     return _with_text(table, column, numbers, cells, text_rules, usable)
 
 
@@ -122,9 +122,9 @@ def _codes_as_text(
     return replace(column, numbers=numbers, codes=places, words=[*column.words, *map(str, codes)]), numbers
 
 
-def _nan_gaps(numbers: NDArray[Any], key: str) -> tuple[Gap, ...]:
+def _nan_rows(numbers: NDArray[Any], key: str) -> tuple[Exclusion, ...]:
     if numbers.dtype.kind == "f" and any(np.isnan(numbers[block]).any() for block in blocks(len(numbers))):
-        return gaps_where(np.isnan(numbers), key)
+        return exclude_where(np.isnan(numbers), key)
     return ()
 
 
@@ -193,9 +193,13 @@ def _with_text(
                 )
             texts = [column.words[code] for code in codes]
             notices.append(message.format(column=column.name, texts=listed(texts, 6), count=count))
-    gaps = gaps_where(column.missing(), "no-score") + gaps_where(np.isnan(numbers) & (column.codes >= 0), "text-rule")
+    exclusions = exclude_where(column.missing(), "no-score") + exclude_where(
+        np.isnan(numbers) & (column.codes >= 0), "text-rule"
+    )
     conversion = Conversion({cell: _ENDS.get(rule_for(word, rules)) for cell, word in cells.items()})
-    return Values(numbers, gaps, (), tuple(notices), tuple(tuple(sorted(codes)) for _rule, codes in ranked), conversion)
+    return Values(
+        numbers, exclusions, (), tuple(notices), tuple(tuple(sorted(codes)) for _rule, codes in ranked), conversion
+    )
 
 
 def _ranks(column: Column, levels: Sequence[str], rules: Mapping[str, TextRule], usable: Mask | None) -> Values:
@@ -242,10 +246,10 @@ def _ranks(column: Column, levels: Sequence[str], rules: Mapping[str, TextRule],
         )
     numbers = recode(found.codes, ranks)
     missing = found.codes < 0
-    gaps = gaps_where(missing, "no-score") + gaps_where((numbers < 0) & ~missing, "text-rule")
+    exclusions = exclude_where(missing, "no-score") + exclude_where((numbers < 0) & ~missing, "text-rule")
     words = {cell: rank_of(value) for cell, value in spellings(column, (*levels, *found.values))}
     conversion = Conversion({cell: None if rank < 0 else rank for cell, rank in words.items()}, numeric=False)
-    return Values(numbers.astype(np.int32), gaps, tuple(levels), (), (tuple(ranks), tuple(levels)), conversion)
+    return Values(numbers.astype(np.int32), exclusions, tuple(levels), (), (tuple(ranks), tuple(levels)), conversion)
 
 
 def is_worded(column: Column) -> bool:
@@ -274,9 +278,9 @@ def read_amounts(table: Table, name: str, field: str, percent: PercentRule | Non
             column=name,
         )
     kind = "weight" if field == "weight" else "frequency"
-    gaps = gaps_where(missing, f"no-{kind}") + gaps_where(numbers == 0, f"zero-{kind}")
+    exclusions = exclude_where(missing, f"no-{kind}") + exclude_where(numbers == 0, f"zero-{kind}")
     numbers = np.where(missing, 0, numbers) if missing.any() else numbers
-    return Values(numbers.astype(np.float64 if field == "weight" else np.int64, copy=False), gaps)
+    return Values(numbers.astype(np.float64 if field == "weight" else np.int64, copy=False), exclusions)
 
 
 def may_be_confidence(name: str, low: float, high: float) -> bool:

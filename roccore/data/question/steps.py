@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from roccore.data.question.truth import Labels, read_labels
-from roccore.data.samples.account import Gap
+from roccore.data.samples.account import Exclusion
 from roccore.data.table.categories import Categories, categories
 from roccore.data.table.table import Table
 from roccore.errors import ChoiceNeeded
@@ -48,12 +48,12 @@ def _label_column(table: Table, name: str) -> Labels:
     return read_labels(table.fetch([name])[0])
 
 
-def _rows_left_out(table: Table, left_out: tuple[int, ...]) -> tuple[Gap, ...]:
+def _rows_left_out(table: Table, left_out: tuple[int, ...]) -> tuple[Exclusion, ...]:
     rows = np.array(sorted(set(left_out)), np.int64)
     if not 0 <= rows[0] <= rows[-1] < table.rows:
         message = _("A row that was left out is no longer in {file}. Put the rows back and try again.")
         raise ChoiceNeeded(message.format(file=table.name), field="left_out")
-    return (Gap("user", rows),)
+    return (Exclusion("user", rows),)
 
 
 def _group_column(table: Table, name: str) -> Categories:
@@ -68,7 +68,7 @@ TRUTHS: list[Step[Labels]] = [
     Step(("label",), _label_column),
 ]
 # All that are on apply, and a row is counted under the first reason. A new reason needs its words in `account.REASONS`.
-FILTERS: list[Step[tuple[Gap, ...]]] = [
+FILTERS: list[Step[tuple[Exclusion, ...]]] = [
     Step(("left_out",), _rows_left_out),
 ]
 # The first that is on gives the groups, in the order of its values. A row with the code -1 is left out.

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from roccore.data.guess import names
-from roccore.data.samples.account import Gap, Rows, gaps_where
+from roccore.data.samples.account import Exclusion, Rows, exclude_where
 from roccore.data.table.categories import Categories, categories, recode, word_counts
 from roccore.data.table.column_names import listed
 from roccore.data.table.numbers import MISSING_CODES
@@ -24,14 +24,14 @@ class Labels:
 
     name: str
     found: Categories
-    gaps: tuple[Gap, ...]
+    exclusions: tuple[Exclusion, ...]
     usual_positive: str | None
     means_yes: str | None = None  # of the codes 1 and 2, where the user had to say
 
     @classmethod
     def of(cls, name: str, found: Categories, positive: str | None = None) -> "Labels":
-        gaps = gaps_where(found.codes < 0, "no-label") if found.codes.min(initial=0) < 0 else ()
-        return cls(name, found, gaps, positive or _evident_positive(name, found, found.values))
+        exclusions = exclude_where(found.codes < 0, "no-label") if found.codes.min(initial=0) < 0 else ()
+        return cls(name, found, exclusions, positive or _evident_positive(name, found, found.values))
 
     def answered(self, positive: str | None, classes: Sequence[str]) -> "Labels":
         asked = _is_one_and_two(classes) and _evident_positive(self.name, self.found, classes) is None
@@ -42,7 +42,7 @@ class Labels:
 class Truth:
     classes: tuple[str, ...]
     codes: Rows
-    gaps: tuple[Gap, ...]
+    exclusions: tuple[Exclusion, ...]
     class_of: tuple[int, ...]  # the code of each value of the labels
     full_names: Mapping[str, str]  # of the classes that have several values
 
@@ -197,15 +197,15 @@ def make_truth(labels: Labels, classes: Mapping[str, str]) -> Truth:
     found = labels.found
     kept = tuple(value for value in found.values if classes.get(value) == value)
     new_codes = tuple(kept.index(classes[value]) if value in classes else -1 for value in found.values)
-    gaps = labels.gaps
+    exclusions = labels.exclusions
     members = {value: [value] for value in kept}
     for code, value in enumerate(found.values):
         if value not in classes:
-            gaps += gaps_where(found.codes == code, "label-rule", value)
+            exclusions += exclude_where(found.codes == code, "label-rule", value)
         elif classes[value] != value:
             members[classes[value]].append(value)
     full_names = {first: _name(values, found) for first, values in members.items() if len(values) > 1}
-    return Truth(kept, recode(found.codes, new_codes), gaps, new_codes, full_names)
+    return Truth(kept, recode(found.codes, new_codes), exclusions, new_codes, full_names)
 
 
 def _name(members: Sequence[str], found: Categories) -> str:

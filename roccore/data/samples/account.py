@@ -31,16 +31,16 @@ REASONS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Gap:
-    """The rows that one cause makes unusable. A row may be in several gaps."""
+class Exclusion:
+    """The rows that one cause makes unusable. A row may be in several."""
 
     key: str
     rows: Rows
     name: str = ""
 
 
-def gaps_where(mask: Mask, key: str, name: str = "") -> tuple[Gap, ...]:
-    return (Gap(key, narrow(np.flatnonzero(mask), len(mask)), name),) if mask.any() else ()
+def exclude_where(mask: Mask, key: str, name: str = "") -> tuple[Exclusion, ...]:
+    return (Exclusion(key, narrow(np.flatnonzero(mask), len(mask)), name),) if mask.any() else ()
 
 
 def narrow(rows: Rows, total: int) -> Rows:
@@ -79,7 +79,7 @@ class RowAccount:
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
+class ClassCounter:
     """Counts rows of a table by class."""
 
     classes: tuple[str, ...]
@@ -97,22 +97,25 @@ class Tally:
             total, counts = int(sums.sum()), list(sums[1:])
         return total, {name: int(count) for name, count in zip(self.classes, counts, strict=True) if count}
 
-    def account(self, used: Mask | Rows | None, gaps: Iterable[Gap]) -> RowAccount:
-        """`gaps` must not overlap."""
-        reasons = [Reason(gap.key, *self.by_class(gap.rows), gap.rows, gap.name) for gap in gaps]
+    def account(self, used: Mask | Rows | None, exclusions: Iterable[Exclusion]) -> RowAccount:
+        """`exclusions` must not overlap."""
+        reasons = [
+            Reason(exclusion.key, *self.by_class(exclusion.rows), exclusion.rows, exclusion.name)
+            for exclusion in exclusions
+        ]
         total, by_class = self.by_class(used)
         return RowAccount(total, tuple(reason for reason in reasons if reason.count), by_class)
 
 
-def separate(gaps: Sequence[Gap], total: int) -> tuple[Mask | None, tuple[Gap, ...]]:
-    """The rows in no gap (`None` for all), and the gaps with each row kept only in the first that has it."""
-    if not gaps:
+def separate(exclusions: Sequence[Exclusion], total: int) -> tuple[Mask | None, tuple[Exclusion, ...]]:
+    """The rows to use (`None` for all), and the exclusions with each row kept only in the first that has it."""
+    if not exclusions:
         return None, ()
     keep = np.ones(total, np.bool_)
     separated = []
-    for gap in gaps:
-        rows = gap.rows[keep[gap.rows]]
+    for exclusion in exclusions:
+        rows = exclusion.rows[keep[exclusion.rows]]
         keep[rows] = False
         if len(rows):
-            separated.append(Gap(gap.key, rows, gap.name))
+            separated.append(Exclusion(exclusion.key, rows, exclusion.name))
     return keep, tuple(separated)

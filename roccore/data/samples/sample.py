@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roccore.data.question.conversion import Conversion
-from roccore.data.samples.account import Gap, Mask, RowAccount, Rows, Tally, gaps_where, narrow
+from roccore.data.samples.account import ClassCounter, Exclusion, Mask, RowAccount, Rows, exclude_where, narrow
 from roccore.tasks import cached, checkpoint
 
 
@@ -20,12 +20,12 @@ class Sample:
     positive: str
     levels: tuple[str, ...]  # the words of the ranks 0, 1, …
     conversion: Conversion
-    tally: Tally
-    all_scores: NDArray[Any]  # these three and the tally have an entry for every row of the table
+    counter: ClassCounter
+    all_scores: NDArray[Any]  # these three and the counter have an entry for every row of the table
     all_weights: NDArray[Any] | None
     all_clusters: Rows | None
     selection: Mask | Rows | None
-    gaps: tuple[Gap, ...]
+    exclusions: tuple[Exclusion, ...]
     values_key: Hashable  # equal for the same scores
     rows_key: Hashable  # equal for the same rows, with the same truth, weights and clusters
     model: str | None = None  # of a long table; the other models' rows are neither in use nor left out
@@ -35,12 +35,12 @@ class Sample:
     @property
     def identity(self) -> Hashable:
         """Equal for the same rows and values in the same two classes, whichever is called positive."""
-        return self.values_key, self.rows_key, self.positive if len(self.tally.classes) > 2 else None
+        return self.values_key, self.rows_key, self.positive if len(self.counter.classes) > 2 else None
 
     @property
     def swapped(self) -> bool:
         """Two samples of one identity have opposite positive classes exactly when they differ in this."""
-        return len(self.tally.classes) == 2 and self.positive == self.tally.classes[0]
+        return len(self.counter.classes) == 2 and self.positive == self.counter.classes[0]
 
     @property
     def rows(self) -> Rows | None:
@@ -53,22 +53,22 @@ class Sample:
     def rows_read(self) -> Rows:
         """Those in use and those left out, ascending."""
         mask = self.used_mask()
-        for gap in self.gaps:
-            mask[gap.rows] = True
+        for exclusion in self.exclusions:
+            mask[exclusion.rows] = True
         return np.flatnonzero(mask)
 
     @property
     def class_codes(self) -> Rows:
-        return self._take(self.tally.codes)
+        return self._take(self.counter.codes)
 
     @property
     def positive_code(self) -> int:
-        return self.tally.classes.index(self.positive)
+        return self.counter.classes.index(self.positive)
 
     @property
     def is_positive(self) -> Mask:
         codes, code = self.class_codes, self.positive_code
-        if code == 1 and len(self.tally.classes) == 2 and codes.itemsize == 1:
+        if code == 1 and len(self.counter.classes) == 2 and codes.itemsize == 1:
             return codes.view(np.bool_)
         return np.equal(codes, code)
 
@@ -82,7 +82,7 @@ class Sample:
 
     @property
     def frequencies(self) -> NDArray[Any] | None:
-        return None if self.tally.frequencies is None else self._take(self.tally.frequencies)
+        return None if self.counter.frequencies is None else self._take(self.counter.frequencies)
 
     @property
     def clusters(self) -> Rows | None:
@@ -95,7 +95,7 @@ class Sample:
 
     @cached
     def account(self) -> RowAccount:
-        return self.tally.account(self.selection, self.gaps)
+        return self.counter.account(self.selection, self.exclusions)
 
     @property
     def positives(self) -> int:
@@ -122,10 +122,12 @@ def shared_rows(a: Sample, b: Sample) -> tuple[Sample, Sample]:
     both = in_a & in_b
 
     def restricted(sample: Sample, own: Mask, other: Sample) -> Sample:
-        lost = gaps_where(own & ~both, "no-other-score", other.score)
+        lost = exclude_where(own & ~both, "no-other-score", other.score)
         if not lost:
             return sample
-        return replace(sample, selection=both, gaps=sample.gaps + lost, rows_key=frozenset({a.rows_key, b.rows_key}))
+        return replace(
+            sample, selection=both, exclusions=sample.exclusions + lost, rows_key=frozenset({a.rows_key, b.rows_key})
+        )
 
     return restricted(a, in_a, b), restricted(b, in_b, a)
 
@@ -133,12 +135,14 @@ def shared_rows(a: Sample, b: Sample) -> tuple[Sample, Sample]:
 def split(sample: Sample, grouping: Hashable, names: Sequence[str], codes: Rows) -> dict[str, Sample]:
     """A sample for each group that has a row in use."""
     used = _partition(sample.rows, codes, len(names))
-    gaps = [(gap, _partition(gap.rows, codes, len(names))) for gap in sample.gaps]
+    exclusions = [(exclusion, _partition(exclusion.rows, codes, len(names))) for exclusion in sample.exclusions]
     return {
         name: replace(
             sample,
             selection=used[code],
-            gaps=tuple(replace(gap, rows=parts[code]) for gap, parts in gaps if len(parts[code])),
+            exclusions=tuple(
+                replace(exclusion, rows=parts[code]) for exclusion, parts in exclusions if len(parts[code])
+            ),
             rows_key=(sample.rows_key, grouping, name),
         )
         for code, name in enumerate(names)

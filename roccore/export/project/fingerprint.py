@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 from weakref import WeakKeyDictionary
 
-from roccore.analysis import Analysis, rereading
+from roccore.analysis import Analysis, file_changes
 from roccore.data.table.table import Table
 from roccore.settings import File
 from roccore.tasks import checkpoint
@@ -47,7 +47,7 @@ _as_read: WeakKeyDictionary[Table, Fingerprint | None] = WeakKeyDictionary()
 
 def fingerprints(analysis: Analysis, *, whole: bool = True) -> dict[str, Fingerprint | None]:
     """Of each file as it was read; `None` if it changed too soon. Unless `whole`, samples do where no more is known."""
-    tables = rereading.tables_read(analysis)
+    tables = file_changes.tables_read(analysis)
     for table in tables:
         if table not in _as_read:
             _as_read.setdefault(table, _of_table(table, whole=False))
@@ -59,7 +59,7 @@ def fingerprints(analysis: Analysis, *, whole: bool = True) -> dict[str, Fingerp
 
 def are_taken(analysis: Analysis) -> bool:
     """Whether `fingerprints` has nothing left to read."""
-    return all(map(_is_final, rereading.tables_read(analysis)))
+    return all(map(_is_final, file_changes.tables_read(analysis)))
 
 
 def _is_final(table: Table) -> bool:
@@ -67,16 +67,16 @@ def _is_final(table: Table) -> bool:
 
 
 def _of_table(table: Table, *, whole: bool) -> Fingerprint | None:
-    if rereading.is_outdated(table):
+    if file_changes.is_outdated(table):
         return None
     found = fingerprint(Path(table.file.path), whole=whole)
-    return None if rereading.is_outdated(table) else found
+    return None if file_changes.is_outdated(table) else found
 
 
 def fingerprint(path: Path, *, whole: bool = False) -> Fingerprint | None:
     """Of a file, or of a folder's parts. `None` if it cannot be read."""
     try:
-        parts = [(part, part.stat()) for part in rereading.data_files(path)]
+        parts = [(part, part.stat()) for part in file_changes.data_files(path)]
         size = sum(status.st_size for _part, status in parts)
         if not parts:
             return None

@@ -26,10 +26,10 @@ def input_rows(analysis: Analysis, rows: Rows | None = None) -> LongTable:
     table, threshold = dataset.table, analysis.point.threshold
     columns = columns_as_written(dataset, list(table.names))
     reasons = np.full(table.rows, -1, np.int16)
-    for code, gap in enumerate(sample.gaps):
+    for code, gap in enumerate(sample.exclusions):
         reasons[gap.rows] = code
     stacked = dataset.source.negatives is not None
-    added = [*(["file"] if stacked else []), "line", "decision", "cell", *(["left_out"] if sample.gaps else [])]
+    added = [*(["file"] if stacked else []), "line", "decision", "cell", *(["left_out"] if sample.exclusions else [])]
     if rows is None and sample.model is not None:  # the other models' rows have thresholds of their own
         rows = sample.rows_read
     header = unique_names([*table.names, *added])
@@ -37,12 +37,12 @@ def input_rows(analysis: Analysis, rows: Rows | None = None) -> LongTable:
     def block(part: Rows) -> Block:
         used = reasons[part] < 0
         called = calls(sample.all_scores[part], threshold, analysis.active.direction).astype(np.int8)
-        cell = 2 * (sample.tally.codes[part] == sample.positive_code) + called
+        cell = 2 * (sample.counter.codes[part] == sample.positive_code) + called
         arrays = [_taken(column, part) for column in columns]
         arrays += [pa.array(dataset.file_names(part), pa.string())] if stacked else []
         arrays += [arrow.from_numpy(table.lines(part)), _worded(("negative", "positive"), called, used)]
         arrays += [_worded(("TN", "FP", "FN", "TP"), cell, used)]
-        arrays += [_worded([gap.key for gap in sample.gaps], reasons[part], ~used)] if sample.gaps else []
+        arrays += [_worded([gap.key for gap in sample.exclusions], reasons[part], ~used)] if sample.exclusions else []
         return pa.table(arrays, names=header)
 
     def blocks() -> Iterator[Block]:

@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from roccore.analysis import Analysis, Operating, Result
+from roccore.analysis import Analysis, OperatingPoint, Result
 from roccore.data.guess.class_scores import softmax_name
 from roccore.data.question.conversion import Cell
 from roccore.i18n import N_, _
@@ -28,7 +28,7 @@ def sentence(analysis: Analysis) -> str:
     return joining.sentences(_sentences(analysis, analysis.operating))
 
 
-def _sentences(analysis: Analysis, at: Operating) -> list[str]:
+def _sentences(analysis: Analysis, at: OperatingPoint) -> list[str]:
     result, conversion = analysis.active, analysis.active.sample.conversion
     names = {"score": result.sample.score, "positive": result.sample.positive, "condition": at.condition}
     if _bound(analysis) is None:
@@ -58,7 +58,7 @@ def _sentences(analysis: Analysis, at: Operating) -> list[str]:
             else _("Where {predicted} is not the positive class, first change the sign of {score}.")
         )
         parts.append(text.format(predicted=conversion.predicted, one=conversion.certain, **names))
-    if any(gap.key in ("no-score", "text-rule") for gap in result.sample.gaps):
+    if any(gap.key in ("no-score", "text-rule") for gap in result.sample.exclusions):
         parts.append(_("A row without a score gets no decision."))
     return [part for part in parts if part]
 
@@ -83,7 +83,7 @@ def _derivation(result: Result) -> list[str]:
     return parts
 
 
-def same_counts(at: Operating) -> str:
+def same_counts(at: OperatingPoint) -> str:
     """The thresholds that split this data as the present one does."""
     result, shown = at.result, at.shown_threshold
     low, high = result.curve.same_counts(at.point.threshold)
@@ -107,7 +107,7 @@ def _towards(end: Threshold | None, shown: Threshold, *, reach: bool) -> Thresho
 
 def python(analysis: Analysis) -> str:
     conversion, bound = analysis.active.sample.conversion, _bound(analysis)
-    lines = [f"# {line}" for line in _comment(analysis, Operating(analysis.active, analysis.point))]
+    lines = [f"# {line}" for line in _comment(analysis, OperatingPoint(analysis.active, analysis.point))]
     if conversion.words or not conversion.numeric:
         words = ", ".join(f"{_python(cell)}: {_python(value)}" for cell, value in conversion.words.items())
         lines += [f"words = {{{words}}}", "score = score.strip() if isinstance(score, str) else score"]
@@ -131,8 +131,8 @@ def sql(analysis: Analysis, dialect: Dialect = STANDARD) -> str:
     """True, false, or NULL for a row that gets no decision."""
     result, conversion, bound = analysis.active, analysis.active.sample.conversion, _bound(analysis)
     table = result.dataset.table
-    at = Operating(result, analysis.point)
-    has_gaps = bool(conversion.words) or any(gap.key == "no-score" for gap in result.sample.gaps)
+    at = OperatingPoint(result, analysis.point)
+    has_gaps = bool(conversion.words) or any(gap.key == "no-score" for gap in result.sample.exclusions)
     column = dialect.column(table.heading(result.sample.score))
     value = dialect.number(column) if has_gaps else column
     if conversion.replacements:
@@ -190,7 +190,7 @@ def _bound(analysis: Analysis) -> Threshold | None:
     return (min if higher else max)(float(stored), float(str(stored)))
 
 
-def _comment(analysis: Analysis, at: Operating) -> list[str]:
+def _comment(analysis: Analysis, at: OperatingPoint) -> list[str]:
     """`at` has the threshold that the code has. A line break in a name must not end the comment."""
     lines = _sentences(analysis, at)
     return ["".join(letter if letter.isprintable() else " " for letter in line) for line in lines]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from roccore.analysis import Analysis, Operating, comparing
+from roccore.analysis import Analysis, OperatingPoint, comparing
 from roccore.i18n import N_, _
 from roccore.present.fields import method_term
 from roccore.present.json_values import Json
@@ -43,7 +43,7 @@ def mcnemar(analysis: Analysis) -> Sheet | None:
     )
 
 
-def _rule(at: Operating) -> str:
+def _rule(at: OperatingPoint) -> str:
     """With the curve's name and not the score's, which two files or groups may share."""
     return f"{at.result.name} {at.result.operator} {at.threshold_text}"
 

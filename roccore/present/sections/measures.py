@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from roccore.analysis import Analysis, Operating, Result, point_intervals
+from roccore.analysis import Analysis, OperatingPoint, Result, point_intervals
 from roccore.i18n import N_, _
 from roccore.present.fields import (
     defined,
@@ -22,7 +22,7 @@ from roccore.stats.core.measures import MEASURES
 from roccore.stats.inference.optimism import RESAMPLES
 
 
-def matrix(operating: Operating) -> Sheet:
+def matrix(operating: OperatingPoint) -> Sheet:
     point = operating.point
     return Sheet(
         "matrix",
@@ -37,7 +37,11 @@ def matrix(operating: Operating) -> Sheet:
 
 
 def measures(
-    analysis: Analysis, keys: Sequence[str] = tuple(MEASURES), at: Operating | None = None, *, waiting: bool = False
+    analysis: Analysis,
+    keys: Sequence[str] = tuple(MEASURES),
+    at: OperatingPoint | None = None,
+    *,
+    waiting: bool = False,
 ) -> Sheet:
     """At the marker, or at the point `at`. With `waiting`, the slow intervals are left out."""
     operating, costs = at or analysis.operating, analysis.settings.costs
@@ -83,7 +87,7 @@ def _curve_json(analysis: Analysis, result: Result) -> Json:
     return {
         "cutoff": choice and analysis.settings.cutoff,
         "equally_good": [threshold_json(result, each) for each in (choice.ties if choice else ())],
-        "point": point_json(analysis, Operating(result, analysis.point_of(result)), choice),
+        "point": point_json(analysis, OperatingPoint(result, analysis.point_of(result)), choice),
     }
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from roccore.analysis import Operating
+from roccore.analysis import OperatingPoint
 from roccore.analysis.rows import cell_of, columns_as_written
 from roccore.data.samples.account import Rows
 from roccore.i18n import _
@@ -10,7 +10,7 @@ from roccore.present.sheet import Field, Sheet, Value
 from roccore.tasks import checkpoint
 
 
-def row_sheet(decisions: Sequence[Operating], rows: Rows) -> Sheet:
+def row_sheet(decisions: Sequence[OperatingPoint], rows: Rows) -> Sheet:
     """Each row's line, its cell under each decision, and all the file's columns."""
     dataset = decisions[0].result.dataset
     columns = columns_as_written(dataset, list(dataset.table.names))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from roccore.analysis import Operating
+from roccore.analysis import OperatingPoint
 from roccore.i18n import _
 from roccore.present.matrix_cells import CELLS
 from roccore.present.text import numbers
@@ -26,7 +26,7 @@ class Rung:
         return " ".join([self.score or "…", *(text for _cell, text in self.marks)])
 
 
-def ladder(operating: Operating) -> tuple[list[Rung], list[Rung]]:
+def ladder(operating: OperatingPoint) -> tuple[list[Rung], list[Rung]]:
     """The rungs above the threshold's line and those below it, highest score first."""
     result, here = operating.result, operating.point
     curve = result.curve

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from app.dialogs.importing.dialog import ImportDialog
 from roccore.data import dataset
-from roccore.data.dataset import Library
+from roccore.data.dataset import DataStore
 from roccore.settings import File, Source
 
 CASES = Path(__file__).parents[2] / "cases"
@@ -30,7 +30,7 @@ class User:
     def open(self, content, second=None, **choices):
         source = Source(self.file(content), **choices)
         self.dialog = ImportDialog(
-            Library(True), source, self.session.jobs, second=second and self.file(second, "b.csv")
+            DataStore(True), source, self.session.jobs, second=second and self.file(second, "b.csv")
         )
         self.qtbot.addWidget(self.dialog)
         with self.qtbot.waitActive(self.dialog):

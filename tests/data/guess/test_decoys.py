@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
-from roccore.data.dataset import Library
+from roccore.data.dataset import DataStore
 from roccore.errors import ChoiceNeeded
 from roccore.settings import File, Source
 
@@ -96,7 +96,7 @@ def test_the_known_answer_or_a_question(truth, classes, score, spell, decoys, de
         lines.insert(random.integers(1, rows), extras[kind])
     text = "\n".join([*(["Results of the study"] if "title" in decoy_rows else []), header, *lines])
     try:
-        dataset = Library().load(Source(File(pasted=text)))
+        dataset = DataStore().load(Source(File(pasted=text)))
     except ChoiceNeeded:
         assert decoys or len(scores) > 1 or "probs" in scores, "an ordinary table needs no question"
         return

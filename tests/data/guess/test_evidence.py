@@ -10,7 +10,7 @@ import pytest
 from scipy.special import softmax
 from sklearn.metrics import roc_auc_score
 
-from roccore.data.dataset import Library
+from roccore.data.dataset import DataStore
 from roccore.data.table.table import HEAD_ROWS
 from roccore.errors import ChoiceNeeded, InputError
 from roccore.options.flags import as_flags
@@ -153,11 +153,11 @@ def test_the_score_of_another_truth_is_not_taken(table):
 
 def test_truths_in_a_second_file_take_the_score_of_their_name_or_place(save, tmp_path):
     scores, labels = save(text_of({"a": NOISE, "b": P})), save(text_of({"b": Y, "a": OTHER}), "truth.csv")
-    assert auc(Library().load(Source(scores, labels=labels, label="b"))) == AUC
+    assert auc(DataStore().load(Source(scores, labels=labels, label="b"))) == AUC
     np.save(tmp_path / "p.npy", np.c_[NOISE, P])
     np.save(tmp_path / "y.npy", np.c_[OTHER, Y])
     source = Source(File(str(tmp_path / "p.npy")), labels=File(str(tmp_path / "y.npy")), label="2")
-    assert auc(Library().load(source)) == AUC
+    assert auc(DataStore().load(source)) == AUC
 
 
 @pytest.mark.parametrize(
@@ -215,8 +215,8 @@ def test_a_nameless_array_of_logits(tmp_path):
     np.save(tmp_path / "a.npy", LOGITS)
     np.save(tmp_path / "b.npy", Y)
     files = {"file": File(str(tmp_path / "a.npy")), "labels": File(str(tmp_path / "b.npy"))}
-    assert "logits" in str(question(Library().load, Source(**files)))
-    assert auc(Library().load(Source(**files, scores=("softmax",)))) == AUC
+    assert "logits" in str(question(DataStore().load, Source(**files)))
+    assert auc(DataStore().load(Source(**files, scores=("softmax",)))) == AUC
 
 
 def test_logits_of_three_classes(table):
@@ -283,15 +283,15 @@ def test_a_list_sorted_by_score(tmp_path, ending, side_by_side, classes):
         pyarrow.parquet.write_table(pa.Table.from_pylist(records), path)
     else:
         path.write_text(json.dumps(records) if ending == "json" else "\n".join(map(json.dumps, records)))
-    dataset = Library().load(Source(File(str(path))))
-    assert auc(dataset) == auc(Library().load(dataset.source)).expected == AUC
+    dataset = DataStore().load(Source(File(str(path))))
+    assert auc(dataset) == auc(DataStore().load(dataset.source)).expected == AUC
 
 
 def test_a_list_of_only_the_top_classes_is_refused(save):
     rows = [[("a", 0.6), ("b", 0.3)], [("c", 0.5), ("a", 0.4)]] * 2
     records = [{"truth": row[0][0], "top": [{"label": name, "score": p} for name, p in row]} for row in rows]
     with pytest.raises(InputError, match=r"line 1, .*no score for “c”"):
-        Library().load(Source(save(list(map(json.dumps, records)), "top.jsonl")))
+        DataStore().load(Source(save(list(map(json.dumps, records)), "top.jsonl")))
 
 
 @pytest.mark.parametrize(

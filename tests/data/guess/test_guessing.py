@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from roccore.data.dataset import Library
+from roccore.data.dataset import DataStore
 from roccore.data.examples import EXAMPLES
 from roccore.data.table.table import HEAD_ROWS
 from roccore.errors import ChoiceNeeded, InputError
@@ -93,15 +93,15 @@ def test_a_wrong_name_lists_the_right_ones(load):
 
 
 def test_each_of_three_classes_has_its_own_column():
-    library = Library()
-    dataset = library.load(Source(File(str(TESTS / "reference" / "three_classes.csv"))))
+    store = DataStore()
+    dataset = store.load(Source(File(str(TESTS / "reference" / "three_classes.csv"))))
     samples = [dataset.sample(score) for score in dataset.source.scores]
     assert dataset.is_multiclass
     assert [sample.positive for sample in samples] == ["cat", "dog", "fox"]
     aucs = [roc_auc_score(sample.is_positive, sample.scores) for sample in samples]
     assert aucs == pytest.approx([0.8588444444444444, 0.8634920634920634, 0.8719444444444444])
 
-    one = library.load(dataset.with_positive("dog"))
+    one = store.load(dataset.with_positive("dog"))
     assert (one.is_multiclass, one.source.scores, one.negative_name) == (False, ("p.dog",), "the rest")
     assert one.sample("p.dog").identity == samples[1].identity != samples[0].identity
 
@@ -112,7 +112,7 @@ def test_a_column_for_each_of_three_classes_outweighs_a_column_of_hits(load):
 
 
 def test_the_examples_open_without_a_question():
-    worked, cancer = (Library().load(example.source()) for example in EXAMPLES)
+    worked, cancer = (DataStore().load(example.source()) for example in EXAMPLES)
     sample = worked.sample("score")
     assert roc_auc_score(sample.is_positive, sample.scores) == 0.75
     assert cancer.sample("mean_radius").account.used_by_class == {"benign": 357, "malignant": 212}

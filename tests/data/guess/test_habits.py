@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from roccore.data.dataset import Library
+from roccore.data.dataset import DataStore
 from roccore.data.preview import review
 from roccore.data.table.table import HEAD_ROWS
 from roccore.errors import ChoiceNeeded
@@ -75,7 +75,7 @@ def test_a_code_for_missing_is_not_ranked_unasked(save, load, pairs, code):
     text = f"label,score 0,1.5 0,{code} 1,4 1,<1"
     with pytest.raises(ChoiceNeeded, match=f"{code} lies far.*line 3"):
         load(text, text_rules={"*": "lowest"})
-    assert review(Library(), Source(save(text))).texts == (code, "<1")
+    assert review(DataStore(), Source(save(text))).texts == (code, "<1")
     dataset = load(text, text_rules={code: "omit", "*": "omit"})
     assert pairs(dataset) == [(False, 1.5), (True, 4)]
     assert dataset.sample("score").account.left_out == 2
@@ -129,13 +129,13 @@ def test_scores_that_begin_below_the_first_rows(save, pairs, ending):
     records = early + [{"label": y, "age": 50, "score": p} for y, p in ROWS]
     table = ["label,age,score", *(f"{one['label']},{one['age']},{one.get('score', '')}" for one in records)]
     file = save(table if ending == "csv" else list(map(json.dumps, records)), f"data.{ending}")
-    assert pairs(Library().load(Source(file))) == ROWS
+    assert pairs(DataStore().load(Source(file))) == ROWS
 
 
 def test_a_clean_file_does_not_make_arrow_import_pandas(save):
     file = save(["id,site,label,score", *(f"p{row},A,{('no', 'yes')[row % 2]},{row / 8}" for row in range(150_000))])
     script = (
-        "import sys; from roccore.data.dataset import Library; from roccore.settings import File, Source;"
-        "Library(eager=True).load(Source(File(sys.argv[1]))); print('pandas' in sys.modules)"
+        "import sys; from roccore.data.dataset import DataStore; from roccore.settings import File, Source;"
+        "DataStore(eager=True).load(Source(File(sys.argv[1]))); print('pandas' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script, file.path], text=True).strip() == "False"

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from roccore.data.dataset import Library
+from roccore.data.dataset import DataStore
 from roccore.data.guess.file_pairs import pairings
 from roccore.errors import ChoiceNeeded, InputError
 from roccore.settings import File, Source
@@ -11,7 +11,7 @@ from roccore.settings import File, Source
 
 def test_a_file_per_class_knows_each_rows_file_and_line(save, pairs):
     source = Source(save("genuine .9 NA .7", "a.csv"), negatives=save(".2 .8", "b.csv"))
-    dataset = Library().load(source)
+    dataset = DataStore().load(source)
     assert pairs(dataset) == [(True, 0.9), (True, 0.7), (False, 0.2), (False, 0.8)]
     rows = np.arange(5)
     assert dataset.table.lines(rows).tolist() == [2, 3, 4, 1, 2]
@@ -22,7 +22,7 @@ def test_a_file_per_class_knows_each_rows_file_and_line(save, pairs):
 
 def test_columns_of_two_files_meet_by_name_not_by_place(save, pairs):
     source = Source(save("age,score 50,.9 61,.7", "a.csv"), negatives=save("score,age .2,40 .8,45", "b.csv"))
-    assert [score for _positive, score in pairs(Library().load(source))] == [0.9, 0.7, 0.2, 0.8]
+    assert [score for _positive, score in pairs(DataStore().load(source))] == [0.9, 0.7, 0.2, 0.8]
 
 
 @pytest.mark.parametrize("choices", [{}, {"class_columns": ("2", "1")}])
@@ -59,7 +59,7 @@ def test_equal_identities_are_compared_as_written(load, pairs):
 @pytest.fixture
 def joined(save):
     def joined(scores, labels, **choices):
-        return Library().load(Source(save(scores, "s.csv"), labels=save(labels, "t.csv"), **choices))
+        return DataStore().load(Source(save(scores, "s.csv"), labels=save(labels, "t.csv"), **choices))
 
     return joined
 
@@ -81,7 +81,7 @@ def test_long_whole_number_keys_stay_distinct(joined, pairs):
 
 def test_keys_with_different_names_are_given_by_number(joined, pairs):
     dataset = joined("image,score a,.1 b,.9", "photo,label b,1 a,0", join="1")
-    assert pairs(Library().load(dataset.source)) == [(False, 0.1), (True, 0.9)]
+    assert pairs(DataStore().load(dataset.source)) == [(False, 0.1), (True, 0.9)]
 
 
 def test_each_files_own_row_index_is_no_key(joined, pairs):
@@ -107,7 +107,7 @@ def test_identifiers_in_another_order_pair_the_rows_whatever_their_names(joined,
     dataset = joined(scores, labels)
     assert (
         pairs(dataset)
-        == pairs(Library().load(dataset.source))
+        == pairs(DataStore().load(dataset.source))
         == [(False, 0.1), (True, 0.9), (False, 0.2), (True, 0.7)]
     )
 
@@ -157,13 +157,13 @@ def test_ordered_words(load, pairs):
     [("truth,predicted,confidence", "0", "1"), ("true_label,label,score", "NEGATIVE", "POSITIVE")],
 )
 def test_confidence_in_a_predicted_class_is_converted_visibly(save, pairs, header, no, yes):
-    library = Library()
-    dataset = library.load(Source(save(f"{header} 0,{no},.875 1,{yes},.75 1,{no},.625 0,{yes},.5")))
+    store = DataStore()
+    dataset = store.load(Source(save(f"{header} 0,{no},.875 1,{yes},.75 1,{no},.625 0,{yes},.5")))
     assert pairs(dataset) == [(False, 0.125), (True, 0.75), (True, 0.375), (False, 0.5)]
     assert dataset.source.predicted == header.split(",")[1]
     assert "1 minus the confidence" in dataset.notices[0]
-    assert pairs(library.load(dataset.with_positive("0")))[:2] == [(True, 0.875), (False, 0.25)]
-    assert pairs(library.load(replace(dataset.source, predicted="")))[0] == (False, 0.875)
+    assert pairs(store.load(dataset.with_positive("0")))[:2] == [(True, 0.875), (False, 0.25)]
+    assert pairs(store.load(replace(dataset.source, predicted="")))[0] == (False, 0.875)
 
 
 def test_a_score_that_its_prediction_was_cut_from_stays_as_it_is(load, pairs):
@@ -194,7 +194,7 @@ def test_the_other_class_brings_its_own_probability_column(load):
     ],
 )
 def test_two_files_get_the_likeliest_pairing_first(save, first, second, likeliest, leading):
-    found = pairings(Library(), save(first[1], first[0]), save(second[1], second[0]))
+    found = pairings(DataStore(), save(first[1], first[0]), save(second[1], second[0]))
     assert next(iter(found)) == likeliest
     assert found[likeliest][0].file.path.endswith(leading)
     assert len(found) == 3
@@ -202,4 +202,4 @@ def test_two_files_get_the_likeliest_pairing_first(save, first, second, likelies
 
 def test_two_layouts_at_once_are_refused():
     with pytest.raises(InputError, match="More than one layout"):
-        Library().load(Source(File(pasted="a\tb\tc\n1\t2\t3\n"), same=("a", "b"), counts=("a", "b")))
+        DataStore().load(Source(File(pasted="a\tb\tc\n1\t2\t3\n"), same=("a", "b"), counts=("a", "b")))

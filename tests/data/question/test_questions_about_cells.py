@@ -3,7 +3,7 @@
 import pytest
 
 from roccore.analysis.rows import columns_as_written
-from roccore.data.dataset import Library
+from roccore.data.dataset import DataStore
 from roccore.data.readers.text import stream
 from roccore.errors import ChoiceNeeded
 from roccore.options.flags import as_flags
@@ -22,8 +22,8 @@ def test_a_plain_number_beside_percentages_is_a_question(load):
 
 
 def test_each_answer_gives_its_own_scores(save, pairs):
-    library, file = Library(), save(MIXED)
-    ignored, divided = (library.load(Source(file, percent=rule)) for rule in ("ignore", "divide"))
+    store, file = DataStore(), save(MIXED)
+    ignored, divided = (store.load(Source(file, percent=rule)) for rule in ("ignore", "divide"))
     assert [score for _label, score in pairs(ignored)] == [7, 7, 33.3, 33.3]
     assert [score for _label, score in pairs(divided)] == [0.07, 7, 0.333, 33.3]
     assert columns_as_written(ignored, ["score"])[0].numbers[:4].tolist() == [7, 7, 33.3, 33.3]
@@ -50,8 +50,8 @@ def test_the_other_spelling_far_down(load, monkeypatch, usual, late):
 def test_percentages_in_one_file_of_two(save, pairs):
     positives, negatives = save("score 70 80.5", "a.csv"), save("score 10% 30%", "b.csv")
     with pytest.raises(ChoiceNeeded, match="percent sign"):
-        Library().load(Source(positives, negatives=negatives))
-    dataset = Library().load(Source(positives, negatives=negatives, percent="ignore"))
+        DataStore().load(Source(positives, negatives=negatives))
+    dataset = DataStore().load(Source(positives, negatives=negatives, percent="ignore"))
     assert pairs(dataset) == [(True, 70), (True, 80.5), (False, 10), (False, 30)]
 
 
@@ -66,10 +66,10 @@ def test_a_question_that_quotes_guessed_text_offers_the_right_encoding(tmp_path,
     path = tmp_path / "a.csv"
     path.write_bytes(f"label,score\n{first},0.1\n{first},0.4\n{second},0.35\n{second},0.8\n".encode(encoding))
     with pytest.raises(ChoiceNeeded, match="was guessed") as asked:
-        Library().load(Source(File(str(path))))
+        DataStore().load(Source(File(str(path))))
     assert as_flags(asked.value.ways_out).startswith("--encoding ")
     assert first in str(asked.value) or encoding in as_flags(asked.value.ways_out)
-    assert Library().load(Source(File(str(path), encoding=encoding), positive=second)).classes.count(first) == 1
+    assert DataStore().load(Source(File(str(path), encoding=encoding), positive=second)).classes.count(first) == 1
 
 
 @pytest.mark.parametrize(
@@ -83,5 +83,5 @@ def test_a_question_that_quotes_guessed_text_offers_the_right_encoding(tmp_path,
 def test_other_questions_say_nothing_of_encodings(tmp_path, text, encoding, given):
     (tmp_path / "a.csv").write_bytes(text.encode(encoding))
     with pytest.raises(ChoiceNeeded) as asked:
-        Library().load(Source(File(str(tmp_path / "a.csv"), encoding=given)))
+        DataStore().load(Source(File(str(tmp_path / "a.csv"), encoding=given)))
     assert "encoding" not in f"{asked.value} {as_flags(asked.value.ways_out)}"

@@ -13,7 +13,7 @@ from roccore.data.question.question import DERIVATIONS
 from roccore.data.question.scores import Values
 from roccore.data.question.steps import FILTERS, GROUPINGS, TRUTHS, Step
 from roccore.data.question.truth import Labels
-from roccore.data.samples.account import gaps_where
+from roccore.data.samples.account import exclude_where
 from roccore.data.table.categories import Categories
 from roccore.settings import Settings, Source
 
@@ -54,7 +54,7 @@ def sums(table, source):
 
 @pytest.fixture
 def settings(save):
-    too_young = Step(("least_age",), lambda table, least: gaps_where(numbers(table, "age") < least, "user"))
+    too_young = Step(("least_age",), lambda table, least: exclude_where(numbers(table, "age") < least, "user"))
     lists = TRUTHS, FILTERS, GROUPINGS, DERIVATIONS
     rows = Step(("least_stage",), truth, lambda *_: ["stage"]), too_young, Step(("age_edge",), bands), sums
     for each, row in zip(lists, rows, strict=True):

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import roccore
-from roccore.data.dataset import Library
+from roccore.data.dataset import DataStore
 from roccore.errors import ChoiceNeeded
 from roccore.labels import class_members, class_name
 from roccore.options.flags import as_flags
@@ -81,7 +81,7 @@ def test_marked_values(load, values, rules, name):
     dataset = load(table(values.split()), label="label", label_rules=marks(rules))
     assert dataset.sample("score").positive == name
     assert positive_values(dataset) == sorted(class_members(name))
-    assert Library().load(dataset.source).source == dataset.source
+    assert DataStore().load(dataset.source).source == dataset.source
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_marks_that_leave_two_readings_are_a_question_whose_answers_work(load, v
         sample = dataset.sample("score")
         assert positive_values(dataset) == sorted(class_members(answer))
         assert f"“{answer}” gives {sample.positives} positive and {sample.negatives} negative" in str(asked.value)
-        assert positive_values(Library().load(dataset.source)) == positive_values(dataset)
+        assert positive_values(DataStore().load(dataset.source)) == positive_values(dataset)
 
 
 def test_marking_one_of_two_further_words_does_not_make_yes_negative(load):
@@ -134,7 +134,7 @@ def test_a_predicted_yes_follows_the_answer_about_one_and_two(load, pairs):
 
 def test_a_merged_name_is_never_taken_for_a_value(load):
     dataset = load(table(["cat", "dog", "cat, dog"]), label="label", label_rules=marks("+cat +dog"))
-    assert positive_values(Library().load(dataset.source)) == ["cat", "dog"]
+    assert positive_values(DataStore().load(dataset.source)) == ["cat", "dog"]
 
 
 @settings(derandomize=True, max_examples=60)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from roccore.data.dataset import Library
+from roccore.data.dataset import DataStore
 from roccore.data.samples.sample import shared_rows
 from roccore.errors import ChoiceNeeded, InputError
 from roccore.settings import File, Source
@@ -23,7 +23,7 @@ def test_every_row_is_accounted_for_once_as_a_naive_recount_has_it(rows):
     rows = [("yes", "0.5", "north", False), ("no", "0.25", "north", False), ("no", "3", "north", False), *rows]
     assume(sum(row[0] == "no" for row in rows) > sum(row[0] == "NO" for row in rows))
     text = "label,score,site,note\n" + "".join(f"{label},{score},{site},x\n" for label, score, site, _out in rows)
-    dataset = Library().load(
+    dataset = DataStore().load(
         Source(
             File(pasted=text, header=1),
             label="label",
@@ -78,7 +78,7 @@ def test_text_among_scores_is_named_and_never_dropped_silently(load, pairs):
 def test_a_third_label_value(load, pairs, rules, positive, expected):
     dataset = load("label,score yes,.9 no,.1 unsure,.5", label_rules=rules, positive=positive)
     assert [is_positive for is_positive, _score in pairs(dataset)] == expected
-    assert pairs(Library().load(dataset.source)) == pairs(dataset)
+    assert pairs(DataStore().load(dataset.source)) == pairs(dataset)
 
 
 def test_a_class_without_any_score_is_refused_with_the_reason(load):

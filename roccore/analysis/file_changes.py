@@ -1,4 +1,4 @@
-"""Files that change while they are open. Rows are left out by number, so that choice lapses with the old file."""
+"""Files that change while they are open. Rows are left out by number, so a change puts them back."""
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -34,7 +34,7 @@ def mixes_versions(*analyses: Analysis) -> bool:
 
 
 def is_outdated(table: Table) -> bool:
-    """Whether other data now stands at the table's path. A file that is merely gone leaves its results true."""
+    """Whether the file has changed since it was read. One that was deleted or moved does not count."""
     path = Path(table.file.path)
     with suppress(OSError):
         if not path.is_dir():

@@ -76,10 +76,36 @@ class Cells:
 
 @dataclass(frozen=True)
 class Measure:
+    """One row of `MEASURES`.
+
+    Attributes
+    ----------
+    key, name, explanation : str
+    formula : str
+        A template over {tp}, {fp}, {tn} and {fn}.
+    undefined : str
+        Why the value is NaN, when it is.
+    compute : callable
+        The value, from `Cells` that hold numbers or arrays.
+    range : (float, float)
+        `SHARE`, `SIGNED` or `UNBOUNDED`.
+    interval : Proportion, RateDifference or DeltaMethod
+        How its confidence interval is made.
+    better : {"higher", "lower", "neither"}
+        Which way it moves when there are fewer errors.
+    uses_prevalence : bool
+        Whether a target prevalence changes it.
+
+    Examples
+    --------
+    >>> roccore.MEASURES["ppv"].formula
+    '{tp} / ({tp} + {fp})'
+    """
+
     key: str
     name: str
     explanation: str
-    formula: str  # a template over {tp} {fp} {tn} {fn}
+    formula: str
     undefined: str
     compute: Callable[[Cells], Any]
     range: tuple[float, float]
@@ -92,7 +118,25 @@ class Measure:
         return self.range != UNBOUNDED
 
     def value(self, counts: Matrix, costs: Costs = EQUAL_COSTS) -> Any:
-        """A number for a point and an array for arrays, NaN where undefined."""
+        """The measure at one point or at many.
+
+        Parameters
+        ----------
+        counts : Point or Counts
+        costs : Costs
+            For the expected cost, and for measures at a target prevalence.
+
+        Returns
+        -------
+        float or ndarray
+            NaN where it is undefined.
+
+        Examples
+        --------
+        >>> point = roccore.Point(0.5, tp=9, fp=1, tn=9, fn=1)
+        >>> round(roccore.MEASURES["ppv"].value(point, roccore.Costs(prevalence=0.1)), 3)
+        0.5
+        """
         # Floats, because products of large counts overflow int64.
         cells = Cells(counts.tp * 1.0, counts.fp * 1.0, counts.tn * 1.0, counts.fn * 1.0, costs)
         if self.uses_prevalence and costs.prevalence is not None:

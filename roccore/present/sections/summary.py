@@ -12,6 +12,7 @@ from roccore.present.sections.base import Section, Table
 from roccore.present.sheet import Field, Sheet, Term, Value
 from roccore.present.text import joining, numbers
 from roccore.stats.inference.partial import partial_auc
+from roccore.stats.inference.partial_interval import partial_interval
 from roccore.stats.inference.resampling import bootstrap_method
 
 _CURVE_CELLS = "summary cells"
@@ -51,7 +52,7 @@ def _curve_cells(analysis: Analysis, result: Result) -> list[Value]:
     ]
     if limits:
         part = partial_auc(curve, limits)
-        cells += [part.raw, part.standardised]
+        cells += [part.raw, *ends(partial_interval(curve, limits, analysis.settings.methods)), part.standardised]
     return cells
 
 
@@ -74,6 +75,7 @@ def _curve_fields(analysis: Analysis) -> list[Field]:
     if analysis.settings.partial:
         fields += [
             Field("partial_auc", _("Partial AUC"), "rate"),
+            *interval_fields(analysis, "partial_auc_"),
             Field("partial_auc_standardised", _("Partial AUC, McClish"), "rate"),
         ]
     return fields
@@ -105,9 +107,9 @@ def area(analysis: Analysis, result: Result | None = None) -> Sheet:
     ]
     notes = [_(chosen.undefined) or _("AUC interval: {method}.").format(method=method_names([chosen]))]
     if limits:
-        part = partial_auc(curve, limits)
+        part, interval = partial_auc(curve, limits), partial_interval(curve, limits, analysis.settings.methods)
         scaled_hint = _("The partial AUC rescaled so that chance is 0.5 and a perfect score is 1.")
-        rows.append((_("Partial AUC"), part.raw, ends(None), _("The area under the chosen part of the curve.")))
+        rows.append((_("Partial AUC"), part.raw, ends(interval), _("The area under the chosen part of the curve.")))
         rows.append((_("Partial AUC, McClish"), part.standardised, ends(None), scaled_hint))
         template = (
             _("Partial AUC over specificity {low} to {high}.")
@@ -115,6 +117,7 @@ def area(analysis: Analysis, result: Result | None = None) -> Sheet:
             else _("Partial AUC over sensitivity {low} to {high}.")
         )
         notes.append(template.format(low=numbers.level(limits.low), high=numbers.level(limits.high)))
+        notes.append(_("Partial AUC interval: {method}.").format(method=method_names([interval])))
     return Sheet(
         "area",
         _("The whole curve"),
@@ -146,6 +149,8 @@ def _curve_json(analysis: Analysis, result: Result) -> Json:
         found["undefined"] = _(chosen.undefined)
     if limits and result.has_both_classes:
         found["partial_auc"] = asdict(limits) | asdict(partial_auc(curve, limits))
+        interval = partial_interval(curve, limits, analysis.settings.methods)
+        found["partial_auc"] |= {"ci": [interval.low, interval.high], "ci_method": interval.method}
     return found
 
 
@@ -167,6 +172,8 @@ def _methods(analysis: Analysis) -> Iterator[str]:
             else _("The partial AUC covers sensitivity {low} to {high}, raw and with McClish's standardisation.")
         )
         yield text.format(low=numbers.level(limits.low), high=numbers.level(limits.high))
+        intervals = (partial_interval(result.curve, limits, settings.methods) for result in analysis.results)
+        yield _("Partial AUC interval: {method}.").format(method=method_names(intervals))
 
 
 _COLUMNS = ("curve", "positives", "negatives", "auc", "auc_low", "threshold", *RATES)

@@ -42,7 +42,7 @@ def _auc_interval(curve: Curve, method: str, level: float, resamples: int, seed:
     if method == "delong":
         return Interval(max(0.0, auc - z * error), min(1.0, auc + z * error), name)
 
-    sizes = _effective_sizes(curve)
+    sizes = effective_sizes(curve)
     if not (error > 0 and 0 < auc < 1):
         return Interval(*newcombe(auc, sizes[0], sizes[1], z), "newcombe")
     smaller = min(sizes)
@@ -62,7 +62,7 @@ def _auc_interval(curve: Curve, method: str, level: float, resamples: int, seed:
     return Interval(min(low, score_low), max(high, score_high), f"{name}-logit-newcombe")
 
 
-def _effective_sizes(curve: Curve) -> list[float]:
+def effective_sizes(curve: Curve) -> list[float]:
     """How many plain rows each class is worth. Clusters divide that by the design effect, down to one a cluster."""
     sizes = [side.effective_size for side in curve.classes]
     if not curve.clustered:

@@ -47,6 +47,8 @@ METHOD_NAMES = {
     "obuchowski-logit-newcombe": N_("Logit Obuchowski for clusters, widened to Newcombe's score interval"),
     "bootstrap": N_("Stratified percentile bootstrap"),
     "cluster-bootstrap": N_("Percentile bootstrap of clusters"),
+    "bootstrap-widened": N_("Stratified percentile bootstrap, widened for small classes"),
+    "cluster-bootstrap-widened": N_("Percentile bootstrap of clusters, widened for small classes"),
     "score-band": N_("Wilson score with the threshold's uncertainty"),
     "paired-delong": N_("Paired DeLong test"),
     "unpaired-delong": N_("Unpaired DeLong test"),

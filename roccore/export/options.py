@@ -11,7 +11,7 @@ FONT_RANGE = (4, 48)  # points
 
 @dataclass(frozen=True)
 class ExportOptions:
-    table: str = "thresholds"  # or "rows", or a key of `roccore.present.sections.tables.TABLES`
+    table: str = "thresholds"  # a key of `roccore.present.sections.TABLE_NAMES`
     thresholds: tuple[str, ...] = ()  # the rows of the threshold table, as typed; empty for all of them
     intervals: bool = False  # in the threshold table
     report_rows: bool = False

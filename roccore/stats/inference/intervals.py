@@ -61,7 +61,21 @@ METHOD_NAMES = {
 
 @dataclass(frozen=True)
 class Interval:
-    """`method` is a key of `METHOD_NAMES`. Where the ends are NaN, `undefined` says why (pass it to `_`)."""
+    """A confidence interval.
+
+    Attributes
+    ----------
+    low, high : float
+    method : str
+        How it was made, such as "wilson".
+    undefined : str
+        Why the ends are NaN; otherwise empty.
+
+    Examples
+    --------
+    >>> roccore.interval(roccore.roc([0, 1], [1, 2]), "ppv", 3).undefined
+    'Nothing is called positive.'
+    """
 
     low: float
     high: float

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import Qt
 
 from app.state.session import Session
 from app.widgets import tooltip
@@ -17,13 +17,12 @@ _JOB = "fixed rates"
 
 class FixedRates(SheetView):
     def __init__(self, session: Session) -> None:
-        super().__init__(("fpr_limit", "tpr", "low", "high", "remark"), strong=("tpr",))
+        super().__init__(("fpr_limit", "tpr", "low", "high", "remark"), strong=("tpr",), compact=True)
         self._session, self._jobs = session, session.jobs
         self.setStatusTip(_("Click a row to move the threshold there. Right-click to copy the table."))
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.clicked.connect(self._go_to)
-        self.activated.connect(self._go_to)
+        self.row_chosen.connect(self._go_to)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 3)
 
     def show_analysis(self, analysis: Analysis | None) -> None:
@@ -32,10 +31,10 @@ class FixedRates(SheetView):
         if analysis:
             self._jobs.submit(_JOB, partial(fixed_rates, analysis), self._show)
 
-    def _go_to(self, index: QModelIndex) -> None:
+    def _go_to(self, row: int) -> None:
         self.clearSelection()  # the threshold may move on, and the row would still look chosen
         if self.sheet:
-            self._session.edit(self.sheet.edits[index.row()])
+            self._session.edit(self.sheet.edits[row])
 
     def _show(self, sheet: Sheet) -> None:
         self.show_sheet(sheet)

@@ -11,10 +11,12 @@ from PySide6.QtWidgets import QDialog, QFrame, QMainWindow, QMenuBar
 from app import widgets
 from app.shell import language
 from app.shell.actions import Actions
+from app.shell.banners import BannerOverlay
 from app.shell.clipboard import Copier
 from app.shell.messages import Messages
 from app.shell.opener import Opener, local_paths
 from app.shell.outdated_bar import OutdatedBar
+from app.shell.shortcuts import ShortcutFilter
 from app.shell.status_bar import StatusBar
 from app.shell.tab_order import move_focus
 from app.shell.theme import theme
@@ -44,6 +46,7 @@ class MainWindow(QMainWindow):
         self.opener = Opener(self.session, self)
         self.copier = Copier(self.session)
         self.setAcceptDrops(True)
+        ShortcutFilter(self)
         self._build()
 
         self.session.changed.connect(self._show_page)
@@ -64,10 +67,8 @@ class MainWindow(QMainWindow):
         self.status = StatusBar(self.session)
         centre = QFrame()
         centre.setProperty("role", "paper")
-        layout = widgets.column(self.welcome, self.workspace, self.outdated, self.messages, spacing=0)
-        for page in (self.welcome, self.workspace):
-            layout.setStretchFactor(page, 1)
-        centre.setLayout(layout)
+        centre.setLayout(widgets.column(self.welcome, self.workspace, spacing=0))
+        BannerOverlay(centre, self.workspace.plots, self.outdated, self.messages)
         self.workspace.hide()
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)

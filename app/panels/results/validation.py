@@ -7,10 +7,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from app import widgets
+from app.dialogs.open_files import ask_for_files
 from app.panels.base import BasePanel
 from app.panels.drawer.section_page import SectionPage
 from app.panels.threshold.matrix import Matrix
-from app.shell.opener import ask_for_files
 from roccore.analysis import Analysis
 from roccore.i18n import _
 from roccore.settings import File, Holdout

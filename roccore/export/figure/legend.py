@@ -10,7 +10,7 @@ from matplotlib.patches import Patch
 from matplotlib.text import Annotation
 
 from roccore.export.figure.drawing import stroked
-from roccore.export.figure.text_metrics import LEADING, Font
+from roccore.export.figure.text_metrics import Font
 from roccore.present.plot.figure import Entry
 
 # In font sizes.
@@ -19,6 +19,7 @@ _HANDLE_GAP = 0.6
 _DETAIL_GAP = 0.9
 _COLUMN_GAP = 1.4
 _MIN_NAME = 6
+_LINE_PITCH = 1.09  # of Matplotlib's text in Arial
 
 
 class Legend:
@@ -55,13 +56,11 @@ class Legend:
             frameon=False,
             borderpad=0,
             borderaxespad=0,
-            labelspacing=0.2,
+            labelspacing=0.3,
             handlelength=_HANDLE,
             handletextpad=_HANDLE_GAP,
             columnspacing=_COLUMN_GAP + details / em,
         )
-        for text in self._legend.get_texts():
-            text.set_linespacing(LEADING)
         box = self._legend.get_window_extent()
         width, self.height = box.width * 72 / canvas.dpi, box.height * 72 / canvas.dpi
         self.width = width + max(0, before_details[-1].max() + details - np.array_split(widths, count)[-1].max())
@@ -73,8 +72,9 @@ class Legend:
         for name, detail, offset in zip(self._legend.get_texts(), self._details, self._offsets, strict=True):
             name.set_color(colour)
             if detail:
-                text = Annotation(detail, (0, 0.5), (offset, 0), name, "offset points", va="center", color=colour)
-                text.set(fontproperties=self._font.properties, linespacing=LEADING, zorder=self._legend.zorder + 1)
+                rise = name.get_text().count("\n") * _LINE_PITCH * self._font.size / 2  # from the name's last baseline
+                text = Annotation(detail, name.get_position(), (offset, rise), name.get_transform(), "offset points")
+                text.set(color=colour, fontproperties=self._font.properties, zorder=self._legend.zorder + 1)
                 self._canvas.add_artist(text)
 
 

@@ -29,7 +29,7 @@ def marker(window, load):
 
 def test_measures_have_the_intervals_of_epir(marker, settle):
     main = marker.workspace.readout.measures.table.view
-    assert table_on_screen(main)[0] == ["Sensitivity", "0.674", "0.571 – 0.763"]
+    assert table_on_screen(main)[0] == ["Sensitivity (recall)", "0.674", "0.571 – 0.763"]
     assert "recall" in main.model().index(0, 0).data(Qt.ItemDataRole.ToolTipRole)
     every = open_tab(marker, "measures").blocks["measures"].view
     settle(marker.session)
@@ -138,7 +138,7 @@ def test_a_frozen_threshold_stays_while_the_marker_moves(window, load, settle, t
     click(panel.choose)
     answer_file_dialog(window, new)
     settle(window.session)
-    assert table_on_screen(page.blocks["validation"].view)[0][:2] == ["Sensitivity", "0.500"]
+    assert table_on_screen(page.blocks["validation"].view)[0][:2] == ["Sensitivity (recall)", "0.500"]
 
     def on_new_data():
         return [cell.text() for cell in panel.matrices[1].cells.values()]

@@ -23,6 +23,7 @@ from tests.app.driving import (
     matrix_on_screen,
     open_dialog,
     open_tab,
+    press,
     tabs_that_apply,
     type_into,
 )
@@ -166,7 +167,9 @@ print(application.Application().translate("QPlatformTheme", "Cancel"), _("&File"
 
 def test_an_english_window_is_noticed(window, load, english_in):
     load(window.session, CLINIC)
-    assert {"Sensitivity", "Called positive", "All measures", "Best Youden J"} <= {*english_in(texts_on(window))}
+    assert {"Sensitivity (recall)", "Called positive", "All measures", "Best Youden J"} <= {
+        *english_in(texts_on(window))
+    }
 
 
 def test_the_empty_window_and_the_menus_are_chinese(chinese, english_in):
@@ -198,7 +201,7 @@ def test_every_tab_is_chinese(marked, settle, english_in):
 def test_every_view_is_chinese(marked, settle, english_in):
     tabs = marked.workspace.plots.findChild(QTabBar)
     for index in range(tabs.count()):
-        click(tabs, tabs.tabRect(index).center())
+        press(marked, Qt.Key(Qt.Key.Key_1 + index), Qt.KeyboardModifier.ControlModifier)  # its tab may be under More
         settle(marked.session)
         assert tabs.currentIndex() == index and english_in(texts_on(marked.workspace.plots)) == []
 

@@ -73,7 +73,7 @@ class User:
         type_into(self.readout.threshold.box, self.random.choice(["0.5", "-1", "3", "x", "inf"]))
 
     def switch_view(self):
-        tabs = self.plots.tabs
+        tabs = self.plots.view_tabs.bar
         click(tabs, tabs.tabRect(self.random.randrange(tabs.count())).center())
 
     def switch_score(self):

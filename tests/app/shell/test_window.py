@@ -300,4 +300,4 @@ def test_it_fits_a_small_screen_with_long_names(window, load, tmp_path):
     QApplication.processEvents()
     assert window.size().toTuple() == (1280, 720)
     assert all(combo.width() < 300 for combo in window.findChildren(QComboBox) if combo.isVisible())
-    assert table_on_screen(window.workspace.readout.measures.table.view)[0][0] == "Sensitivity"
+    assert table_on_screen(window.workspace.readout.measures.table.view)[0][0] == "Sensitivity (recall)"

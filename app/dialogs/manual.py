@@ -7,9 +7,12 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
     QColor,
     QDesktopServices,
+    QImage,
     QKeySequence,
+    QResizeEvent,
     QShortcut,
     QTextCursor,
+    QTextDocument,
     QTextFormat,
     QTextFrameFormat,
     QTextTable,
@@ -23,13 +26,47 @@ from roccore.resources import manual_folder
 
 _CONTENTS = "README.md"
 _PAGE_LINK = re.compile(r"\[([^\]]+)\]\(([\w.-]+\.md)\)")
+_PICTURE = re.compile(r"!\[[^\]]*\]\(([^)]+)\)")
+
+
+class ManualPage(QTextBrowser):
+    """Shrinks pictures to its width. Qt would scroll sideways, or scale them without smoothing."""
+
+    def __init__(self) -> None:
+        super().__init__(openLinks=False)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # so that the width is settled
+        self._pictures: dict[str, QImage] = {}
+
+    def show_page(self, name: str) -> None:
+        path = manual_folder() / name
+        self.setSource(QUrl.fromLocalFile(path))
+        links = _PICTURE.findall(path.read_text(encoding="utf-8"))
+        self._pictures = {link: QImage(manual_folder() / link) for link in links}
+        self._fit_pictures()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_pictures()
+
+    def _fit_pictures(self) -> None:
+        document, ratio = self.document(), self.devicePixelRatio()
+        room = max(100, self.viewport().width() - 2 * document.documentMargin() - 2)
+        for link, picture in self._pictures.items():
+            width = int(min(room, picture.width()) * ratio)
+            fitted = picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+            fitted.setDevicePixelRatio(ratio)
+            document.addResource(
+                QTextDocument.ResourceType.ImageResource, document.baseUrl().resolved(QUrl(link)), fitted
+            )
+        if self._pictures:
+            document.markContentsDirty(0, document.characterCount())
 
 
 class ManualDialog(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(_("Manual"))
-        self.resize(1040, 660)
+        self.resize(1140, 660)
         links = _PAGE_LINK.findall((manual_folder() / _CONTENTS).read_text(encoding="utf-8"))
         self._pages = [page for _title, page in links]
         self._headings: dict[str, int] = {}  # where each is on the open page, by the name that links use
@@ -43,7 +80,7 @@ class ManualDialog(QDialog):
         self.search.setFixedWidth(210)
         self.search.returnPressed.connect(self._find)
         QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
-        self.page = QTextBrowser(openLinks=False)
+        self.page = ManualPage()
         self.page.setAccessibleName(_("Manual"))
         self.page.document().setDocumentMargin(20)
         self.page.anchorClicked.connect(self._follow)
@@ -54,7 +91,7 @@ class ManualDialog(QDialog):
         self.setLayout(layout)
 
     def _show(self, row: int) -> None:
-        self.page.setSource(QUrl.fromLocalFile(manual_folder() / self._pages[row]))
+        self.page.show_page(self._pages[row])
         document = self.page.document()
         for frame in document.rootFrame().childFrames():
             if isinstance(frame, QTextTable):
@@ -74,6 +111,9 @@ class ManualDialog(QDialog):
                 self._headings[re.sub(r"[^\w -]", "", block.text().lower()).replace(" ", "-")] = block.position()
                 look.setTopMargin(18)
                 look.setBottomMargin(6)
+            elif block.text() == "\N{OBJECT REPLACEMENT CHARACTER}":  # a picture
+                look.setTopMargin(10)
+                look.setBottomMargin(12)
             elif look.hasProperty(QTextFormat.Property.BlockCodeLanguage):
                 look.setBackground(QColor(theme.palette.panel))
                 look.setNonBreakableLines(False)

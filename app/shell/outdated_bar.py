@@ -7,9 +7,8 @@ from PySide6.QtWidgets import QFrame
 
 from app import widgets
 from app.state.session import Session
-from roccore.analysis import Analysis, file_changes
-from roccore.data.table.column_names import listed
-from roccore.i18n import _, ngettext
+from roccore.analysis import file_changes
+from roccore.i18n import _
 
 CHECK_EVERY_MS = 1000  # polled, since a file system's own signals miss network drives and files saved by renaming
 _JOB = "outdated files"
@@ -50,25 +49,14 @@ class OutdatedBar(QFrame):
 
     def _check(self) -> None:
         if self._session.analysis and self._stamps:
-            self._session.jobs.submit(_JOB, partial(_outdated_names, self._session.analysis), self._show)
+            self._session.jobs.submit(_JOB, partial(file_changes.outdated_names, self._session.analysis), self._show)
 
     def _show(self, names: list[str]) -> None:
         self._timer.start()
         if names == self.names:
             return
         self.names = names
-        text = ngettext(
-            "These results are old: {names} has changed since it was read.",
-            "These results are old: {names} have changed since they were read.",
-            len(names),
-        )
-        self.label.setText(text.format(names=listed(names)) if names else "")
+        self.label.setText(file_changes.outdated_notice(names) if names else "")
         self.setAccessibleName(self.label.text())
         self.setVisible(bool(names))
         self.changed.emit()
-
-
-def _outdated_names(analysis: Analysis) -> list[str]:
-    return list(
-        dict.fromkeys(table.name for table in file_changes.tables_read(analysis) if file_changes.is_outdated(table))
-    )

@@ -9,7 +9,9 @@ from weakref import WeakKeyDictionary
 from roccore.analysis.results import Analysis
 from roccore.data.question.layouts import files_of
 from roccore.data.readers import access
+from roccore.data.table.column_names import listed
 from roccore.data.table.table import Table
+from roccore.i18n import ngettext
 from roccore.settings import Settings
 
 _first_listings: WeakKeyDictionary[Table, list[Path]] = WeakKeyDictionary()
@@ -51,6 +53,15 @@ def is_outdated(table: Table) -> bool:
 
 def outdated_names(analysis: Analysis) -> list[str]:
     return list(dict.fromkeys(table.name for table in tables_read(analysis) if is_outdated(table)))
+
+
+def outdated_notice(names: list[str]) -> str:
+    message = ngettext(
+        "These results are old: {names} has changed since it was read.",
+        "These results are old: {names} have changed since they were read.",
+        len(names),
+    )
+    return message.format(names=listed(names))
 
 
 def data_files(path: Path) -> Iterator[Path]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, BinaryIO, Literal
 from roccore.errors import InputError
 from roccore.export.atomic import AnyPath, check_writable, replacing
 from roccore.export.options import ExportOptions
-from roccore.i18n import N_, _, ngettext
+from roccore.i18n import N_, _
 from roccore.settings import PROJECT_ENDING
 from roccore.tasks import stage
 
@@ -90,16 +90,10 @@ def write_rows(analysis: Analysis, path: AnyPath, rows: Rows | None = None) -> W
 
 
 def _old_results(analysis: Analysis) -> Warnings:
-    from roccore.analysis.file_changes import outdated_names
-    from roccore.data.table.column_names import listed
+    from roccore.analysis.file_changes import outdated_names, outdated_notice
 
     names = outdated_names(analysis)
-    message = ngettext(
-        "These results are old: {names} has changed since it was read.",
-        "These results are old: {names} have changed since they were read.",
-        len(names),
-    )
-    return (message.format(names=listed(names)),) if names else ()
+    return (outdated_notice(names),) if names else ()
 
 
 def check_destination(path: AnyPath, inputs: Iterable[AnyPath] = ()) -> None:

@@ -98,6 +98,13 @@ def test_a_question_is_answered_by_keyboard_alone(user):
     assert (dialog.isVisible(), dialog.sources[0].positive) == (False, "red")
 
 
+def test_the_first_answer_about_a_missing_code_leaves_it_out(user):
+    dialog = user.open("label,score 0,1.5 1,3.2 0,999.9 1,2.8 0,2.1")
+    assert dialog.outcome.answers[0].text() == "Leave out"
+    user.answer("Leave out")
+    assert user.counts == ["2 positive (1)", "2 negative (0)"]
+
+
 def test_one_problem_after_another_each_with_its_fix(user):
     dialog = user.open("result,score yes,.9 no,<0.01 unsure,.5 no,.3 yes,.6")
     user.answer("Leave out")

@@ -32,7 +32,7 @@ class ValidationControls(BasePanel):
         sides.setStretch(1, 1)
         self._frozen = QWidget()
         self._frozen.setLayout(widgets.column(sides, widgets.row(self.refreeze, None, self.remove), spacing=4))
-        self.setLayout(widgets.column(self._frozen, widgets.row(self.choose, None), spacing=4))
+        self.setLayout(widgets.column(widgets.row(self.choose, None), self._frozen, spacing=4))
         self.setProperty("first", True)
         self.setFixedWidth(320)
 

@@ -38,6 +38,8 @@ class Comparison:
     method : str
     undefined : str
         Why `p` is NaN; otherwise empty.
+    se : float
+        The standard error of the difference.
 
     Examples
     --------
@@ -52,6 +54,7 @@ class Comparison:
     p: float
     method: str
     undefined: str = ""
+    se: float = math.nan
 
 
 def _test(difference: float, variance: float, degrees: float, level: float, method: str) -> Comparison:
@@ -61,12 +64,12 @@ def _test(difference: float, variance: float, degrees: float, level: float, meth
         return Comparison(difference, math.nan, math.nan, math.nan, math.nan, method, reason)
     if variance < 1e-28:  # rounding noise on placements that are all alike
         if abs(difference) < 1e-14:
-            return Comparison(0.0, 0.0, 0.0, 0.0, 1.0, method)
+            return Comparison(0.0, 0.0, 0.0, 0.0, 1.0, method, se=0.0)
         return Comparison(difference, math.nan, math.nan, math.nan, math.nan, method, _NO_SPREAD)
     error = math.sqrt(variance)
     reach, z = critical_value(level, degrees) * error, difference / error
     low, high = max(-1.0, difference - reach), min(1.0, difference + reach)
-    return Comparison(difference, low, high, z, two_sided_p(z, degrees), method)
+    return Comparison(difference, low, high, z, two_sided_p(z, degrees), method, se=error)
 
 
 def _placements(is_positive: Array, scores: Array, direction: Direction, rows: list[SortedClass]) -> list[Floats]:

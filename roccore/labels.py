@@ -52,6 +52,16 @@ def label_key(text: str) -> tuple[int, float, str]:
     return (1, 0, fold(text)) if number is None else (0, number, "")
 
 
+def natural_key(text: str) -> tuple[tuple[int, float, str], ...]:
+    """Sorts "site2" before "site10", "0.25 mg" before "0.5 mg", and "<50" before "50-64" before ">64"."""
+    if (whole := label_key(text))[0] == 0:
+        return (whole, (0, 0, ""))
+    start = re.match(r"([<≤>≥]?)=? ?(-?\d{1,40}(?:\.\d+)?)(?![\d.])", folded := whole[2])
+    key = [label_key(start[2]), (0, {"<": -1, "≤": -1, "": 0}.get(start[1], 1), "")] if start else []
+    parts = re.findall(r"\d{1,40}|\D+", folded[start.end() :] if start else folded)
+    return (*key, *((0, int(part), "") if part.isdecimal() else (1, 0, part) for part in parts))
+
+
 def polarity(text: str) -> bool | None:
     """True for a word that usually names the positive class, False for the negative, None for any other."""
     word = _compact(text)

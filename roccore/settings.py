@@ -8,8 +8,8 @@ Mappings are replaced, never changed in place.
 A field needs the data unless its metadata says that it changes only a later stage, so no cache can ignore a new one.
 """
 
-from collections.abc import Collection, Hashable, Mapping
-from dataclasses import dataclass, field, fields, is_dataclass
+from collections.abc import Collection, Hashable, Iterable, Mapping
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any, Literal, cast
 
 PROJECT_ENDING = ".rocproj"
@@ -71,10 +71,23 @@ class Source:
     weight: str | None = None
     frequency: str | None = None
     group: str | None = None
+    crossed_with: tuple[str, ...] = ()  # further columns of groups; they count only beside `group`
+    bins: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by column: edges, or one word such as "month"
+    blank_group: bool = False  # rows with a blank group are a group of their own, not left out
     cluster: str | None = None
     model: str | None = None  # a long table has a curve for each value of this column; "" says that it is not one
     id: str | None = None  # the columns that identify a case, or "position"; "" says that no case comes twice
     left_out: tuple[int, ...] = ()  # rows the user left out, counted from 0 in the data set's table
+
+    @property
+    def group_columns(self) -> tuple[str, ...]:
+        return (self.group, *self.crossed_with) if self.group else ()
+
+    def grouped_by(self, columns: Iterable[str]) -> "Source":
+        """With these columns crossed, and without the bands of any other."""
+        names = tuple(dict.fromkeys(filter(None, columns)))
+        bins = {name: self.bins[name] for name in names if name in self.bins}
+        return replace(self, group=names[0] if names else None, crossed_with=names[1:], bins=bins)
 
     def direction_of(self, score: str) -> Direction:
         return self.directions.get(score, self.direction)

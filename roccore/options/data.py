@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from roccore.analysis import edits
 from roccore.labels import fold, label_key, without_member
+from roccore.options.groups import GROUP_OPTIONS
 from roccore.options.kinds import Option, field, file, keyed, repeated
 from roccore.options.values import COLUMN, TWO_COLUMNS, Value, check_keys, joined, named, one_of, only, split, whole
 from roccore.settings import Source
@@ -93,7 +94,7 @@ DATA_OPTIONS: Sequence[Option] = (
     ),
     field("weight", COLUMN, "sampling weights: only their proportions matter"),
     field("frequency", COLUMN, "each row stands for this many observed rows"),
-    field("group", COLUMN, "a curve for each group"),
+    *GROUP_OPTIONS,
     field("model", COLUMN, 'a long table: a curve for each value; "" for one curve of all rows'),
     field("id", COLUMN, 'what identifies a case across files, models and groups; or position; "" for none'),
     field("cluster", COLUMN, "rows that belong together, such as one patient's"),

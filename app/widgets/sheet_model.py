@@ -12,6 +12,7 @@ from roccore.present.sheet import Field, Sheet, Term, Value
 
 Index = QModelIndex | QPersistentModelIndex
 
+_CHUNK = 32  # rows that are formatted at a time
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 _DISPLAY, _ALIGNMENT, _TOOLTIP = _Role.DisplayRole.value, _Role.TextAlignmentRole.value, _Role.ToolTipRole.value
@@ -31,7 +32,7 @@ class SheetModel(QAbstractTableModel):
         self.stale = False  # new numbers are on their way, so the old ones are not shown
         self._only, self._strong = only, strong
         self._sorting = -1, Qt.SortOrder.AscendingOrder
-        self._texts: dict[int, list[str]] = {}
+        self._texts: dict[int, list[list[str]]] = {}  # by chunk
         self._styles: list[dict[int, object]] = []
 
     def show_sheet(self, sheet: Sheet) -> None:
@@ -41,28 +42,33 @@ class SheetModel(QAbstractTableModel):
         if reshaped:
             self.beginResetModel()
             self._styles = [self._style(fields[: place + 1]) for place in range(len(fields))]
+        old = None if self.stale or len(self.order) > _CHUNK else self._texts.get(0)
         self.sheet, self.fields, self.stale, self._texts = sheet, fields, False, {}
         self.order = self._sorted_rows()
         if reshaped:
             self.endResetModel()
+        elif old:
+            self._refresh_changed(old)
         else:
             self._refresh()
 
     def mark_stale(self) -> None:
-        self.stale = True
-        self._refresh()
+        if not self.stale:
+            self.stale = True
+            self._refresh()
 
     def text(self, row: int, column: int) -> str:
         if self.stale and self.fields[column].kind != "text":
             return "…"
-        source = self.order[row]
-        if source not in self._texts:
-            self._texts[source] = replace(self.sheet, rows=[self.sheet.rows[source]]).shown(self._only)[1][0]
-        return self._texts[source][column]
+        chunk, place = divmod(row, _CHUNK)
+        if chunk not in self._texts:
+            rows = [self.sheet.rows[each] for each in self.order[chunk * _CHUNK : (chunk + 1) * _CHUNK]]
+            self._texts[chunk] = replace(self.sheet, rows=rows).shown(self._only)[1]
+        return self._texts[chunk][place][column]
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._sorting = column, order
-        self.order = self._sorted_rows()
+        self.order, self._texts = self._sorted_rows(), {}
         self._refresh()
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -108,6 +114,14 @@ class SheetModel(QAbstractTableModel):
         known = {row: key for row, key in enumerate(keys) if key}
         ranked = sorted(known, key=known.__getitem__, reverse=order == Qt.SortOrder.DescendingOrder)
         return ranked + [row for row in rows if row not in known]
+
+    def _refresh_changed(self, old: list[list[str]]) -> None:
+        """Repainting a cell costs more than comparing it, and a drag leaves many cells as they were."""
+        for row, texts in enumerate(old):
+            for column, text in enumerate(texts):
+                if text != self.text(row, column):
+                    cell = self.createIndex(row, column)
+                    self.dataChanged.emit(cell, cell)
 
     def _refresh(self) -> None:
         if self.order and self.fields:

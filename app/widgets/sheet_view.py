@@ -91,7 +91,7 @@ class SheetView(QTableView):
         header.setSectionsClickable(not compact)
         header.sortIndicatorChanged.connect(self.clearSelection)
         for moved in (header.sortIndicatorChanged, self.verticalScrollBar().valueChanged):
-            moved.connect(self._fit_columns)
+            moved.connect(lambda: self._fit_columns())
         self.clicked.connect(self._choose_row)
         self.customContextMenuRequested.connect(self._show_copy_menu)
 
@@ -119,7 +119,7 @@ class SheetView(QTableView):
             self._fields = self.table.fields
             self._widths, self._lengths = [1] * len(self._fields), [-1] * len(self._fields)
             self.setAccessibleName(sheet.title)
-        self._fit_columns()
+        self._fit_columns(quick=True)
 
     def blank(self) -> None:
         """Keep the shape while new numbers are worked out, but none of the old ones."""
@@ -160,14 +160,17 @@ class SheetView(QTableView):
         if self.sheet:
             self.row_chosen.emit(self.table.order[index.row()])
 
-    def _fit_columns(self) -> None:
-        """Widen the columns for the rows in sight. They never narrow, so that digits do not jitter under a drag."""
+    def _fit_columns(self, *, quick: bool = False) -> None:
+        """Widen the columns for the rows in sight. They never narrow, so that digits do not jitter under a drag.
+
+        `quick` measures only the columns whose texts have grown longer.
+        """
         top, before = max(0, self.verticalScrollBar().value()), list(self._widths)
         rows = range(top, min(self.table.rowCount(), top + _MEASURED_ROWS))
         for column, field in enumerate(self._fields):
             texts = {self.text_at(row, column) for row in rows}
             longest = max(map(len, texts), default=0)
-            if longest > self._lengths[column] or (longest == self._lengths[column] and not self.compact):
+            if longest > self._lengths[column] or not quick:
                 self._lengths[column] = longest
                 font = self.font()
                 font.setBold(field.key in self._strong)

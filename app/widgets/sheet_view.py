@@ -81,7 +81,7 @@ class SheetView(QTableView):
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.verticalHeader().setMinimumSectionSize(1)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + (7 if compact else 9))
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + (6 if compact else 9))
         header = self.horizontalHeader()
         header.setMinimumSectionSize(1)
         header.setHighlightSections(False)

@@ -59,13 +59,14 @@ class Drawer(QFrame):
         self._show_tabs()
 
     def open(self, key: str) -> QWidget:
-        """Show a tab and return its page."""
+        """Show a tab, if it applies, and return its page."""
         if key not in self.pages:
             self.pages[key] = DRAWER_TABS[key].make_page(self._session)
             self.pages[key].hide()
             self._layout.addWidget(self.pages[key], 1)
             self.page_made.emit(self.pages[key])
-        self._switch_to(key)
+        if self._applies(key):
+            self._switch_to(key)
         return self.pages[key]
 
     def collapse(self) -> None:
@@ -106,6 +107,9 @@ class Drawer(QFrame):
             return False
         return True
 
+    def _applies(self, key: str) -> bool:
+        return not (self._session.analysis and DRAWER_TABS[key].why_not(self._session.analysis))
+
     def _open_with_view(self, key: str) -> None:
         if view := DRAWER_TABS[key].view:
             self._session.edit(partial(edits.with_display, view=view))
@@ -130,13 +134,12 @@ class Drawer(QFrame):
             self.pages[key].show()
 
     def _show_tabs(self) -> None:
-        analysis = self._session.analysis
-        if analysis and self.current and DRAWER_TABS[self.current].why_not(analysis):
+        if self.current and not self._applies(self.current):
             self.collapse()
             return
         self.tabs.blockSignals(True)
         for index, (key, tab) in enumerate(DRAWER_TABS.items()):
-            shown = not (analysis and tab.why_not(analysis)) and (key in self.pages or not tab.on_request)
+            shown = self._applies(key) and (key in self.pages or not tab.on_request)
             if shown != self.tabs.isTabVisible(index):
                 self.tabs.setTabVisible(index, shown)
         if self.current:

@@ -71,8 +71,8 @@ class SectionPage(BasePanel):
         return SheetBlock(self.session.jobs, view, untitled=_(self._tab.title))
 
     def _apply_row(self, view: SheetView, row: int) -> None:
-        if view.sheet and view.sheet.edits and (edit := view.sheet.edits[row]):
-            self.session.edit(edit)
+        if view.sheet and view.sheet.edits:
+            self.session.edit(view.sheet.edits[row])
 
     def _update(self, table: Table, analysis: Analysis) -> None:
         block = self.blocks[table.key]

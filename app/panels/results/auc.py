@@ -48,9 +48,12 @@ class AucControls(BasePanel):
         self.proportions.chosen.connect(lambda method: self._set(proportions=method))
         self.resamples.entered.connect(lambda count: self._set(resamples=int(count)))
         self.seed.entered.connect(lambda seed: self._set(seed=int(seed)))
-        intervals = map(widgets.named, (self.level, self.auc_interval, self.proportions, self.resamples, self.seed))
-        partial_auc = widgets.column(widgets.named(self.focus), self._range, None, spacing=4)
-        self.setLayout(widgets.row(partial_auc, widgets.column(*intervals, spacing=4), spacing=32))
+        columns = (
+            (widgets.named(self.focus), self._range),
+            map(widgets.named, (self.level, self.auc_interval, self.proportions)),
+            map(widgets.named, (self.resamples, self.seed)),
+        )
+        self.setLayout(widgets.row(*(widgets.column(*parts, None, spacing=4) for parts in columns), spacing=32))
 
     def show_analysis(self, analysis: Analysis) -> None:
         methods, partial_range = analysis.settings.methods, analysis.settings.partial

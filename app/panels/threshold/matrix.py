@@ -15,7 +15,7 @@ from roccore.present.text import numbers
 from roccore.stats.core.curve import Point
 
 _HIGHLIGHT_MS = 700
-_LOWEST_CELL, _TALLEST_CELL = 58, 92
+_LOWEST_CELL, _TALLEST_CELL = 54, 92
 _HEADING = 20
 
 

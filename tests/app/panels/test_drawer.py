@@ -70,9 +70,10 @@ def test_keys_open_switch_resize_and_close_it(clinic):
     assert drawer.current is None and clinic.workspace.plots.plot.hasFocus()
 
 
-def test_its_edge_is_dragged_and_the_height_is_kept(clinic):
+def test_its_edge_is_dragged_and_the_height_is_kept(clinic, settle):
     drawer, handle = clinic.workspace.drawer, clinic.workspace.handle(1)
     open_tab(clinic, "summary")
+    settle(clinic.session)
     before, middle = drawer.height(), handle.rect().center()
     QTest.mousePress(handle, LEFT, PLAIN, middle)
     QTest.mouseMove(handle, middle - QPoint(0, 60))

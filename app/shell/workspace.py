@@ -42,6 +42,7 @@ class Workspace(QSplitter):
         self.columns.setStretchFactor(1, 1)
         if not self.columns.restoreState(preferences.state("columns")):
             self.columns.setSizes(_COLUMN_WIDTHS)
+        self.columns.setMinimumHeight(300)  # less than they ask for: the matrix shrinks and the distribution hides
         self.addWidget(self.columns)
         self.addWidget(self.drawer)
         self.setStretchFactor(0, 1)

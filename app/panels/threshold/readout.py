@@ -18,7 +18,7 @@ class Readout(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setAutoFillBackground(True)
-        self.setMinimumSize(340, 300)  # explicit, because the matrix follows the height and must not hold it up
+        self.setMinimumWidth(340)
         self.threshold = ThresholdPanel(session)
         self.matrix = MatrixPanel(session)
         self.measures = MeasuresPanel(session, MAIN_MEASURES)

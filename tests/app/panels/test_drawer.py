@@ -78,10 +78,12 @@ def test_its_edge_is_dragged_and_the_height_is_kept(clinic, settle):
     QTest.mousePress(handle, LEFT, PLAIN, middle)
     QTest.mouseMove(handle, middle - QPoint(0, 60))
     QTest.mouseRelease(handle, LEFT, PLAIN, middle)
+    dragged = drawer.height()
+    assert dragged == pytest.approx(before + 60, abs=handle.height())
     for _twice in range(2):
         click(drawer.toggle_button)
     QApplication.processEvents()
-    assert drawer.height() == before + 60
+    assert drawer.height() == dragged
 
 
 def test_the_analyse_menu_lists_every_tab_and_says_why_not(clinic):

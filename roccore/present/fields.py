@@ -1,4 +1,4 @@
-"""Runs of fields, with their values, that several tables have in common."""
+"""Columns that several tables share, and their values."""
 
 from collections.abc import Iterable, Mapping, Sequence
 

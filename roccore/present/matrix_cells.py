@@ -23,7 +23,7 @@ class Cell:
         return value
 
     def share(self, point: Point) -> float:
-        """Its part of the true class: the rate that its guide segment is as long as."""
+        """Its share of the rows of its true class, such as the sensitivity for TP."""
         total = point.tp + point.fn if self.truly_positive else point.fp + point.tn
         return self.count(point) / total if total else math.nan
 

@@ -30,7 +30,7 @@ def cell_width(text: str) -> int:
 
 
 class Term(str):
-    """People read the text, and files for programs hold the `key`: an English word, or a threshold's exact value."""
+    """Text for people, with a `key` that CSV and Parquet hold instead: an English word, or an exact threshold."""
 
     __slots__ = ("key",)
     key: str | float

@@ -1,4 +1,4 @@
-"""The working behind a point: the scores around its threshold, and the formulas with its numbers in them."""
+"""A worked example of one point: the scores nearest its threshold, and each formula with the counts filled in."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -27,7 +27,7 @@ class Rung:
 
 
 def ladder(operating: OperatingPoint) -> tuple[list[Rung], list[Rung]]:
-    """The rungs above the threshold's line and those below it, highest score first."""
+    """The nearest distinct scores above the threshold and those below it, highest first."""
     result, here = operating.result, operating.point
     curve = result.curve
     start = curve.step(here.threshold, 0)
@@ -42,13 +42,13 @@ def ladder(operating: OperatingPoint) -> tuple[list[Rung], list[Rung]]:
             break
 
     def rungs(points: list[Point], cells: tuple[str, str]) -> list[Rung]:
-        """From the line outwards."""
+        """Nearest to the threshold first."""
         found = []
         for near, far in pairwise(points):
             score = (near if cells[0] == "tp" else far).threshold
             found.append(Rung(result.threshold_text(score), _marks(cells, near, far)))
         rest = _marks(cells, points[-1], None)
-        if rest and len(found) > 1:  # the summary takes the last rung's place, so the ladder keeps its height
+        if rest and len(found) > 1:  # replaces the last score, so that the list keeps its length
             return [*found[:-1], Rung("", _marks(cells, points[-2], None))]
         return found
 

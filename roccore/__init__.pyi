@@ -7,6 +7,7 @@ from .api.curve import Curve as Curve
 from .api.curve import partial_auc as partial_auc
 from .api.curve import roc as roc
 from .api.curve import roc_by_group as roc_by_group
+from .api.follow_up import roc_at_time as roc_at_time
 from .api.thresholds import choose as choose
 from .api.thresholds import interval as interval
 from .errors import InputError as InputError

@@ -9,6 +9,7 @@ from roccore.cache import Cache
 from roccore.settings import Direction
 from roccore.stats.core import placements
 from roccore.stats.core.arrays import Array, each
+from roccore.stats.core.censoring import CensoredScores, Censoring
 from roccore.stats.core.clusters import ClusterInfluence, ClusterProducts
 from roccore.stats.core.sorted_class import SortedClass, sort_class
 from roccore.stats.core.thresholds import Threshold, as_number
@@ -18,7 +19,14 @@ from roccore.tasks import cached
 class ClassPair:
     """The scores of the positives and of the negatives, each sorted, and the direction in which they are read."""
 
-    def __init__(self, positive: SortedClass, negative: SortedClass, direction: Direction = "higher") -> None:
+    def __init__(
+        self,
+        positive: SortedClass,
+        negative: SortedClass,
+        direction: Direction = "higher",
+        censored: CensoredScores | None = None,
+    ) -> None:
+        self.censored = censored  # where the weights are estimates that make up for censored rows
         self.positive = positive
         self.negative = negative
         self.direction: Direction = direction
@@ -40,6 +48,7 @@ class ClassPair:
         weights: Array | None = None,
         frequencies: Array | None = None,
         clusters: Array | None = None,
+        censoring: Censoring | None = None,
     ) -> Self:
         """Sort checked rows: no NaN, nothing negative in weights, frequencies or cluster codes.
 
@@ -49,7 +58,7 @@ class ClassPair:
         positive, negative = each(
             lambda side: sort_class(is_positive, side, scores, *extras), (True, False), len(scores)
         )
-        return cls(positive, negative, direction)
+        return cls(positive, negative, direction, censoring and CensoredScores(censoring, is_positive, scores))
 
     def __repr__(self) -> str:
         sizes = f"positives={self.positives}, negatives={self.negatives}"
@@ -67,7 +76,9 @@ class ClassPair:
         >>> roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).flipped().auc
         0.25
         """
-        return type(self)(self.positive, self.negative, "lower" if self.direction == "higher" else "higher")
+        return type(self)(
+            self.positive, self.negative, "lower" if self.direction == "higher" else "higher", self.censored
+        )
 
     def swapped(self) -> Self:
         """The same rows with the other class as the positive one, without sorting again.
@@ -81,7 +92,7 @@ class ClassPair:
         >>> roccore.roc([0, 0, 1], [1, 2, 3]).swapped().positives
         2
         """
-        return type(self)(self.negative, self.positive, self.direction)
+        return type(self)(self.negative, self.positive, self.direction, self.censored)
 
     @property
     def has_both_classes(self) -> bool:
@@ -137,6 +148,8 @@ class ClassPair:
     @property
     def auc_se(self) -> float:
         """DeLong's standard error, or Obuchowski's with clusters. NaN with fewer than two units in a class."""
+        if self.censored and self.has_both_classes:
+            return math.sqrt(self.censored.auc_variance)
         clustered = self.clustered and self.has_both_classes
         return math.sqrt(self.cluster_influence.variance if clustered else self.summary.variance)
 
@@ -144,6 +157,8 @@ class ClassPair:
         """Do now what weights and clusters need once, so that intervals at any threshold are instant."""
         for side in self.classes:
             side.effective_size, side.observed  # noqa: B018
+        if self.censored:
+            self.auc_se  # noqa: B018
         if self.clustered:
             self.cluster_products  # noqa: B018
             import scipy.special  # noqa: F401 (for Student's t, and too slow to import during a drag)

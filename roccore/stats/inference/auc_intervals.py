@@ -30,7 +30,7 @@ def _auc_interval(curve: Curve, method: str, level: float, resamples: int, seed:
             _("There is no AUC interval “{method}”. Choose default, delong or bootstrap.").format(method=method)
         )
     z = critical_value(level)
-    name = "obuchowski" if curve.clustered else "delong"
+    name = "ipcw" if curve.censored else "obuchowski" if curve.clustered else "delong"
     if not curve.has_both_classes:
         return Interval(math.nan, math.nan, name, ONE_CLASS)
     error, auc = curve.auc_se, curve.auc

@@ -10,6 +10,7 @@ import numpy as np
 from roccore.i18n import N_
 from roccore.settings import Direction
 from roccore.stats.core.arrays import BLOCK, Array, Floats, dot, each, slices
+from roccore.stats.core.censoring import Censoring
 from roccore.stats.core.class_pair import nonzero_rows
 from roccore.stats.core.clusters import ClusterInfluence
 from roccore.stats.core.curve import Curve
@@ -113,10 +114,11 @@ def paired_tests(
     weights: Array | None = None,
     frequencies: Array | None = None,
     clusters: Array | None = None,
+    censoring: Censoring | None = None,
     level: float = 0.95,
 ) -> list[Comparison]:
     """DeLong's test for each pair of scores of the same rows, in the order of `combinations`. None may be NaN."""
-    method = "paired-delong" if clusters is None else "paired-obuchowski"
+    method = "paired-ipcw" if censoring else "paired-delong" if clusters is None else "paired-obuchowski"
     pairs = list(combinations(range(len(columns)), 2))
     is_positive, first, weights, frequencies, clusters, *others = nonzero_rows(
         is_positive, columns[0], weights, frequencies, clusters, *columns[1:]
@@ -139,11 +141,13 @@ def paired_tests(
     for own, mean in zip(places, means, strict=True):
         for side in own:
             side -= mean
-    if clusters is None:
+    gaps = ([ours - theirs for ours, theirs in zip(places[a], places[b], strict=True)] for a, b in pairs)
+    if censoring:
+        spreads = [censoring.variance(is_positive, gap) for gap in gaps]
+    elif clusters is None:
         variances = sum(_variance_terms([own[which] for own in places], side) for which, side in enumerate(rows))
         spreads = [(variance, math.inf) for variance in np.asarray(variances).tolist()]
     else:
-        gaps = ([ours - theirs for ours, theirs in zip(places[a], places[b], strict=True)] for a, b in pairs)
         influences = (ClusterInfluence.of((rows[0], rows[1]), gap) for gap in gaps)
         spreads = [(influence.variance, influence.clusters - 1) for influence in influences]
     return [_test(means[a] - means[b], *spread, level, method) for (a, b), spread in zip(pairs, spreads, strict=True)]
@@ -155,6 +159,7 @@ def unpaired_delong(a: Curve, b: Curve, level: float = 0.95, *, shared_clusters:
     `shared_clusters` says that equal cluster codes in the two curves are the same cluster, as in groups of one file.
     """
     method = "unpaired-obuchowski" if a.clustered or b.clustered else "unpaired-delong"
+    method = "unpaired-ipcw" if a.censored or b.censored else method
     variances = a.auc_se**2, b.auc_se**2
     variance = sum(variances)
     if not variance > 0:

@@ -13,6 +13,7 @@ from roccore.i18n import _
 from roccore.tasks import checkpoint
 
 AnyPath = str | os.PathLike[str]
+_LONGEST_NAME = 255
 
 
 def check_writable(path: AnyPath, inputs: Iterable[AnyPath] = ()) -> None:
@@ -22,6 +23,8 @@ def check_writable(path: AnyPath, inputs: Iterable[AnyPath] = ()) -> None:
         if not target.parent.is_dir():
             message = _("The folder “{folder}” does not exist. Choose another place.")
             raise InputError(message.format(folder=Path(path).parent))
+        if len(target.name) > _LONGEST_NAME:  # `exists` does not raise for this on every system
+            raise OSError(errno.ENAMETOOLONG, os.strerror(errno.ENAMETOOLONG))
         for each in inputs:
             _refuse_input(target, Path(each))
         if target.exists() and not target.is_file():
@@ -57,14 +60,23 @@ def _real(path: AnyPath) -> Path:
     return Path(os.path.realpath(path))
 
 
+def _is_same(one: Path, other: Path) -> bool:
+    """Some drives, such as WebDAV's, give every file one id. There the names decide."""
+    if not one.samefile(other):
+        return False
+    real = _real(one)
+    ids_differ = real.stat().st_ino != 0 and not real.samefile(real.parent)
+    return ids_differ or os.path.normcase(real) == os.path.normcase(_real(other))
+
+
 def _refuse_input(target: Path, source: Path) -> None:
-    if source.is_dir() and any(source.samefile(folder) for folder in target.parents):
+    if source.is_dir() and any(_is_same(source, folder) for folder in target.parents):
         message = _(
             "The folder “{folder}” is an input of this analysis, and a new file would change it. Save elsewhere."
         )
         raise InputError(message.format(folder=source.name))
     members = source.rglob("*") if source.is_dir() else (source,)
-    if target.exists() and any(member.exists() and member.samefile(target) for member in members):
+    if target.exists() and any(member.exists() and _is_same(member, target) for member in members):
         message = _("“{name}” is an input of this analysis and is never replaced. Choose another name.")
         raise InputError(message.format(name=target.name))
 

@@ -3,6 +3,7 @@ import os
 import stat
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -114,6 +115,30 @@ def test_no_input_is_replaced_by_any_name(clinic, clinic_path, tmp_path, earlier
         with pytest.raises(InputError, match="is an input"):
             export(clinic(), tmp_path / name, ExportOptions(protected=(str(earlier),)))
     assert clinic_path.read_bytes() == before
+
+
+@pytest.mark.parametrize("file_id", [0, 7])
+def test_a_drive_with_one_id_for_every_file(tmp_path, earlier, monkeypatch, file_id):
+    real_stat = Path.stat
+
+    def one_id(path, **options):
+        mode, _id, *rest = real_stat(path, **options)
+        return os.stat_result((mode, file_id, *rest))
+
+    (tmp_path / "parts").mkdir()
+    (data := earlier.with_name("data.csv")).touch()
+    monkeypatch.setattr(Path, "stat", one_id)
+    check_destination(earlier, [data, tmp_path / "parts"])
+    for path in (data, tmp_path / "parts" / "new.csv"):
+        with pytest.raises(InputError, match="is an input"):
+            check_destination(path, [data, tmp_path / "parts"])
+
+
+@pytest.mark.skipif(os.name != "nt", reason="only Windows lets one program lock out another")
+def test_a_file_that_another_program_holds_open_is_kept(clinic, earlier):
+    with earlier.open("rb"), pytest.raises(InputError, match="open in another program"):
+        export(clinic(), earlier)
+    assert_untouched(earlier)
 
 
 def test_nothing_is_added_to_a_folder_of_parts(tmp_path):

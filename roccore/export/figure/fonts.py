@@ -2,8 +2,9 @@
 
 import base64
 import io
+import logging
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -43,6 +44,21 @@ class Fonts:
                 source = f"url(data:font/woff;base64,{data})"
                 rules.append(f"@font-face{{font-family:'{family}';font-weight:{weight};src:{source}}}")
         return "".join(rules)
+
+
+@contextmanager
+def quiet_font_search() -> Iterator[None]:
+    """Matplotlib logs each stand-in that it takes, such as a regular weight where a font has no bold."""
+
+    def keep(record: logging.LogRecord) -> bool:
+        return not str(record.msg).startswith("findfont")
+
+    logger = logging.getLogger(font_manager.__name__)
+    logger.addFilter(keep)
+    try:
+        yield
+    finally:
+        logger.removeFilter(keep)
 
 
 def fonts_for(texts: Iterable[str]) -> Fonts:

@@ -19,7 +19,7 @@ from PIL import Image
 
 from roccore.analysis import Analysis
 from roccore.errors import InputError, WayOut
-from roccore.export.figure.fonts import Fonts, fonts_for
+from roccore.export.figure.fonts import Fonts, fonts_for, quiet_font_search
 from roccore.export.figure.page import Page, Size
 from roccore.export.figure.text_metrics import Font, printable
 from roccore.export.options import DPI_RANGE, FONT_RANGE, SIZE_RANGE, pixel_size
@@ -91,7 +91,7 @@ def _described(analysis: Analysis, view: str, plot: Size) -> Figure:
 
 @contextmanager
 def _page(size: Size, style: FigureStyle, kind: str, figures: list[Figure]) -> Iterator[tuple[Page, Fonts]]:
-    with _drawing, warnings.catch_warnings(), matplotlib.style.context("default"):
+    with _drawing, warnings.catch_warnings(), quiet_font_search(), matplotlib.style.context("default"):
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the user is told once, in plain words
         checkpoint()
         fonts = fonts_for(["…", *(printable(text) for figure in figures for text in _texts(figure))])

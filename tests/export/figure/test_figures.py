@@ -76,6 +76,12 @@ def test_chinese_renders(clinic, tmp_path):
     assert "风险评分" in PdfReader(tmp_path / "a.pdf").pages[0].extract_text()
 
 
+@pytest.mark.parametrize("ending", [".png", ".svg", ".pdf"])
+def test_the_search_for_fonts_logs_nothing(clinic, tmp_path, caplog, ending):
+    export(styled(clinic(), title="风险 \U0010fff0", font_size=9.25), tmp_path / f"a{ending}")
+    assert "findfont" not in caplog.text
+
+
 def test_the_user_is_told_of_a_character_that_no_font_has(clinic, tmp_path, recwarn):
     [warning] = export(styled(clinic(), title="a\U0010fff0"), tmp_path / "a.png")
     assert "\U0010fff0" in warning

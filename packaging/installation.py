@@ -17,13 +17,14 @@ class Installation:
     variables: dict[str, str]
     programs: Path = Path()  # by default they are found on the PATH
     entrance: tuple[str, ...] = ()  # the command that leads into the user's system
+    ending: str = ""  # of a program's name
 
     def command(self, program: str, *words: str) -> list[str]:
-        return [*self.entrance, str(self.programs / program), *words]
+        return [*self.entrance, str(self.programs / f"{program}{self.ending}"), *words]
 
     def analyze(self, *words: str) -> str:
         command = self.command("roccore", "analyze", *words)
-        done = subprocess.run(command, cwd=self.home, env=self.variables, capture_output=True, timeout=300)
+        done = subprocess.run(command, cwd=self.home, env=self.variables, input=b"", capture_output=True, timeout=300)
         complaint = done.stderr.decode(errors="replace")
         if done.returncode or "Traceback" in complaint:
             raise CheckFailed(f"roccore analyze {' '.join(words)} ended with {done.returncode}:\n{complaint}")

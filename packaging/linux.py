@@ -26,6 +26,8 @@ from system_packages import FONT, LIBRARIES
 DEB = DIST / f"{RELEASE}.deb"
 PROJECT_TYPE = f"application/x-{NAME}-project"
 _DATA_TYPE = f"application/x-{NAME}-data"
+# The field must hold an address. A domain under .invalid is reserved, so mail to it reaches no stranger.
+_MAINTAINER_ADDRESS = os.environ.get("DEBEMAIL", f"noreply@{NAME}.invalid")
 _XZ_LEVEL = 2  # the default level takes several times as long
 _KNOWN_TYPES = {
     ".csv": "text/csv",
@@ -99,7 +101,7 @@ def control(architecture: str, kibibytes: int) -> str:
 Package: {NAME}
 Version: {VERSION}
 Architecture: {architecture}
-Maintainer: The {PRODUCT} contributors
+Maintainer: {PRODUCT} project <{_MAINTAINER_ADDRESS}>
 Installed-Size: {kibibytes}
 Depends: libc6 (>= {platform.libc_ver()[1]}), {", ".join(needs)}
 Recommends: fonts-liberation, fonts-noto-cjk | fonts-wqy-microhei, shared-mime-info

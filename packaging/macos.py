@@ -1,13 +1,16 @@
 """The macOS app's properties and its disk image."""
 
-import platform
+import re
 import subprocess
+import sys
 from pathlib import Path
 
+from licences import dependencies
 from product import DATA_ENDINGS, DIST, NAME, PRODUCT, PROJECT_ENDING, RELEASE, WORK
 
 APP = DIST / f"{PRODUCT}.app"
 IDENTIFIER = f"app.{NAME}"
+MINIMUM_SYSTEM = "14.0"  # the newest that any library's wheel asks for; `pack` checks that
 
 
 def properties() -> dict[str, object]:
@@ -17,7 +20,7 @@ def properties() -> dict[str, object]:
         "CFBundleDevelopmentRegion": "en",
         "CFBundleLocalizations": ["en", "zh-Hans"],  # macOS offers an app only the languages that it names
         "LSBackgroundOnly": False,
-        "LSMinimumSystemVersion": platform.mac_ver()[0].split(".")[0] + ".0",  # pip chose the wheels for this one
+        "LSMinimumSystemVersion": MINIMUM_SYSTEM,
         "NSHighResolutionCapable": True,
         "UTExportedTypeDeclarations": [
             {
@@ -43,7 +46,15 @@ def properties() -> dict[str, object]:
     }
 
 
+def needs_newer_system(wheel_metadata: str) -> bool:
+    """Whether every platform tag of a wheel asks for a later macOS than the app promises to run on."""
+    versions = [int(major) for major in re.findall(r"macosx_(\d+)_", wheel_metadata)]
+    return min(versions, default=0) > float(MINIMUM_SYSTEM)
+
+
 def pack() -> list[Path]:
+    if newer := [name for name, each in dependencies().items() if needs_newer_system(each.read_text("WHEEL") or "")]:
+        sys.exit(f"These need a later macOS than {MINIMUM_SYSTEM}: {', '.join(newer)}. Raise MINIMUM_SYSTEM.")
     volume, image = WORK / "volume", DIST / f"{RELEASE}.dmg"
     subprocess.run(["ditto", APP, volume / APP.name], check=True)  # keeps the links and the signature
     (volume / "Applications").symlink_to("/Applications")

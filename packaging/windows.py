@@ -1,80 +1,47 @@
-"""The Windows installer, compiled by Inno Setup 6."""
+"""The Windows installer, compiled by NSIS, and the portable zip."""
 
 import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from string import Template
 
+from environment import CHECKOUT
 from PIL import Image
-from product import DATA_ENDINGS, DIST, FOLDER, ICON, NAME, PRODUCT, PROJECT_ENDING, RELEASE, VERSION, WORK
+from product import DATA_ENDINGS, DIST, FOLDER, ICON, NAME, PRODUCT, PROJECT_ENDING, TEMPLATES, VERSION
+
+RELEASE = f"{NAME}-{VERSION}-windows-amd64"
+INSTALLER = DIST / f"{RELEASE}-setup.exe"
 
 
-def pack() -> list[Path]:
-    homes = (r"%ProgramFiles(x86)%", "%ProgramFiles%", r"%LOCALAPPDATA%\Programs")
-    usual = os.pathsep.join(os.path.expandvars(rf"{home}\Inno Setup 6") for home in homes)
-    compiler = shutil.which("iscc") or shutil.which("iscc", path=usual)
+def pack(checkout: Path = CHECKOUT) -> list[Path]:
+    """From the folder that was built in `checkout`. NSIS also runs on Linux."""
+    compiler = shutil.which("makensis") or shutil.which(
+        "makensis", path=os.path.expandvars(r"%ProgramFiles(x86)%\NSIS")
+    )
     if not compiler:
-        sys.exit("The installer needs Inno Setup 6. Install it with: winget install JRSoftware.InnoSetup")
-    Image.open(ICON).save(ICON.with_suffix(".ico"))
-    (path := WORK / f"{NAME}.iss").write_text(script(), "utf-8-sig")
-    subprocess.run([compiler, "/Q", path], check=True)
-    return [DIST / f"{RELEASE}-setup.exe"]
+        sys.exit("The installer needs NSIS 3: `winget install NSIS.NSIS` on Windows, `apt install nsis` on Debian.")
+    folder, drawing = (checkout / path.relative_to(CHECKOUT) for path in (FOLDER, ICON))
+    Image.open(drawing).save(icon := drawing.with_suffix(".ico"))
+    DIST.mkdir(exist_ok=True)
+    (path := drawing.with_suffix(".nsi")).write_text(script(folder, icon), "utf-8-sig")
+    subprocess.run([compiler, "-V2", "-WX", path], check=True)
+    return [INSTALLER, Path(shutil.make_archive(str(DIST / RELEASE), "zip", folder.parent, folder.name))]
 
 
-def script() -> str:
-    program = rf"{{app}}\{NAME}.exe"
-    classes = r'Root: HKA; Subkey: "Software\Classes'
-    kinds = "\n".join(
-        rf"""{classes}\ROCExplorer.{kind}"; ValueType: string; ValueData: "{title}"; Flags: uninsdeletekey
-{classes}\ROCExplorer.{kind}\DefaultIcon"; ValueType: string; ValueData: "{program},0"
-{classes}\ROCExplorer.{kind}\shell\open\command"; ValueType: string; ValueData: {_quoted(f'"{program}" "%1"')}"""
-        for kind, title in (("Project", f"{PRODUCT} project"), ("Data", "Data file"))
+class _Script(Template):
+    delimiter = "@"  # NSIS has the dollar sign for itself
+
+
+def script(folder: Path, icon: Path) -> str:
+    return _Script((TEMPLATES / "installer.nsi").read_text("utf-8")).substitute(
+        name=NAME,
+        product=PRODUCT,
+        version=VERSION,
+        project_ending=PROJECT_ENDING,
+        for_each_data_ending="\n".join(f"  !insertmacro ${{action}} {ending}" for ending in DATA_ENDINGS),
+        files=folder / "*",
+        icon=icon,
+        installer=INSTALLER,
     )
-    open_with = "\n".join(
-        rf'{classes}\{ending}\OpenWithProgids"; ValueType: string; ValueName: "ROCExplorer.Data"; ValueData: ""; '
-        "Flags: uninsdeletevalue"
-        for ending in DATA_ENDINGS
-    )
-    friendly_name = f'ValueType: string; ValueName: "FriendlyAppName"; ValueData: "{PRODUCT}"'
-    return rf"""[Setup]
-AppId={NAME}
-AppName={PRODUCT}
-AppVersion={VERSION}
-DefaultDirName={{autopf}}\{PRODUCT}
-DisableProgramGroupPage=yes
-PrivilegesRequired=lowest
-PrivilegesRequiredOverridesAllowed=dialog
-ArchitecturesAllowed=x64compatible
-ArchitecturesInstallIn64BitMode=x64compatible
-ChangesAssociations=yes
-SetupIconFile={ICON.with_suffix(".ico")}
-UninstallDisplayIcon={program}
-OutputDir={DIST}
-OutputBaseFilename={RELEASE}-setup
-SolidCompression=yes
-WizardStyle=modern
-
-[InstallDelete]
-; An older version's modules would be found beside the new ones.
-Type: filesandordirs; Name: "{{app}}\_internal"
-
-[Files]
-Source: "{FOLDER}\*"; DestDir: "{{app}}"; Flags: ignoreversion recursesubdirs
-
-[Icons]
-Name: "{{autoprograms}}\{PRODUCT}"; Filename: "{program}"
-
-[Registry]
-{kinds}
-{classes}\{PROJECT_ENDING}"; ValueType: string; ValueData: "ROCExplorer.Project"; Flags: uninsdeletevalue
-{classes}\Applications\{NAME}.exe"; {friendly_name}; Flags: uninsdeletekey
-{open_with}
-
-[Run]
-Filename: "{program}"; Description: "{{cm:LaunchProgram,{PRODUCT}}}"; Flags: nowait postinstall skipifsilent
-"""
-
-
-def _quoted(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'

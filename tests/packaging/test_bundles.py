@@ -2,6 +2,9 @@
 
 import configparser
 import plistlib
+from email import message_from_string
+from email.utils import parseaddr
+from pathlib import Path
 from xml.etree import ElementTree
 
 import contents
@@ -78,10 +81,27 @@ def test_the_deb_depends_on_the_libraries_of_the_set_up():
 
 
 def test_the_installer_claims_projects_and_only_offers_itself_for_data():
-    lines = windows.script().splitlines()
-    assert any(r'Classes\.rocproj"' in line for line in lines)
-    assert all("OpenWithProgids" in line for line in lines if r"Classes\.csv" in line)
-    assert any(line.endswith(r'ValueData: """{app}\roc-explorer.exe"" ""%1"""') for line in lines)
+    script = windows.script(Path("folder"), Path("icon.ico"))
+    lines = script.splitlines()
+    assert any(r'\.rocproj" "" ROCExplorer.Project' in line for line in lines)
+    assert [line.split() for line in lines if ".csv" in line] == [["!insertmacro", "${action}", ".csv"]]
+    assert all("OpenWithProgids" in line for line in lines if r"\${ending}" in line)
+    assert any(line.endswith("""'"${PROGRAM}" "%1"'""") for line in lines)
+    assert "RequestExecutionLevel user" in lines
+    assert "HKLM" not in script
+
+
+def test_the_maintainer_field_has_a_name_and_an_address():
+    name, address = parseaddr(message_from_string(linux.control("amd64", 1))["Maintainer"])
+    assert (name, address.count("@")) == ("ROC Explorer project", 1)
+
+
+@pytest.mark.parametrize(
+    ("tags", "newer"),
+    [("any", False), ("macosx_10_9_x86_64", False), ("macosx_14_0_arm64", False), ("macosx_15_0_arm64", True)],
+)
+def test_a_wheel_for_a_later_macos_is_noticed(tags, newer):
+    assert macos.needs_newer_system(f"Tag: cp311-cp311-{tags}") == newer
 
 
 def test_the_app_starts_the_window_and_owns_only_projects():

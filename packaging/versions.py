@@ -1,0 +1,55 @@
+"""Runs the tests with the newest or the oldest libraries that pyproject.toml allows, under the Python that runs this.
+
+usage: python3 packaging/versions.py newest|oldest [pytest arguments]
+"""
+
+import os
+import platform
+import re
+import subprocess
+import sys
+import tomllib
+import venv
+
+import system_packages
+from environment import CHECKOUT
+
+
+def requirements(which: str) -> list[str]:
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text("utf-8"))["project"]
+    own: list[str] = project["dependencies"]
+    if which == "oldest":
+        own = [re.sub(r">=([^,]+).*", r"==\1", each) for each in own]
+    names = {_name(each) for each in own}
+    # The tests' own bound on a library of the product would hide the oldest version, and its type stubs follow it.
+    return [*own, *(each for each in project["optional-dependencies"]["test"] if not _is_about(each, names))]
+
+
+def _name(requirement: str) -> str:
+    return re.split(r"[^\w.-]", requirement)[0]
+
+
+def _is_about(requirement: str, names: set[str]) -> bool:
+    return _name(requirement).removesuffix("-stubs") in names
+
+
+def main(which: str = "", *words: str) -> int:
+    if which not in ("newest", "oldest"):
+        print(__doc__)
+        return 2
+    if platform.system() == "Linux":
+        system_packages.provide(system_packages.missing())
+    folder = CHECKOUT / "build" / f"{which}-{platform.python_version()}"
+    venv.create(folder, with_pip=True, symlinks=os.name != "nt")
+    programs = folder / ("Scripts" if os.name == "nt" else "bin")
+    install = [programs / "python", "-m", "pip", "install", "--quiet"]
+    subprocess.run([*install, "--upgrade", *requirements(which)], check=True)
+    subprocess.run([*install, "--no-deps", "-e", CHECKOUT], check=True)
+    variables = {**os.environ, "PATH": os.pathsep.join([str(programs), os.environ["PATH"]])}
+    # A FutureWarning is printed to users.
+    tests = [programs / "python", "-m", "pytest", "-W", "error::FutureWarning", *words]
+    return subprocess.call(tests, cwd=CHECKOUT, env=variables)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

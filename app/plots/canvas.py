@@ -22,6 +22,7 @@ from roccore.present.plot.figure import Dots, Figure, Layer, Line, Text
 from roccore.present.plot.viewport import Range, Viewport, panned, zoomed
 from roccore.present.views.markers import Marker, MarkerScene
 from roccore.present.views.scene import Scene, Work, run_work
+from roccore.present.views.slider import SliderScene
 from roccore.stats.core.curve import Point
 
 MANY_CURVES = 4  # more than this are thinned in the background
@@ -51,6 +52,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._highlighted = ""
         self._tracing = False
         self._marker_index = 0
+        self._slid: tuple[float, float] | None = None  # a slider's handle, and the stop that it is being dragged to
         self.setAcceptDrops(False)  # a dropped file is the window's
         self.viewport().setAcceptDrops(False)
         session.cell_hovered.connect(self._highlight)
@@ -61,6 +63,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         """Draw the session's analysis as this kind of scene. None releases the data."""
         analysis, jobs = self.session.analysis, self.session.jobs
         self.view_scene = scene = kind(analysis, theme.palette, tracing=self._tracing) if kind and analysis else None
+        self._slid = None
         subject = scene and (kind, id(scene.active.curve), scene.limits)
         if subject != self._subject:
             self._subject, self._ranges, self._scrolled, self._stale = subject, None, 0, Figure()
@@ -146,6 +149,11 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         return scene if isinstance(scene, MarkerScene) and not scene.message else None
 
     @property
+    def slider_scene(self) -> SliderScene | None:
+        scene = self.view_scene
+        return scene if isinstance(scene, SliderScene) and not scene.message else None
+
+    @property
     def markers(self) -> list[Marker]:
         scene, analysis = self.marker_scene, self.session.analysis
         return scene.markers(analysis) if scene and analysis else []
@@ -160,6 +168,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def moving(self) -> list[Layer]:
         """The layers that follow the thresholds."""
         scene, plot_rect, analysis = self.marker_scene, self.plot_rect, self.session.analysis
+        if self.slider_scene and plot_rect:
+            return self.slider_scene.handle_layers(plot_rect.viewport, self._slid)
         if scene is None or plot_rect is None or analysis is None:
             return []
         if self._moving is None:

@@ -1,5 +1,7 @@
 """A canvas that handles mouse and key events."""
 
+from functools import partial
+
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import (
     QFocusEvent,
@@ -54,6 +56,9 @@ class Plot(Canvas):
             self._dragging, self._panned_from = True, None
             self._hover("")
             self._drag_to(event.position())
+        elif event.button() == Qt.MouseButton.LeftButton and self.slider_scene:
+            self._dragging, self._slid = True, None
+            self._drag_to(event.position())
         elif event.button() & _PANNING:
             self._panned_from = event.position()
             self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
@@ -92,7 +97,9 @@ class Plot(Canvas):
     def _end_gesture(self) -> None:
         dragged, self._dragging, self._panned_from = self._dragging, False, None
         self.viewport().unsetCursor()
-        if dragged:
+        if dragged and self._slid:
+            self._slide(*self._slid)
+        elif dragged:
             self.session.end_drag()
             self.reveal_marker()
 
@@ -100,6 +107,15 @@ class Plot(Canvas):
         if self.marker_scene and self.plot_rect:
             self.session.begin_drag()  # every time, as a result that lands mid-drag ends the undo step
             self._move_marker(self.marker_scene.nearest(*self.plot_rect.position(pixel), self.plot_rect.viewport))
+        elif (scene := self.slider_scene) and scene.stops and self.plot_rect:
+            x = self.plot_rect.position(pixel)[0]
+            handle = self._slid[0] if self._slid else min(scene.handles, key=lambda each: abs(each - x))
+            self._slid = handle, min((handle, *scene.stops), key=lambda each: abs(each - x))
+            self.show_point()
+
+    def _slide(self, handle: float, stop: float) -> None:
+        if self.slider_scene and stop != handle:
+            self.session.edit(partial(self.slider_scene.moved, handle=handle, stop=stop))
 
     def _move_marker(self, threshold: Threshold) -> None:
         if (marker := self.marker) and marker.edit:
@@ -179,6 +195,10 @@ class Plot(Canvas):
             self.zoom(1 / ZOOM_STEP if key == _Key.Key_Minus else ZOOM_STEP)
         elif key == _Key.Key_0:
             self.reset_zoom()
+        elif self.slider_scene and key in (_Key.Key_Left, _Key.Key_Right):
+            here, way = self.slider_scene.handles[0], 1 if key == _Key.Key_Right else -1
+            beyond = (stop for stop in self.slider_scene.stops[::way] if way * (stop - here) > 0)
+            self._slide(here, next(beyond, here))
         elif point := self._point_for(key):
             self._move_marker(point.threshold)
         else:

@@ -6,6 +6,7 @@ import numpy as np
 
 from roccore.analysis.results import Analysis, Result
 from roccore.data.question.cases import CaseMatcher, Cases, Partners
+from roccore.data.samples.account import Exclusion
 from roccore.data.samples.sample import Sample, shared_rows
 
 
@@ -28,10 +29,15 @@ def paired_samples(analysis: Analysis, a: Result, b: Result) -> tuple[Sample, Sa
     if found.verdict != "same":
         return None
     first, second = (
-        replace(each.sample, selection=rows, exclusions=(), rows_key=(a, b, each))
+        replace(each.sample, selection=rows, exclusions=_censored(each.sample), rows_key=(a, b, each))
         for each, rows in zip((a, b), found.rows, strict=True)
     )
     return (first if first.all_clusters is not None else _with_clusters_of(second, first)), second
+
+
+def _censored(sample: Sample) -> tuple[Exclusion, ...]:
+    """These rows are in no pair, but the weights are estimated with them."""
+    return tuple(each for each in sample.exclusions if each.key == "censored")
 
 
 def _with_clusters_of(other: Sample, sample: Sample) -> Sample:

@@ -11,7 +11,7 @@ from app.state.session import Session
 from roccore.analysis import Analysis
 from roccore.i18n import _
 from roccore.present.matrix_cells import CELLS, Cell
-from roccore.present.text import numbers
+from roccore.present.text import numbers, phrases
 from roccore.stats.core.curve import Point
 
 _HIGHLIGHT_MS = 700
@@ -139,7 +139,9 @@ class MatrixPanel(BasePanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.matrix = Matrix()
-        self.setLayout(widgets.column(self.matrix))
+        self.note = widgets.label(role="small", wrap=True)
+        self.note.hide()
+        self.setLayout(widgets.column(self.matrix, self.note, spacing=3))
         session.opened.connect(self.matrix.reset_changes)
         for button in self.matrix.cells.values():
             button.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -147,6 +149,10 @@ class MatrixPanel(BasePanel):
             button.hovered.connect(session.cell_hovered)
             button.clicked.connect(self._on_clicked)
             session.cell_hovered.connect(button.highlight)
+
+    def show_analysis(self, analysis: Analysis) -> None:
+        self.note.setText(phrases.estimated_counts(analysis.active))
+        self.note.setVisible(bool(self.note.text()))
 
     def show_point(self, analysis: Analysis) -> None:
         self.matrix.show_point(analysis.point)

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from roccore.data.question.conversion import Conversion
 from roccore.data.samples.account import ClassCounter, Exclusion, Mask, RowAccount, Rows, exclude_where, narrow
+from roccore.data.samples.follow_up import Horizon
+from roccore.stats.core.censoring import Censoring
 from roccore.tasks import cached, checkpoint
 
 
@@ -31,6 +33,7 @@ class Sample:
     model: str | None = None  # of a long table; the other models' rows are neither in use nor left out
     notices: tuple[str, ...] = ()
     design_key: Hashable = None  # for a score with its own weights or truth; only scores with equal keys are compared
+    horizon: Horizon | None = None  # with follow-up; `weights` then make up for the censored rows
 
     @property
     def identity(self) -> Hashable:
@@ -78,6 +81,8 @@ class Sample:
 
     @property
     def weights(self) -> NDArray[Any] | None:
+        if self.censoring:
+            return self.censoring.weights
         return None if self.all_weights is None else self._take(self.all_weights)
 
     @property
@@ -92,6 +97,25 @@ class Sample:
     def design(self) -> dict[str, Any]:
         """The keywords that the statistics take besides truth and scores."""
         return {"weights": self.weights, "frequencies": self.frequencies, "clusters": self.clusters}
+
+    def design_of(self, rows: Rows) -> dict[str, Any]:
+        """`design` for any rows of the table, with no allowance for censoring."""
+        columns = {"weights": self.all_weights, "frequencies": self.counter.frequencies, "clusters": self.all_clusters}
+        return {key: None if column is None else column[rows] for key, column in columns.items()}
+
+    @property
+    def followed_rows(self) -> Rows:
+        """The rows in use, then those that are left out only for being censored before the horizon."""
+        rows = np.arange(len(self.all_scores)) if self.selection is None else self.rows
+        return np.concatenate([rows, *(each.rows for each in self.exclusions if each.key == "censored")])
+
+    @cached
+    def censoring(self) -> Censoring | None:
+        """Estimated on this sample's own rows, so that each group has its own."""
+        if self.horizon is None:
+            return None
+        rows = self.followed_rows
+        return Censoring(self.horizon.follow_up.times[rows], self.horizon.states[rows], **self.design_of(rows))
 
     @cached
     def account(self) -> RowAccount:
@@ -122,12 +146,18 @@ def shared_rows(a: Sample, b: Sample) -> tuple[Sample, Sample]:
     both = in_a & in_b
 
     def restricted(sample: Sample, own: Mask, other: Sample) -> Sample:
-        lost = exclude_where(own & ~both, "no-other-score", other.score)
+        lacking, kept = own & ~both, sample.exclusions
+        if sample.horizon:  # a censored row counts for the weights only if it has both scores
+            followed = np.zeros(len(both), np.bool_)
+            followed[other.followed_rows] = True
+            lacking[sample.followed_rows] = ~followed[sample.followed_rows]
+            kept = tuple(
+                replace(each, rows=each.rows[followed[each.rows]]) if each.key == "censored" else each for each in kept
+            )
+        lost = exclude_where(lacking, "no-other-score", other.score)
         if not lost:
             return sample
-        return replace(
-            sample, selection=both, exclusions=sample.exclusions + lost, rows_key=frozenset({a.rows_key, b.rows_key})
-        )
+        return replace(sample, selection=both, exclusions=kept + lost, rows_key=frozenset({a.rows_key, b.rows_key}))
 
     return restricted(a, in_a, b), restricted(b, in_b, a)
 

@@ -17,7 +17,7 @@ from roccore.present.fields import (
 from roccore.present.json_values import Json, point_json, threshold_json
 from roccore.present.sections.base import Section, Table
 from roccore.present.sheet import Field, Sheet, Term, Value
-from roccore.present.text import joining, prevalence
+from roccore.present.text import joining, phrases, prevalence
 from roccore.stats.core.measures import MEASURES
 from roccore.stats.inference.optimism import RESAMPLES
 
@@ -33,6 +33,7 @@ def matrix(operating: OperatingPoint) -> Sheet:
             Field("called_negative", _("Called negative"), "count"),
         ],
         [[_("Truly positive"), point.tp, point.fn], [_("Truly negative"), point.fp, point.tn]],
+        phrases.estimated_counts(operating.result),
     )
 
 

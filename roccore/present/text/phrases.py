@@ -15,6 +15,11 @@ def class_sizes(result: Result) -> str:
     )
 
 
+def estimated_counts(result: Result) -> str:
+    """To go with a confusion matrix; empty where its counts are counted."""
+    return _("The matrix’s counts are estimates, weighted for censoring.") if result.curve.censored else ""
+
+
 def account(result: Result) -> str:
     rows = result.sample.account
     template = (

@@ -8,7 +8,7 @@ from roccore.present.matrix_cells import CELLS
 from roccore.present.plot.figure import TEXT_SIZE, Axis, Bars, Figure, Layer, Text
 from roccore.present.plot.label_placement import shortened, text_width
 from roccore.present.plot.palette import Palette
-from roccore.present.text import numbers
+from roccore.present.text import numbers, phrases
 from roccore.settings import FigureStyle
 
 
@@ -19,8 +19,10 @@ def matrix_figure(analysis: Analysis, palette: Palette, style: FigureStyle, widt
     columns = {True: _("Called positive"), False: _("Called negative")}
     margin = max(text_width(line) for name in rows.values() for line in name.splitlines()) + 10
     cell_width = (width - margin) / 2
-    cell_height = min(cell_width * 0.78, (height - 56) / 2)
-    top = (height - 56) / 2 + cell_height
+    note = phrases.estimated_counts(active)
+    foot = 22 if note else 0
+    cell_height = min(cell_width * 0.78, (height - 56 - foot) / 2)
+    top = (height - 56 + foot) / 2 + cell_height
 
     def fitting(texts: list[str], size: float) -> float:
         return min(size, size * (cell_width - 14) / max(text_width(text, size) for text in texts))
@@ -35,6 +37,9 @@ def matrix_figure(analysis: Analysis, palette: Palette, style: FigureStyle, widt
     size = min(TEXT_SIZE, TEXT_SIZE * width / text_width(heading))
     middle = min(margin + cell_width, width - text_width(heading, size) / 2)
     layers: list[Layer] = [Text(middle, top + 42, heading, palette.ink, size=size)]
+    if note:
+        note_size = min(small, TEXT_SIZE * width / text_width(note))
+        layers.append(Text(width, top - 2 * cell_height - 12, note, palette.muted, align="right", size=note_size))
     for key, cell in CELLS.items():
         x = margin + cell_width * (0.5 if cell.called_positive else 1.5)
         y = top - cell_height * (0.5 if cell.truly_positive else 1.5)

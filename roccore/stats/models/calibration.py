@@ -16,6 +16,7 @@ from roccore.stats.core.clusters import cluster_slots
 from roccore.stats.core.curve import Curve
 from roccore.stats.core.sorted_class import SortedClass
 from roccore.stats.inference.distributions import wilson
+from roccore.stats.models.logistic import Likelihood, likelihood, newton, total
 
 BINS = 10
 
@@ -90,7 +91,11 @@ def calibration(curve: Curve, level: float = 0.95) -> Calibration:
 
 
 def _total(curve: Curve, ranges: list[slice], term: Callable[[Floats, int, Floats], Any]) -> Any:
-    """The sum of `term(scores, truth, masses)` over blocks of a range of rows in each class."""
+    return sum(_by_block(curve, ranges, term))
+
+
+def _by_block(curve: Curve, ranges: list[slice], term: Callable[[Floats, int, Floats], Any]) -> list[Any]:
+    """`term(scores, truth, masses)` for blocks of a range of rows in each class."""
 
     def block(item: tuple[SortedClass, int, slice]) -> Any:
         side, truth, rows = item
@@ -102,14 +107,14 @@ def _total(curve: Curve, ranges: list[slice], term: Callable[[Floats, int, Float
         for side, truth, rows in zip(curve.classes, (1, 0), ranges, strict=True)
         for part in slices(rows.stop - rows.start, BLOCK)
     ]
-    return sum(each(block, blocks, sum(rows.stop - rows.start for rows in ranges)))
+    return each(block, blocks, sum(rows.stop - rows.start for rows in ranges))
 
 
 def _reliability(curve: Curve, level: float) -> tuple[Floats, Floats, Floats, Floats, Array]:
-    total = curve.positives + curve.negatives
+    whole = curve.positives + curve.negatives
     floors = curve_search.few_distinct([side.values for side in curve.classes], BINS)
     if floors is None:  # a tie is never split, so bins may be uneven or fewer
-        targets = [total * share / BINS * (1 - 1e-12) for share in range(1, BINS + 1)]
+        targets = [whole * share / BINS * (1 - 1e-12) for share in range(1, BINS + 1)]
         floors = distinct(
             np.array([curve_search.first_score(curve, partial(_calls_at_least, target)) for target in targets])
         )
@@ -157,27 +162,11 @@ def _logistic_fit(curve: Curve) -> tuple[float, float]:
     if not (len(positives) and len(negatives) and positives[0] < negatives[-1] and negatives[0] < positives[-1]):
         return math.nan, math.nan
 
-    def terms(line: Floats, p: Floats, truth: int, w: Floats) -> Floats:
-        x = np.log(p / (1 - p))
-        sign = 2 * truth - 1
-        margin = sign * (line[0] + line[1] * x)
-        small = np.exp(-np.abs(margin))
-        wrong = np.where(margin > 0, small, 1) / (1 + small)
-        residual, curvature = sign * w * wrong, w * small / (1 + small) ** 2
-        loss, tilted = dot(w, np.log1p(small) - np.minimum(margin, 0)), curvature * x
-        return np.array([loss, residual.sum(), dot(residual, x), curvature.sum(), tilted.sum(), dot(tilted, x)])
+    def block(line: Floats, p: Floats, truth: int, w: Floats) -> Likelihood:
+        return likelihood((2 * truth - 1) * np.stack((np.ones(len(p)), np.log(p / (1 - p)))), w, line)
 
-    line, step, least = np.zeros(2), np.zeros(2), math.inf
-    for _iteration in range(200):
-        loss, *gradient, h00, h01, h11 = _total(curve, ranges, partial(terms, line + step))
-        if not loss <= least * (1 + 1e-12):
-            step /= 2
-            continue
-        line, least = line + step, loss
-        step = np.linalg.lstsq([[h00, h01], [h01, h11]], gradient)[0]
-        if np.all(np.abs(step) <= 1e-6 * (1 + np.abs(line))):  # the error left is about the square of this
-            return float(line[0] + step[0]), float(line[1] + step[1])
-    return math.nan, math.nan
+    line, settled = newton(lambda line: total(_by_block(curve, ranges, partial(block, line))), np.zeros(2))
+    return (float(line[0]), float(line[1])) if settled else (math.nan, math.nan)
 
 
 @dataclass(frozen=True, eq=False)

@@ -36,8 +36,8 @@ def likelihood(signed: Floats, weights: Floats | None, coefficients: Floats) -> 
 
 
 def total(parts: Sequence[Likelihood]) -> Likelihood:
-    loss, score, information = map(sum, zip(*parts, strict=True))
-    return loss, score, information
+    losses, scores, informations = zip(*parts, strict=True)
+    return sum(losses), sum(scores), sum(informations)
 
 
 def newton(

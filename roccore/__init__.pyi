@@ -1,4 +1,5 @@
 # The public names. Type checkers and editors read this file, and so does lazy_loader when `roccore` is imported.
+from .api.combination import combine as combine
 from .api.comparisons import compare as compare
 from .api.comparisons import compare_unpaired as compare_unpaired
 from .api.comparisons import mcnemar as mcnemar

@@ -25,7 +25,9 @@ class ClassPair:
         negative: SortedClass,
         direction: Direction = "higher",
         censored: CensoredScores | None = None,
+        variance_factor: float = 1.0,
     ) -> None:
+        self.variance_factor = variance_factor  # above 1 for cross-validated scores, whose rows depend on each other
         self.censored = censored  # where the weights are estimates that make up for censored rows
         self.positive = positive
         self.negative = negative
@@ -49,6 +51,7 @@ class ClassPair:
         frequencies: Array | None = None,
         clusters: Array | None = None,
         censoring: Censoring | None = None,
+        variance_factor: float = 1.0,
     ) -> Self:
         """Sort checked rows: no NaN, nothing negative in weights, frequencies or cluster codes.
 
@@ -58,7 +61,8 @@ class ClassPair:
         positive, negative = each(
             lambda side: sort_class(is_positive, side, scores, *extras), (True, False), len(scores)
         )
-        return cls(positive, negative, direction, censoring and CensoredScores(censoring, is_positive, scores))
+        censored = censoring and CensoredScores(censoring, is_positive, scores)
+        return cls(positive, negative, direction, censored, variance_factor)
 
     def __repr__(self) -> str:
         sizes = f"positives={self.positives}, negatives={self.negatives}"
@@ -76,9 +80,8 @@ class ClassPair:
         >>> roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).flipped().auc
         0.25
         """
-        return type(self)(
-            self.positive, self.negative, "lower" if self.direction == "higher" else "higher", self.censored
-        )
+        other: Direction = "lower" if self.direction == "higher" else "higher"
+        return type(self)(self.positive, self.negative, other, self.censored, self.variance_factor)
 
     def swapped(self) -> Self:
         """The same rows with the other class as the positive one, without sorting again.
@@ -92,7 +95,7 @@ class ClassPair:
         >>> roccore.roc([0, 0, 1], [1, 2, 3]).swapped().positives
         2
         """
-        return type(self)(self.negative, self.positive, self.direction, self.censored)
+        return type(self)(self.negative, self.positive, self.direction, self.censored, self.variance_factor)
 
     @property
     def has_both_classes(self) -> bool:
@@ -151,7 +154,8 @@ class ClassPair:
         if self.censored and self.has_both_classes:
             return math.sqrt(self.censored.auc_variance)
         clustered = self.clustered and self.has_both_classes
-        return math.sqrt(self.cluster_influence.variance if clustered else self.summary.variance)
+        variance = self.cluster_influence.variance if clustered else self.summary.variance
+        return math.sqrt(variance * self.variance_factor)
 
     def prepare_intervals(self) -> None:
         """Do now what weights and clusters need once, so that intervals at any threshold are instant."""

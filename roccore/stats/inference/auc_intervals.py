@@ -37,7 +37,7 @@ def _auc_interval(curve: Curve, method: str, level: float, resamples: int, seed:
     if method != "default" and math.isnan(error):
         return Interval(math.nan, math.nan, name if method == "delong" else bootstrap_method(curve), TOO_FEW)
     if method == "bootstrap":
-        low, high = percentiles(bootstrap_aucs(curve, resamples, seed), level).tolist()
+        low, high = percentiles(bootstrap_aucs(curve, resamples, seed), level, curve.variance_factor).tolist()
         return Interval(low, high, bootstrap_method(curve))
     if method == "delong":
         return Interval(max(0.0, auc - z * error), min(1.0, auc + z * error), name)
@@ -64,7 +64,7 @@ def _auc_interval(curve: Curve, method: str, level: float, resamples: int, seed:
 
 def effective_sizes(curve: Curve) -> list[float]:
     """How many plain rows each class is worth. Clusters divide that by the design effect, down to one a cluster."""
-    sizes = [side.effective_size for side in curve.classes]
+    sizes = [side.effective_size / curve.variance_factor for side in curve.classes]
     if not curve.clustered:
         return sizes
     influence = curve.cluster_influence

@@ -190,7 +190,7 @@ def _bootstrap_band(curve: Curve, methods: Methods) -> Band:
         return np.array([np.interp(fpr * (1 + NOISE), x, y) + 0 * x[-1] for y, x in zip(*drawn.rates(), strict=True)])
 
     values = resample(curve, corners(grid(curve)), heights, methods.resamples, methods.seed)
-    low, high = percentiles(values, methods.level)
+    low, high = percentiles(values, methods.level, curve.variance_factor)
     margins = _Margins.of(curve, fpr, methods.level)
     low, high = _clipped(fpr, margins, np.minimum(low, margins.low), np.maximum(high, margins.high))
     return Band(fpr, low, high, bootstrap_method(curve), methods.resamples)

@@ -27,7 +27,7 @@ class Design:
         self._observed = self.cells
         self.row_weights: list[Any] = [1.0] * 4  # a cell's variance over its mass, for independent rows
         self.products: list[list[Any]] | None = None
-        self._weighted = curve.weighted
+        self._weighted, self._factor = curve.weighted, curve.variance_factor
         self._clusters = curve.cluster_products if curve.clustered else None
         if not curve.weighted and not curve.clustered:
             return
@@ -68,7 +68,7 @@ class Design:
             g * g * cell * weight for g, cell, weight in zip(gradient, cells, self.row_weights, strict=True)
         )
         if self.products is None:
-            return float(independent)
+            return float(independent) * self._factor
         # Cells that were padded are no longer orthogonal to the gradient, so the clusters' mean is taken out.
         mean = sum(g * cell for g, cell in zip(gradient, self._observed, strict=True)) / sum(self._observed)
         centred = [g - mean for g in gradient]
@@ -76,12 +76,12 @@ class Design:
         padding = sum(
             g * g * (a - b) * w for g, a, b, w in zip(gradient, cells, self._observed, self.row_weights, strict=True)
         )
-        return float(max(independent, clustered + padding))
+        return float(max(independent, clustered + padding)) * self._factor
 
     def proportion(self, hits: Sequence[int], misses: Sequence[int], level: float) -> tuple[Any, Any]:
         """The share of `hits` among hits and misses, and the number of plain rows that would be as informative."""
         share, total = _share(self._observed, hits, misses)
-        size = self._effective_size(share, total, hits, misses, level)
+        size = self._effective_size(share, total, hits, misses, level) / self._factor
         if self.cells is self._observed:
             return share, size
         share, moved_total = _share(self.cells, hits, misses)

@@ -116,8 +116,12 @@ def paired_tests(
     clusters: Array | None = None,
     censoring: Censoring | None = None,
     level: float = 0.95,
+    variance_factors: Sequence[float] = (),
 ) -> list[Comparison]:
-    """DeLong's test for each pair of scores of the same rows, in the order of `combinations`. None may be NaN."""
+    """DeLong's test for each pair of scores of the same rows, in the order of `combinations`. None may be NaN.
+
+    Of `variance_factors`, one a score, a pair takes the larger.
+    """
     method = "paired-ipcw" if censoring else "paired-delong" if clusters is None else "paired-obuchowski"
     pairs = list(combinations(range(len(columns)), 2))
     is_positive, first, weights, frequencies, clusters, *others = nonzero_rows(
@@ -150,7 +154,11 @@ def paired_tests(
     else:
         influences = (ClusterInfluence.of((rows[0], rows[1]), gap) for gap in gaps)
         spreads = [(influence.variance, influence.clusters - 1) for influence in influences]
-    return [_test(means[a] - means[b], *spread, level, method) for (a, b), spread in zip(pairs, spreads, strict=True)]
+    factors = variance_factors or [1.0] * len(columns)
+    return [
+        _test(means[a] - means[b], variance * max(factors[a], factors[b]), degrees, level, method)
+        for (a, b), (variance, degrees) in zip(pairs, spreads, strict=True)
+    ]
 
 
 def unpaired_delong(a: Curve, b: Curve, level: float = 0.95, *, shared_clusters: bool = False) -> Comparison:
@@ -258,6 +266,7 @@ def mcnemar(
     weights: Array | None = None,
     frequencies: Array | None = None,
     clusters: Array | None = None,
+    variance_factor: float = 1.0,
 ) -> McNemar:
     """McNemar's test between two sets of calls: among the positives, among the negatives, and among all rows."""
     differ = (called_a != called_b).nonzero()[0]
@@ -280,7 +289,8 @@ def mcnemar(
         elif exact:
             from scipy.special import betainc
 
-            p = min(1.0, 2 * float(betainc(max(only_a, only_b), min(only_a, only_b) + 1, 0.5)))
+            fewer, more = sorted((only_a / variance_factor, only_b / variance_factor))
+            p = min(1.0, 2 * float(betainc(more, fewer + 1, 0.5)))
         else:
             signed = np.where(a_right, masses, -masses)[rows] / total
             if clusters is None:
@@ -288,7 +298,7 @@ def mcnemar(
             else:
                 sums = np.bincount(clusters[differ[rows]], signed)
                 squares = dot(sums, sums)
-            p = two_sided_p(signed.sum() / math.sqrt(squares)) if squares else 1.0
+            p = two_sided_p(signed.sum() / math.sqrt(squares * variance_factor)) if squares else 1.0
         return Discordance(only_a, only_b, (only_a - only_b) / total, p, method)
 
     return McNemar(test(truth, positives), test(~truth, negatives), test(np.ones_like(truth), positives + negatives))

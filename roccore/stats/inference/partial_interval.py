@@ -39,7 +39,7 @@ def _bootstrap(curve: Curve, limits: PartialRange, methods: Methods) -> Interval
         return found + partial_auc(curve, limits).raw - _areas(points.tpr, points.fpr, limits)
 
     found = curve.cache.get((limits, methods.resamples, methods.seed), areas)
-    low, high = np.clip(percentiles(found, methods.level), 0, limits.high - limits.low).tolist()
+    low, high = np.clip(percentiles(found, methods.level, curve.variance_factor), 0, limits.high - limits.low).tolist()
     return Interval(low, high, method)
 
 

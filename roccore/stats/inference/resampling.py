@@ -182,9 +182,16 @@ def resample(curve: Curve, points: Counts, statistic: Callable[[Resample], Array
     return np.concatenate(each(run, batches, 0 if curve.clustered else resamples * width / 10))
 
 
-def percentiles(values: Array, level: float) -> Floats:
-    """The two ends of the percentile interval of each column, over the resamples that have a value."""
+def percentiles(values: Array, level: float, variance_factor: float = 1.0) -> Floats:
+    """The two ends of the percentile interval of each column, over the resamples that have a value.
+
+    With a `variance_factor` the values must be shares, and the ends move away from their median.
+    """
     usable = values[~np.isnan(values).reshape(len(values), -1).any(axis=1)]
     if not len(usable):
         return np.full((2, *values.shape[1:]), np.nan)
-    return np.quantile(usable, [(1 - level) / 2, (1 + level) / 2], axis=0)
+    ends: Floats = np.quantile(usable, [(1 - level) / 2, (1 + level) / 2], axis=0)
+    if variance_factor != 1:
+        centre = np.median(usable, axis=0)
+        ends = np.clip(centre + (ends - centre) * variance_factor**0.5, 0, 1)
+    return ends

@@ -157,7 +157,9 @@ class LogisticModel:
         errors = np.sqrt(np.diag(self._to_units @ self._covariance @ self._to_units.T))[1:].tolist()
         reach = critical_value(level, self._degrees)
         terms = []
-        for (name, code), value, error, kept in zip(self._slots, self._coefficients, errors, self._kept[1:], strict=True):
+        for (name, code), value, error, kept in zip(
+            self._slots, self._coefficients, errors, self._kept[1:], strict=True
+        ):
             error = error if kept else math.nan
             with np.errstate(over="ignore"):
                 ratio, low, high = np.exp([value, value - reach * error, value + reach * error]).tolist()
@@ -185,7 +187,9 @@ class LogisticModel:
             elif self._clusters is not None:
                 p = fdtrc(size, self._degrees, self._wald(own) / size)
             else:
-                p = chdtrc(size, self._wald(own) if self.is_robust else self._regression.likelihood_ratio(self._fit, own))
+                p = chdtrc(
+                    size, self._wald(own) if self.is_robust else self._regression.likelihood_ratio(self._fit, own)
+                )
             rest = replace(self._regression, signed=self._regression.signed[~own])
             found[name] = float(p), self._auc(self._out_of_fold(rest, rest.fit()))
         return found
@@ -252,7 +256,9 @@ def _checked_events(is_positive: Array, predictors: Sequence[Predictor], cluster
         message = _(
             "Too few events to combine {columns}: the smaller class has {events:,} complete rows, and needs {least:,}."
         )
-        raise InputError(message.format(columns=", ".join(each.name for each in predictors), events=events, least=least))
+        raise InputError(
+            message.format(columns=", ".join(each.name for each in predictors), events=events, least=least)
+        )
     if clusters is not None and min(len(np.unique(clusters[is_positive == side])) for side in (0, 1)) < LEAST_EVENTS:
         message = _("Too few clusters to cross-validate a combination: each class must occur in at least {least}.")
         raise InputError(message.format(least=LEAST_EVENTS))

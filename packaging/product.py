@@ -18,8 +18,8 @@ CODE_PACKAGES = ("app", "roccore")
 DATA_PACKAGES: dict[str, str] = PYPROJECT["tool"]["setuptools"]["package-dir"]
 
 # The app reads these too, but most files that have them hold something else.
-_VAGUE_ENDINGS = (".dat", ".gz", ".ipc", ".pq", ".tab", ".txt")
-DATA_ENDINGS = [ending for kind in FORMATS for ending in kind.endings if ending not in _VAGUE_ENDINGS]
+_VAGUE_ENDINGS = (".dat", ".gz", ".ipc", ".pq", ".tab", ".txt", ".mat", ".zip")
+DATA_ENDINGS = [ending.lower() for kind in FORMATS for ending in kind.endings if ending not in _VAGUE_ENDINGS]
 
 TEMPLATES = CHECKOUT / "packaging" / "bundle"
 DRAWING = CHECKOUT / "resources" / "icons" / f"{NAME}.svg"

@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyreadstat
+import rdata
+from scipy.io import savemat
 
 NAME = "研究 é"
 
@@ -25,6 +27,10 @@ _POSITIVES, _NEGATIVES = _marker.round(3)[_truth], _marker.round(3)[~_truth]
 AUC = float((np.sign(_POSITIVES[:, None] - _NEGATIVES).mean() + 1) / 2)
 
 _ARFF_HEADER = "@relation study\n@attribute label {0,1}\n@attribute marker numeric\n@data\n"
+_PRISM_COLUMNS = "".join(
+    f"<YColumn><Title>{name}</Title><Subcolumn>{''.join(f'<d>{cell}</d>' for cell in cells)}</Subcolumn></YColumn>"
+    for name, cells in _NUMBERS.items()
+)
 WRITERS: dict[str, Callable[[Path], object]] = {
     ".csv": lambda path: TABLE.to_csv(path, index=False),
     ".csv.gz": lambda path: TABLE.to_csv(path, index=False),
@@ -43,6 +49,10 @@ WRITERS: dict[str, Callable[[Path], object]] = {
     ".arff": lambda path: path.write_text(
         _ARFF_HEADER + _NUMBERS.to_csv(index=False, header=False, lineterminator="\n")
     ),
+    ".rds": lambda path: rdata.write_rds(path, _NUMBERS),
+    ".mat": lambda path: savemat(path, {name: TABLE[name].to_numpy() for name in _NUMBERS}, do_compression=True),
+    ".pzfx": lambda path: path.write_text(f"<GraphPadPrismFile><Table>{_PRISM_COLUMNS}</Table></GraphPadPrismFile>"),
+    ".zip": lambda path: TABLE.to_csv(path, index=False, compression={"method": "zip", "archive_name": "study.csv"}),
     "": lambda path: TABLE.to_parquet(path, partition_cols=["site"]),
 }
 

@@ -1,4 +1,4 @@
-"""The table of roles: what speaks for and against a column as the truth, a score or a group.
+"""The table of roles: what speaks for and against a column as the truth, a score, a group or a curve's axis.
 
 For each role, the first row that holds for a column gives its strength. No row looks at an AUC.
 """
@@ -11,7 +11,7 @@ from roccore.data.guess.levels import is_scale
 from roccore.data.guess.profiles import FEW, Profile
 from roccore.labels import fold, polarity
 
-Role = Literal["truth", "score", "group"]
+Role = Literal["truth", "score", "group", "axis"]
 Sign = tuple[int | None, Callable[[Profile], object]]  # a strength, and when it applies
 
 NEVER = None
@@ -25,8 +25,13 @@ CALLED_CLASS = 60  # class, status, diagnosis: words that other columns have too
 CALLED_CONDITION = 50  # died, cancer
 TWO_VALUES = 34
 
+# Strengths of an axis of a finished curve.
+RATE = 2
+COUNT = 1
+
 _PLAIN_ANSWERS = frozenset({"true", "yes", "y", "t", "ja", "oui", "是", "有"})
 _TEST_ANSWERS = frozenset({"positive", "negative", "pos", "neg", "+", "-", "阳性", "阴性"})
+_TRIAL_KEYS = frozenset({"bonafide", "bona-fide", "bona fide", "spoof"})  # either may be the positive class
 _FORM_STATES = frozenset({"0", "1", "2", "incomplete", "unverified", "complete"})
 
 
@@ -89,6 +94,7 @@ _TRUTH: tuple[Sign, ...] = (
     (ASK, lambda c: (c.name in names.TRAIT or c.name in names.SCORE) and c.name not in names.CONDITION),
     (44, lambda c: c.two_sided and _has_test_answers(c)),  # any test is positive or negative: hiv_status
     (46, lambda c: c.two_sided and _has_telling_values(c)),  # case and control
+    (46, lambda c: c.count == 2 and _TRIAL_KEYS.issuperset(map(fold, c.values or ()))),
     (42, lambda c: c.two_sided and (c.name in names.CONDITION or c.name in names.ILLNESS)),  # heart_disease
     (42, lambda c: c.two_sided and (c.name in names.TARGET or c.name in names.TRUE)),  # weak_label
     (42, lambda c: c.two_sided and (c.name in names.EVENT or c.name in names.REFERENCE_TEST)),  # purchased, biopsy
@@ -130,7 +136,14 @@ _GROUP: tuple[Sign, ...] = (
     (0, lambda c: True),
 )
 
-EVIDENCE: Mapping[Role, tuple[Sign, ...]] = {"truth": _TRUTH, "score": _SCORE, "group": _GROUP}
+_AXIS: tuple[Sign, ...] = (
+    (NEVER, lambda c: not c.numeric or not c.monotone or c.low < 0),
+    (RATE, lambda c: c.fractional and (c.high in (1, 100) or (c.low == 0 and c.high < 100))),
+    (COUNT, lambda c: c.whole and not c.counts_rows),
+    (NEVER, lambda c: True),
+)
+
+EVIDENCE: Mapping[Role, tuple[Sign, ...]] = {"truth": _TRUTH, "score": _SCORE, "group": _GROUP, "axis": _AXIS}
 
 
 def strength(column: Profile, role: Role) -> int | None:

@@ -25,6 +25,7 @@ class Profile:
     counts_rows: bool
     rising: bool
     ordered: bool
+    monotone: bool = False  # the numbers only rise or only fall down the rows, ties allowed
     in_ranking: bool = False  # a place in a list of classes that is sorted by score
     is_modelled: bool = False  # another column is named as its probability or prediction
 
@@ -52,6 +53,7 @@ class Profile:
             and bool(np.all(steps == 1)),
             rising=whole and len(finite) > 2 and bool(np.all(steps > 0)),
             ordered=bool(column.ordered),
+            monotone=len(finite) > 3 and bool(steps.any() and (np.all(steps >= 0) or np.all(steps <= 0))),
         )
 
     @property

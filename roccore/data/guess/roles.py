@@ -5,8 +5,10 @@ from copy import copy
 from dataclasses import replace
 from itertools import combinations
 
+import numpy as np
+
 from roccore.data.guess import names
-from roccore.data.guess.evidence import CALLED_CLASS, Role, strength
+from roccore.data.guess.evidence import CALLED_CLASS, COUNT, RATE, Role, strength
 from roccore.data.guess.levels import is_scale
 from roccore.data.guess.profiles import FEW, Profile
 from roccore.data.table.ranked_lists import find_rankings
@@ -107,6 +109,25 @@ class Roles:
         return any(
             any(name in one for name in rates) and any(name in other for name in rates)
             for one, other in names.CURVE_AXES
+        )
+
+    def looks_like_curve(self) -> bool:
+        """By the values alone: two rates that move together, or the counts of two classes at each threshold."""
+        axes = dict(list(self.strengths("axis").items())[:12])
+        rates, counts = ([name for name in axes if axes[name] == kind] for kind in (RATE, COUNT))
+
+        def is_complement(one: str, other: str) -> bool:
+            first, second = self.head[one].numbers, self.head[other].numbers
+            if first is None or second is None or len(first) != len(second):
+                return False
+            total = first.astype(float) + second
+            return bool(np.allclose(total, total[0], rtol=1e-6 if one in counts else 0.02))
+
+        from_zero = [name for name in counts if self.profiles[name].low == 0 and not self.profiles[name].rising]
+        return (
+            any(not is_complement(*pair) for pair in combinations(rates, 2))
+            or sum(is_complement(*pair) for pair in combinations(counts, 2)) > 1
+            or sum(self.profiles[name].count > 2 for name in from_zero) > 1
         )
 
     def class_pair(self) -> tuple[str, str] | None:

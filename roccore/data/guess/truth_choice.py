@@ -7,6 +7,7 @@ import numpy as np
 from roccore.data.guess import names
 from roccore.data.guess.class_scores import class_sets
 from roccore.data.guess.evidence import CALLED_CLASS, CALLED_LABEL, MARGIN
+from roccore.data.guess.guessing import finished_curve
 from roccore.data.guess.profiles import FEW
 from roccore.data.guess.roles import Roles
 from roccore.data.question.truth import classes_in, usual_positive
@@ -15,7 +16,7 @@ from roccore.data.table.column_names import listed
 from roccore.data.table.table import Column, Table
 from roccore.errors import ChoiceNeeded, InputError, WayOut
 from roccore.i18n import _, ngettext
-from roccore.labels import fold
+from roccore.labels import fold, positive_class
 
 _COUNTED = 4  # answers that a question gives the counts of
 
@@ -100,11 +101,40 @@ def _which_truth(table: Table, likely: Sequence[str]) -> ChoiceNeeded:
     return ChoiceNeeded(message, field="label", candidates=likely, ways_out=[WayOut("label", likely[0])])
 
 
+def _which_blocks(table: Table, roles: Roles) -> ChoiceNeeded | None:
+    """Tables side by side, none with a truth, are likely to be one for each class."""
+    scores = set(roles.scores(()))
+    blocks = [(block.title, own) for block in table.blocks if (own := [one for one in block.columns if one in scores])]
+    if len(blocks) < 2:
+        return None
+    (title, ours), (other_title, theirs) = blocks[:2]
+    written = dict(zip(table.names, table.written, strict=False))
+    alike = [(one, other) for one in ours for other in theirs if written.get(one) == written.get(other)]
+    pair = (alike or [(ours[-1], theirs[-1])])[-1]
+    positive = positive_class([names.singular(title), names.singular(other_title)])
+    orders = [pair, pair[::-1]] if positive is None else [pair if positive == names.singular(title) else pair[::-1]]
+    message = _(
+        "{file} holds tables side by side ({tables}), and no column of true classes. If each table is a class, "
+        "choose the layout with a column for each class, and name the positives' column first."
+    )
+    tables = "; ".join(f"{heading}: {listed(own, 4)}" if heading else listed(own, 4) for heading, own in blocks[:4])
+    return ChoiceNeeded(
+        message.format(file=table.name, tables=tables),
+        field="class_columns",
+        candidates=orders[0],
+        ways_out=[WayOut("class_columns", ",".join(order)) for order in orders],
+    )
+
+
 def no_truth(table: Table, roles: Roles, ranks: Mapping[str, int], likely: Sequence[str]) -> InputError:
     """Why no column can be taken as the truth, with the likeliest way out."""
     pair = roles.identity_pair()
     if len(likely) > 1 and (pair is None or max(ranks.values()) > 0):
         return _which_truth(table, likely)
+    if roles.looks_like_curve():
+        return finished_curve(table)
+    if (pair is None or roles.profiles[pair[0]].numeric) and (question := _which_blocks(table, roles)):
+        return question
     if len(table.names) == 1:
         message = _("{file} has one column, and so no true class. Add a file with the other class, or with the labels.")
         return ChoiceNeeded(

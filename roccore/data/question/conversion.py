@@ -26,8 +26,9 @@ AS_IT_IS = Conversion()
 
 def spellings(column: Column, values: Iterable[str]) -> Iterator[tuple[Cell, str]]:
     """These values and the column's words, each with the cell that other programs see there."""
-    stored = {label: number_text(number) for number, label in column.value_labels.items()}
-    for value in dict.fromkeys((*values, *column.words)):
+    labels = column.value_labels
+    stored = {label: code if isinstance(code, str) else number_text(code) for code, label in labels.items()}
+    for value in dict.fromkeys((*values, *(labels.get(word, word) for word in column.words))):
         text = stored.get(value, value)
         if column.codes is not None or text in _BOOLEANS:
             yield text, value

@@ -19,10 +19,14 @@ class Format:
     module: str
     signatures: tuple[bytes, ...] = ()  # how its files begin, which counts for more than their ending
 
+    def fits(self, name: str) -> bool:
+        return name.lower().removesuffix(".gz").endswith(tuple(map(str.lower, self.endings)))
+
 
 _ZIP = b"PK\x03\x04"
 TEXT = Format(N_("Delimited text"), (".csv", ".tsv", ".txt", ".tab", ".dat", ".psv", ".gz"), "text.delimited")
 PARQUET = Format(N_("Parquet"), (".parquet", ".pq"), "binary.parquet", (b"PAR1\x15",))
+ARCHIVE = Format(N_("Zip archive"), (".zip",), "archive", (_ZIP,))
 FORMATS = (
     TEXT,
     Format(
@@ -37,6 +41,10 @@ FORMATS = (
     Format(N_("NumPy array"), (".npy", ".npz"), "binary.numpy_arrays", (b"\x93NUMPY", _ZIP)),
     Format(N_("SPSS, Stata or SAS"), (".sav", ".zsav", ".por", ".dta", ".sas7bdat", ".xpt"), "binary.statistical"),
     Format(N_("ARFF"), (".arff",), "text.arff"),
+    Format(N_("R data"), (".rds", ".rda", ".RData"), "binary.r_data", (b"RDX2\n", b"RDX3\n")),
+    Format(N_("MATLAB data"), (".mat",), "binary.matlab", (b"MATLAB 5.0 MAT", b"MATLAB 7.3 MAT")),
+    Format(N_("GraphPad Prism"), (".pzfx",), "sheets.prism"),
+    ARCHIVE,
 )
 
 
@@ -56,6 +64,6 @@ def _format_of(file: File) -> Format:
         return TEXT
     if Path(file.path).is_dir():
         return PARQUET
-    start, name = first_bytes(file), file.path.lower().removesuffix(".gz")
+    start = first_bytes(file)
     fitting = [kind for kind in FORMATS if start.startswith(kind.signatures)] or FORMATS
-    return next((kind for kind in fitting if name.endswith(kind.endings)), fitting[0])
+    return next((kind for kind in fitting if kind.fits(file.path)), fitting[0])

@@ -2,21 +2,29 @@
 
 import stat
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any
 
 import pyarrow as pa
 
 from roccore.data.table import limits
+from roccore.data.table.column import ValueLabels
 from roccore.data.table.table import display_name
 from roccore.errors import ChoiceNeeded, InputError, WayOut
 from roccore.i18n import _
+from roccore.labels import as_number
 from roccore.settings import File
+from roccore.tasks import checkpoint
 
 if TYPE_CHECKING:
+    from io import BufferedIOBase
     from zipfile import ZipFile
+
+
+class EmptyFile(InputError):
+    pass
 
 
 @contextmanager
@@ -50,7 +58,7 @@ def damaged(name: str, reason: str) -> InputError:
 
 
 def empty(name: str) -> InputError:
-    return InputError(
+    return EmptyFile(
         _("{name} is empty: it has no rows of data. Choose a file of labels and scores.").format(name=name)
     )
 
@@ -78,6 +86,25 @@ def fingerprint(paths: Sequence[Path]) -> list[tuple[int, int]]:
 def check_archive(file: File, archive: "ZipFile", limit: int) -> None:
     unpacked = sum(member.file_size for member in archive.infolist())
     limits.check_size(display_name(file), unpacked, Path(file.path).stat().st_size, limit)
+
+
+def unpacked_chunks(file: File, stream: "IO[bytes] | BufferedIOBase", limit: int) -> Iterator[bytes]:
+    """What `stream` unpacks from the file, refused as soon as it passes a limit."""
+    total, packed = 0, Path(file.path).stat().st_size
+    while chunk := stream.read(1 << 20):
+        checkpoint()
+        total += len(chunk)
+        limits.check_size(display_name(file), total, packed, limit)
+        yield chunk
+
+
+def value_labels(declared: Mapping[Any, str]) -> ValueLabels:
+    """Keyed as the cells are read: a text code such as "1" is a number."""
+    labels: dict[float | str, str] = {}
+    for code, label in declared.items():
+        number = as_number(str(code))
+        labels[str(code).strip() if number is None else number] = label
+    return labels
 
 
 def choose_sheet(file: File, sheets: Sequence[str]) -> str:

@@ -12,7 +12,7 @@ from roccore.data.readers import access
 from roccore.data.table import limits
 from roccore.data.table.arrow import Arrow
 from roccore.data.table.cells import CellReader, without_placeholders
-from roccore.data.table.column import Column, ColumnBuilder
+from roccore.data.table.column import Column, ColumnBuilder, ValueLabels
 from roccore.data.table.numbers import Mark, Marks
 from roccore.data.table.table import HEAD_ROWS, Table, display_name, unique_names
 from roccore.i18n import _
@@ -105,7 +105,7 @@ class BatchTable(FileTable):
         rows: int,
         batches: Batches,
         head: Sequence[Arrow],
-        value_labels: Sequence[Mapping[float, str]] = (),
+        value_labels: Sequence[ValueLabels] = (),
         **details: Any,
     ) -> None:
         limits.check_rows(display_name(file), rows)

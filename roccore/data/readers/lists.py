@@ -10,13 +10,16 @@ from roccore.data.readers import access
 from roccore.data.readers.base import LoadedTable
 from roccore.data.table.arrow import Arrow
 from roccore.data.table.cells import CellReader
+from roccore.data.table.column import ValueLabels
 from roccore.data.table.table import HEAD_ROWS, Table, display_name
 from roccore.errors import InputError
 from roccore.i18n import _
 from roccore.settings import File
 
 
-def lists_table(file: File, lists: Mapping[str, Arrow], **details: Any) -> Table:
+def lists_table(
+    file: File, lists: Mapping[str, Arrow], value_labels: Mapping[str, ValueLabels] | None = None, **details: Any
+) -> Table:
     """Lists are paired by position only when they are equally long."""
     rows = max(map(len, lists.values()), default=0)
     if not rows:
@@ -35,7 +38,8 @@ def lists_table(file: File, lists: Mapping[str, Arrow], **details: Any) -> Table
         message = _("The lists in {name} differ in length ({lengths}), so they cannot be paired. Save equal lists.")
         lengths = ", ".join(f"{name}: {len(cells)}" for name, cells in list(lists.items())[:10])
         raise InputError(message.format(name=display_name(file), lengths=lengths))
-    return LoadedTable(file, list(lists), list(lists.values()), notes=notes, **details)
+    labels = [(value_labels or {}).get(name, {}) for name in lists]
+    return LoadedTable(file, list(lists), list(lists.values()), value_labels=labels, notes=notes, **details)
 
 
 def _holds_scores(cells: Arrow) -> bool:

@@ -22,7 +22,7 @@ _SPREAD = 1024
 class Categories:
     values: tuple[str, ...]  # sorted
     codes: Rows  # -1 for a missing value
-    stored: Mapping[str, str] = field(default_factory=dict)  # the number behind each value that is a value label
+    stored: Mapping[str, str] = field(default_factory=dict)  # the code behind each value that is a value label
 
     def find(self, text: str) -> int | None:
         key = label_key(text)
@@ -126,7 +126,10 @@ def categories(column: Column, limit: int) -> Categories | None:
         if np.count_nonzero(counts) > 10 * limit:
             return None
         for code in np.flatnonzero(counts).tolist():
-            used[code] = " ".join(column.words[code].split())
+            text = column.words[code]
+            used[code] = " ".join(column.value_labels.get(text, text).split())
+            if text in column.value_labels:
+                stored[used[code]] = text
             spellings[used[code]] += int(counts[code])
 
     names = {label_key(text): text for text, _count in reversed(spellings.most_common()) if text}

@@ -15,6 +15,8 @@ from roccore.tasks import checkpoint
 
 _STEP = 1 << 16
 
+ValueLabels = Mapping[float | str, str]  # the word that a file declares for each stored code
+
 
 class Words(Sequence[str]):
     """Distinct texts, kept in Arrow's memory so that millions of ids are not millions of Python objects."""
@@ -53,7 +55,7 @@ class Column:
     numbers: NDArray[Any] | None = None  # NaN where the cell is text or missing; None when no cell is a number
     codes: NDArray[Any] | None = None  # places in `words`, -1 for a number or missing; None when no cell is text
     words: Sequence[str] = ()
-    value_labels: Mapping[float, str] = field(default_factory=dict)
+    value_labels: ValueLabels = field(default_factory=dict)
     ordered: bool = False  # the file declares that `words` are in order, lowest first
     size: int = 0  # needed only when every cell is missing
     in_percent: NDArray[np.bool_] | None = None  # the numbers that were written with a percent sign; None for none
@@ -128,7 +130,7 @@ class ColumnBuilder:
         self._filled = 0
         self._texts: list[tuple[int, NDArray[Any], Words]] = []
         self._percents: list[tuple[int, NDArray[np.bool_]]] = []
-        self._value_labels: dict[float, str] = {}
+        self._value_labels: dict[float | str, str] = {}
         self._ordered = True
         self.rows = 0
 

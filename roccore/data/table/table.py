@@ -16,7 +16,7 @@ from roccore.i18n import _
 from roccore.settings import File
 from roccore.tasks import checkpoint
 
-__all__ = ["HEAD_ROWS", "Column", "LineMap", "SkipKind", "Table", "display_name", "unique_names"]
+__all__ = ["HEAD_ROWS", "Block", "Column", "LineMap", "SkipKind", "Table", "display_name", "unique_names"]
 
 HEAD_ROWS = 5000
 
@@ -39,6 +39,14 @@ class LineMap:
         offsets = lines - np.arange(len(lines))
         starts = np.flatnonzero(np.diff(offsets, prepend=-1))
         return LineMap(starts, offsets[starts])
+
+
+@dataclass(frozen=True)
+class Block:
+    """Columns that stand together in a sheet, apart from the others."""
+
+    title: str
+    columns: tuple[str, ...]
 
 
 class Table:
@@ -74,6 +82,8 @@ class Table:
         self.line_map = LineMap.counting_from(1)
         self.integers: frozenset[str] = frozenset()  # columns stored as whole numbers, which have no spelling
         self.written: Sequence[str] = self.names  # the headings as the file has them, before `unique_names`
+        self.blocks: tuple[Block, ...] = ()  # only where there are several, side by side
+        self.resources: list[object] = []  # what must last as long as the table, such as an unpacked copy
         self._kept: dict[tuple[str, bool], Column] = {}
         self.derived_from: Mapping[Hashable, tuple[str, ...]] = {}  # the columns that `extended` added, by its key
         self._derived: dict[Hashable, list[Column]] = {}

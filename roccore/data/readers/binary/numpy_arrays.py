@@ -39,16 +39,16 @@ def read(file: File) -> Table:
 
 def _read_array(file: File) -> Table:
     def mapped() -> dict[str, NDArray[Any]]:
-        return _columns(np.lib.format.open_memmap(file.path, "r"), "", file)
+        return array_columns(np.lib.format.open_memmap(file.path, "r"), "", file)
 
     def batches(places: Sequence[int]) -> Iterator[list[Arrow]]:
         for start in range(0, rows, BATCH_ROWS):
             columns = list(mapped().values())  # mapped anew, so that what has been read leaves memory
-            yield [_cells(columns[place][start : start + BATCH_ROWS].copy(), file) for place in places]
+            yield [array_cells(columns[place][start : start + BATCH_ROWS].copy(), file) for place in places]
 
     columns = mapped()
     rows = max(map(len, columns.values()), default=0)
-    head = [_cells(column[:HEAD_ROWS].copy(), file) for column in columns.values()]
+    head = [array_cells(column[:HEAD_ROWS].copy(), file) for column in columns.values()]
     named = not all(name.isdigit() or not name for name in columns)
     return BatchTable(file, list(columns) if named else [""] * len(columns), rows, batches, head, has_header=named)
 
@@ -63,12 +63,13 @@ def _read_archive(file: File) -> Table:
             with archive.open(member) as stream:
                 array = np.lib.format.read_array(stream, allow_pickle=False)
             if array.ndim and array.squeeze().ndim <= 2:
-                columns = _columns(array, member.removesuffix(".npy"), file)
-                lists |= {name: _cells(column, file) for name, column in columns.items()}
+                columns = array_columns(array, member.removesuffix(".npy"), file)
+                lists |= {name: array_cells(column, file) for name, column in columns.items()}
     return lists_table(file, lists)
 
 
-def _columns(array: NDArray[Any], name: str, file: File) -> dict[str, NDArray[Any]]:
+def array_columns(array: NDArray[Any], name: str, file: File, first: int = 0) -> dict[str, NDArray[Any]]:
+    """A matrix's columns are numbered from `first`."""
     if not array.size:
         return {}
     array = np.atleast_1d(array.squeeze())
@@ -81,17 +82,17 @@ def _columns(array: NDArray[Any], name: str, file: File) -> dict[str, NDArray[An
     elif array.ndim == 2:
         columns = array if len(array) <= _FEW_ROWS < array.shape[1] else array.T
         limits.check_columns(display_name(file), len(columns))
-        parts = {str(place): column for place, column in enumerate(columns)}
+        parts = {str(place): column for place, column in enumerate(columns, first)}
     else:
         return {name: array}
     return {
         inner: column
         for part, values in parts.items()
-        for inner, column in _columns(values, f"{name}.{part}" if name else part, file).items()
+        for inner, column in array_columns(values, f"{name}.{part}" if name else part, file).items()
     }
 
 
-def _cells(values: NDArray[Any], file: File) -> Arrow:
+def array_cells(values: NDArray[Any], file: File) -> Arrow:
     kind = values.dtype
     if kind.kind in "USMm":
         distinct, places = np.unique(values, return_inverse=True)

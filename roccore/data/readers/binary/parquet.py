@@ -1,9 +1,7 @@
 """Parquet: one file, or a folder of parts as Spark and DuckDB write them."""
 
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from urllib.parse import unquote
 
 import numpy as np
 import pyarrow as pa
@@ -12,15 +10,13 @@ import pyarrow.parquet as pq
 from roccore.data.readers import access
 from roccore.data.readers.binary import lakehouse
 from roccore.data.readers.nested import nested_table
+from roccore.data.readers.parts import find_parts, other_columns, partition
+from roccore.data.readers.text import folder
 from roccore.data.table import arrow
 from roccore.data.table.arrow import Arrow
 from roccore.data.table.table import Table, display_name
-from roccore.errors import InputError
-from roccore.i18n import _
 from roccore.settings import File
 from roccore.tasks import checkpoint
-
-_NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 
 def read(file: File) -> Table:
@@ -31,7 +27,10 @@ def read(file: File) -> Table:
         if not keys:
             raise access.empty(display_name(file))
     else:
-        keys = {part: _partition(part.relative_to(root)) for part in (_parts(root) if root.is_dir() else [root])}
+        paths = find_parts(root, _is_part) if root.is_dir() else [root]
+        if not paths:
+            return folder.read(file)
+        keys = {part: partition(part.relative_to(root)) for part in paths}
     parts = list(keys)
     fields: list[str] = []
     rows = 0
@@ -45,8 +44,7 @@ def read(file: File) -> Table:
         if sorted(found) != sorted(fields):
             if lake:
                 raise lakehouse.refusal(*lake)
-            message = _("In {name}, {part} has other columns than {first}. Keep only the parts of one table there.")
-            raise InputError(message.format(name=display_name(file), part=part.name, first=parts[0].name))
+            raise other_columns(display_name(file), part, parts[0])
 
     def batches(places: Sequence[int], size: int) -> Iterator[list[Arrow]]:
         wanted = [(fields[place], fields[:place].count(fields[place])) for place in places]
@@ -67,39 +65,11 @@ def read(file: File) -> Table:
     return nested_table(file, fields, rows, batches, paths=parts)
 
 
-def _parts(folder: Path) -> list[Path]:
-    if lake := lakehouse.table_at(folder):  # among plain parts
-        raise lakehouse.refusal(lake, folder)
-    parts = []
-    for entry in sorted(folder.iterdir(), key=_in_counting_order):
-        checkpoint()
-        if entry.name.startswith((".", "_")) and "=" not in entry.name:
-            continue
-        if entry.is_dir():
-            parts += _parts(entry) if "=" in entry.name and not entry.is_symlink() else []
-        elif entry.suffix.lower() in (".parquet", ".pq", ".parq") or (not entry.suffix and _is_parquet(entry)):
-            parts.append(entry)
-    if not parts and "=" not in folder.name:
-        message = _("The folder {name} holds no Parquet files. Choose a file, or a folder of Parquet parts.")
-        raise InputError(message.format(name=folder.name))
-    return parts
-
-
-def _is_parquet(path: Path) -> bool:
-    if not path.is_file():
-        return False
+def _is_part(path: Path) -> bool:
+    if path.suffix or not path.is_file():
+        return path.suffix.lower() in (".parquet", ".pq", ".parq")
     with path.open("rb") as stream:
         return stream.read(4) == b"PAR1"
-
-
-def _in_counting_order(path: Path) -> str:
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name)
-
-
-def _partition(path: Path) -> dict[str, str]:
-    """Folders named like site=A stand for a column."""
-    pairs = (folder.partition("=") for folder in path.parent.parts)
-    return {unquote(key): "" if value == _NULL_PARTITION else unquote(value) for key, _sign, value in pairs}
 
 
 def _repeated(text: str, count: int) -> Arrow:

@@ -66,10 +66,7 @@ def read(file: File) -> Table:
         with access.refusing(File(str(catalogue)), *_FAULTS):
             formats = pyreadstat.read_sas7bcat(str(catalogue), output_format="dict")[1].value_labels
         labels = {name: formats.get(used, {}) for name, used in about.variable_to_label.items()}
-    value_labels = [
-        {float(value): text for value, text in labels.get(name, {}).items() if not isinstance(value, str)}
-        for name in names
-    ]
+    value_labels = [access.value_labels(labels.get(name, {})) for name in names]
     return BatchTable(file, names, rows, batches, head, value_labels, paths=[path, *catalogues])
 
 

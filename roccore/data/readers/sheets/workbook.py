@@ -19,7 +19,8 @@ from python_calamine import (
 )
 
 from roccore.data.readers import access
-from roccore.data.readers.sheets.grid import Grid, as_texts, grid_table
+from roccore.data.readers.sheets.grid import grid_table
+from roccore.data.readers.sheets.several_tables import Grid, as_texts
 from roccore.data.readers.sheets.sheet_repair import Places, repaired
 from roccore.data.readers.sheets.sheet_span import Span, spans
 from roccore.data.readers.table_bounds import SAMPLE_ROWS, Body

@@ -1,5 +1,6 @@
 """Delimited text, parsed a block at a time on all cores."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
@@ -10,7 +11,9 @@ import numpy as np
 import pyarrow as pa
 
 from roccore.data.readers.base import FileTable, Pieces
-from roccore.data.readers.text import records
+from roccore.data.readers.sheets.grid import grid_table
+from roccore.data.readers.sheets.several_tables import later_tables, side_by_side
+from roccore.data.readers.text import libsvm, records, weka
 from roccore.data.readers.text.block import BadLine, BlockParser, Rows, find_rows, read_cells
 from roccore.data.readers.text.dialect import Dialect, guess_dialect
 from roccore.data.readers.text.records import NO_SEPARATOR, Places
@@ -24,10 +27,44 @@ from roccore.tasks import THREADS
 
 T = TypeVar("T")
 
+_SHEET_BYTES = 1 << 19
+
 
 def read(file: File) -> Table:
     stream = TextStream(file)
-    return TextTable(file, stream, guess_dialect(beginning(stream), file))
+    sample = beginning(stream)
+    if file.separator is None and file.header is None:
+        if weka.is_predictions(sample):
+            return weka.read(file, stream)
+        if libsvm.is_sparse(sample):
+            return libsvm.read_labels(file, stream)
+        if libsvm.CLASS_LINE.match(sample):
+            file = replace(file, separator=" ", header=1)
+    dialect = libsvm.with_class_names(guess_dialect(sample, file))
+    if dialect.header and (grid := _stacked_grid(stream, sample, dialect)):
+        separator = dialect.syntax.separator
+        return grid_table(replace(file, encoding=stream.encoding, separator=separator), grid)
+    return TextTable(file, stream, dialect)
+
+
+def _stacked_grid(stream: TextStream, sample: bytes, dialect: Dialect) -> list[list[str]]:
+    """The cells of a small sheet that was pasted or saved as text, if it holds one table under another."""
+    if stream.size > _SHEET_BYTES or len(sample) > _SHEET_BYTES or dialect.syntax.separator in (" ", NO_SEPARATOR):
+        return []
+    text = dialect.syntax.normalised(sample)
+    below = text.split(b"\n", dialect.lead)[-1].rstrip()
+    if not re.search(rb"\n[ ,;\t|]*\n", below):
+        return []
+    found = records.Records(dialect.syntax.normalised(b"".join(islice(stream.chunks(), 2))), dialect.syntax)
+    if len(found.block) > _SHEET_BYTES or len(found) != found.line_count:
+        return []
+    rows = [[] if found.text(place).startswith("#") else found.cells(place) for place in range(len(found))]
+    width = max(map(len, rows))
+    if width * len(rows) > 10 * _SHEET_BYTES:
+        return []
+    grid = [row + [""] * (width - len(row)) for row in rows]
+    places = [place for place in range(dialect.lead, len(grid)) if any(grid[place])]
+    return grid if any(later_tables(grid, dialect.header - 1, places)) else []
 
 
 def beginning(stream: TextStream) -> bytes:
@@ -74,6 +111,11 @@ class TextTable(FileTable):
             has_header=any(dialect.names),
         )
         self._account([rows])
+        if self.has_header and "" in self.written:
+            named = zip(self.head.values(), self.written, strict=True)
+            self.blocks = side_by_side(
+                [one.name if text or not one.missing().all() else None for one, text in named], ()
+            )
         if file.encoding is None and not stream.encoding.startswith("utf"):
             message = _("The text was read as {encoding}. If letters look wrong, choose another encoding.")
             self.note(message.format(encoding=stream.encoding))

@@ -137,7 +137,8 @@ def _merit(text: bytes, separator: str) -> tuple[int, float]:
     if separator == " " and sum(map(_holds_separator, counted)) * 2 > len(counted):
         return 0, 0.0
     digits = sum(sum(map(str.isdigit, cell)) for row in counted for cell in row if is_number(cell))
-    if separator == " " and not digits and (share < 1 or width > 4):
+    # A few sentences may have equally many words by chance. A whole list of trials does not.
+    if separator == " " and not digits and (share < 1 or (width > 4 and len(rows) < 6)):
         return 0, 0.0
     return digits, share
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from roccore.data.readers.text.records import check_line
 from roccore.data.table import limits
 from roccore.data.table.table import display_name
 from roccore.errors import ChoiceNeeded, InputError, WayOut
@@ -47,6 +48,18 @@ class TextStream:
                 self.estimated_size = total * self.size / self._position
                 yield chunk if number else chunk.removeprefix(codecs.BOM_UTF8)
             decoder.decode(b"", final=True)
+        except UnicodeError as error:
+            raise self.undecodable() from error
+
+    def lines(self) -> Iterator[str]:
+        """Without their endings, for formats that are not delimited."""
+        rest = b""
+        try:
+            for chunk in self.chunks():
+                *whole, rest = (rest + chunk).splitlines(keepends=True) or [b""]
+                check_line(len(rest), self.name)
+                yield from (line.decode().rstrip("\r\n") for line in whole)
+            yield rest.decode().rstrip("\r\n")
         except UnicodeError as error:
             raise self.undecodable() from error
 

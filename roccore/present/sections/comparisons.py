@@ -1,6 +1,8 @@
 """Compare: a test of the difference in AUC for each pair of curves."""
 
+import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from roccore.analysis import Analysis, comparing
 from roccore.i18n import N_, _
@@ -11,6 +13,8 @@ from roccore.present.sheet import Field, Sheet, Term, Value
 from roccore.present.text import joining, numbers
 
 _MOST_NOTES = 3
+_MOST_PRINTED = 45  # the pairs of ten curves
+_FEW_PRINTED = 10
 
 
 def comparisons(analysis: Analysis) -> Sheet | None:
@@ -96,8 +100,20 @@ def why_not(analysis: Analysis) -> str | None:
     return _("Tick a second score, group the rows or add a file, and the curves are compared here.")
 
 
-def _printed(analysis: Analysis) -> Sheet | None:
+def _smallest_p_first(analysis: Analysis, most: int | None = None) -> Sheet | None:
+    """Among many pairs, nobody would find those that differ."""
     sheet = comparisons(analysis)
+    if sheet is None or len(sheet.rows) <= _MOST_PRINTED:
+        return sheet
+    ps = [test.outcome.p for test in comparing.area_tests(analysis)]
+    order = sorted(range(len(ps)), key=lambda row: (math.isnan(ps[row]), ps[row]))[:most]
+    note = _("These are the {count} pairs with the smallest p; the exported table has all.")
+    notes = [sheet.note, note.format(count=most)] if most else [sheet.note]
+    return replace(sheet, rows=[sheet.rows[row] for row in order], note=joining.sentences(notes))
+
+
+def _printed(analysis: Analysis) -> Sheet | None:
+    sheet = _smallest_p_first(analysis, _FEW_PRINTED)
     return sheet and sheet.only("a", "b", "difference", "low", "z", "p", "p_holm")
 
 
@@ -137,7 +153,16 @@ def _methods(analysis: Analysis) -> Iterator[str]:
 SECTION = Section(
     "comparisons",
     N_("Compare"),
-    (Table("comparisons", N_("Differences in AUC"), comparisons, "with-curves", printed=_printed),),
+    (
+        Table(
+            "comparisons",
+            N_("Differences in AUC"),
+            comparisons,
+            "with-curves",
+            in_window=_smallest_p_first,
+            printed=_printed,
+        ),
+    ),
     why_not=why_not,
     json=_json,
     methods=_methods,

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from roccore.api import inputs
 from roccore.errors import InputError
 from roccore.i18n import _
+from roccore.labels import natural_key
 from roccore.settings import Costs, Direction, PartialRange
 from roccore.stats.core import curve as core
 from roccore.stats.core.curve import Point
@@ -187,7 +188,7 @@ def roc_by_group(
     Returns
     -------
     dict
-        A `Curve` by group, in sorted order. A group with one class has counts, and NaN for its AUC.
+        A `Curve` by group, in natural order. A group with one class has counts, and NaN for its AUC.
 
     Examples
     --------
@@ -199,6 +200,10 @@ def roc_by_group(
     values = inputs.scores(scores, "scores", len(truth))
     structure = inputs.structure(len(truth), weights, frequencies, clusters)
     codes, names = inputs.categories(groups, "groups", len(truth))
+    members = list(zip(names, inputs.rows_by_code(codes, len(names)), strict=True))
+    is_categorical = hasattr(getattr(groups, "dtype", None), "categories")  # which has an order of its own
+    if not is_categorical and all(isinstance(name, str) for name in names):
+        members.sort(key=lambda member: natural_key(member[0]))
     return {
         name: Curve.build(
             truth[rows],
@@ -206,7 +211,7 @@ def roc_by_group(
             inputs.direction(direction),
             **{key: None if column is None else column[rows] for key, column in structure.items()},
         )
-        for name, rows in zip(names, inputs.rows_by_code(codes, len(names)), strict=True)
+        for name, rows in members
     }
 
 

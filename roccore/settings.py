@@ -18,6 +18,7 @@ MODEL_IF_SURE = "?"  # as `Source.model`: guess the model column, but draw one c
 Direction = Literal["higher", "lower"]
 TextRule = Literal["lowest", "highest", "omit"]
 PercentRule = Literal["ignore", "divide"]
+DateOrder = Literal["day-first", "month-first"]
 LabelRule = Literal["positive", "negative", "omit"]
 
 Stage = Literal["data", "curves", "statistics", "view"]  # the earliest work that a change of a field makes stale
@@ -47,6 +48,7 @@ class Source:
 
     # Where the truth is: a column, unless one of the layouts below is set.
     label: str | None = None
+    positive_if: str | None = None  # a `Condition`, in place of `label`
     negatives: File | None = None  # `file` holds the positives' scores and this one the negatives'
     labels: File | None = None  # the truth is in this file, paired by `join` or else by position
     join: str | None = None
@@ -77,6 +79,8 @@ class Source:
     cluster: str | None = None
     model: str | None = None  # a long table has a curve for each value of this column; "" says that it is not one
     id: str | None = None  # the columns that identify a case, or "position"; "" says that no case comes twice
+    where: tuple[str, ...] = ()  # each a `Condition` that a row must meet
+    date_order: DateOrder | None = None  # for dates like 03/04/2024, where their column does not show it
     left_out: tuple[int, ...] = ()  # rows the user left out, counted from 0 in the data set's table
 
     @property

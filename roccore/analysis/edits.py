@@ -6,6 +6,7 @@ from itertools import count
 from typing import Any
 
 from roccore.analysis.results import OperatingPoint
+from roccore.condition import Condition
 from roccore.data.dataset import Dataset
 from roccore.data.guess import names
 from roccore.i18n import _
@@ -53,11 +54,18 @@ def truth_changed(source: Source, label: str) -> Source:
     return replace(
         source,
         label=label,
+        positive_if=None,
         positive=None,
         label_rules={},
         scores=() if follow else tuple(score for score in source.scores if score != label),
         group=None if source.group == label else source.group,
     )
+
+
+def truth_from_condition(source: Source, condition: str) -> Source:
+    if condition == source.positive_if:
+        return source
+    return replace(truth_changed(source, Condition.parse(condition).column), label=None, positive_if=condition)
 
 
 def with_positive(settings: Settings, index: int, dataset: Dataset, positive: str | None) -> Settings:

@@ -6,8 +6,20 @@ from dataclasses import replace
 from roccore.analysis import edits
 from roccore.labels import fold, label_key, without_member
 from roccore.options.groups import GROUP_OPTIONS
-from roccore.options.kinds import Option, field, file, keyed, repeated
-from roccore.options.values import COLUMN, TWO_COLUMNS, Value, check_keys, joined, named, one_of, only, split, whole
+from roccore.options.kinds import Need, Option, field, file, keyed, repeated
+from roccore.options.values import (
+    COLUMN,
+    CONDITION,
+    TWO_COLUMNS,
+    Value,
+    check_keys,
+    joined,
+    named,
+    one_of,
+    only,
+    split,
+    whole,
+)
 from roccore.settings import Source
 
 
@@ -54,7 +66,20 @@ def _rows(text: str) -> tuple[int, ...]:
 
 _ROWS = Value("ROW,...", tuple, _rows, lambda rows: joined(row + 1 for row in rows))
 
+_POSITIVE_IF = field(
+    "positive_if",
+    CONDITION,
+    "the truth from a condition, such as 'stage>=3' or stage=3,4",
+    needs=[
+        Need(
+            lambda settings, _output: any(source.positive_if for source in settings.sources),
+            "{flag} and --label both give the truth. Give one of them.",
+        )
+    ],
+)
+
 DATA_OPTIONS: Sequence[Option] = (
+    replace(_POSITIVE_IF, read=lambda source, texts: edits.truth_from_condition(source, only(texts))),
     replace(field("label", COLUMN, "the true class; COL is a name or a number from 1"), read=_read_label),
     repeated("score", COLUMN, "a score; repeatable", "scores"),
     replace(_LABEL_AS, read=_read_label_rules),  # ahead of --positive, which has the last word
@@ -98,5 +123,7 @@ DATA_OPTIONS: Sequence[Option] = (
     field("model", COLUMN, 'a long table: a curve for each value; "" for one curve of all rows'),
     field("id", COLUMN, 'what identifies a case across files, models and groups; or position; "" for none'),
     field("cluster", COLUMN, "rows that belong together, such as one patient's"),
+    repeated("where", CONDITION, "only rows that meet this, such as 'age>=40'; repeatable", "where"),
+    field("date_order", one_of("day-first", "month-first"), "how to read a date like 03/04/2024"),
     field("leave_out_rows", _ROWS, "rows to leave out, counted from 1 below the header", "left_out"),
 )

@@ -80,4 +80,5 @@ def whole(text: str) -> int:
 
 
 COLUMN = Value("COL")
+CONDITION = Value("CONDITION")  # read with the table, whose names may hold = < >
 TWO_COLUMNS = Value("COL,COL", tuple, pair, joined)

@@ -42,7 +42,7 @@ class Layout:
         return Roles(self.table.head, self.table.has_header)
 
     def settle(self, source: Source) -> Source:
-        if self.labels is not None and source.label:
+        if self.labels is not None and (source.label or source.positive_if):
             raise InputError(_("The truth was given twice: as a column and by the layout. Give one of them."))
         if self.frequencies is not None and source.frequency:
             raise ChoiceNeeded(

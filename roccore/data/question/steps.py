@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
+from roccore.data.question.conditions import READING, condition_columns, rows_where, truth_if
 from roccore.data.question.truth import Labels, read_labels
 from roccore.data.samples.account import Exclusion
 from roccore.data.table.categories import Categories, categories
@@ -65,10 +66,12 @@ def _group_column(table: Table, name: str) -> Categories:
 
 # The first that is on gives the truth, unless the layout has its own. With none, a label column is guessed.
 TRUTHS: list[Step[Labels]] = [
+    Step(("positive_if", *READING), truth_if, condition_columns),
     Step(("label",), _label_column),
 ]
 # All that are on apply, and a row is counted under the first reason. A new reason needs its words in `account.REASONS`.
 FILTERS: list[Step[tuple[Exclusion, ...]]] = [
+    Step(("where", *READING), rows_where, condition_columns),
     Step(("left_out",), _rows_left_out),
 ]
 # The first that is on gives the groups, in the order of its values. A row with the code -1 is left out.

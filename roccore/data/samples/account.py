@@ -14,6 +14,8 @@ Rows = NDArray[np.integer[Any]]
 
 REASONS = {
     "user": N_("Left out by you"),
+    "filter": N_("Outside the filter {name}"),
+    "no-value": N_("No value for {name}"),
     "unmatched": N_("No row with this key in {name}"),
     "no-label": N_("No true class"),
     "label-rule": N_("True class is “{name}”"),

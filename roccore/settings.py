@@ -38,6 +38,7 @@ class File:
     separator: str | None = None  # " " stands for any run of spaces
     decimal: Literal[".", ","] | None = None
     header: int | None = None  # the line that holds the names, from 1; 0 when there is none
+    transpose: bool = False  # it has a row for each score and a column for each case
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,8 @@ class Source:
     id: str | None = None  # the columns that identify a case, or "position"; "" says that no case comes twice
     where: tuple[str, ...] = ()  # each a `Condition` that a row must meet
     date_order: DateOrder | None = None  # for dates like 03/04/2024, where their column does not show it
+    gather: str | None = None  # rows with the same value here are one record's events; "" says that they are not
+    take: Mapping[str, str] = field(default_factory=dict)  # by column: which of a record's several values counts
     left_out: tuple[int, ...] = ()  # rows the user left out, counted from 0 in the data set's table
 
     @property
@@ -223,6 +226,17 @@ class FigureStyle:
 
 
 @dataclass(frozen=True)
+class SavedExport:
+    """A file that an analysis has written, and what it showed, so that it can be written again."""
+
+    path: str
+    options: Mapping[str, Any] = field(default_factory=dict)  # the fields of `ExportOptions` that were set
+    active: ScoreKey | None = None
+    display: Display | None = None  # this and the style only for a figure
+    figure: FigureStyle | None = None
+
+
+@dataclass(frozen=True)
 class Settings:
     sources: tuple[Source, ...] = ()
     active: ScoreKey | None = field(default=None, metadata=_VIEW)  # `None`: the first score of the first source
@@ -236,6 +250,12 @@ class Settings:
     pins: tuple[Pin, ...] = field(default=(), metadata=_VIEW)
     display: Display = field(default=Display(), metadata=_VIEW)
     figure: FigureStyle = field(default_factory=FigureStyle, metadata=_VIEW)
+
+    # The project around the analysis; see `roccore.analysis.named`.
+    name: str = field(default="", metadata=_VIEW)
+    exports: tuple[SavedExport, ...] = field(default=(), metadata=_VIEW)
+    others: "tuple[Settings, ...]" = field(default=(), metadata=_VIEW)  # they have no others of their own
+    place: int = field(default=0, metadata=_VIEW)  # how many of the others come before this one
 
 
 def fields_changing(kind: type[Source | Settings], *stages: Stage) -> list[str]:

@@ -10,6 +10,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QFrame, QMenu, QMenuBar, QPushButton
 
 from app import widgets
+from app.panels.question import analyses
 from app.shell.clipboard import Copier
 from app.shell.opener import Opener
 from app.shell.theme import CHOICES, theme
@@ -37,6 +38,7 @@ class Window(Protocol):
 
     def show_options(self) -> None: ...
     def show_export(self, page: str) -> None: ...
+    def show_export_again(self) -> None: ...
     def show_account(self) -> None: ...
     def show_manual(self) -> None: ...
     def show_about(self) -> None: ...
@@ -52,6 +54,10 @@ def _always(session: Session) -> bool:
 
 def _with_data(session: Session) -> bool:
     return session.analysis is not None
+
+
+def _has_exports(session: Session) -> bool:
+    return any(each.exports for each in (session.settings, *session.settings.others))
 
 
 @dataclass(frozen=True)
@@ -75,6 +81,7 @@ COMMANDS = {
     "export": Command(N_("Export…"), lambda w: w.show_export("figure"), ("Ctrl+E",)),
     "export-table": Command(N_("Export a table…"), lambda w: w.show_export("table"), ("Ctrl+Shift+E",)),
     "report": Command(N_("Report…"), lambda w: w.show_export("report"), ("Ctrl+Shift+R",)),
+    "export-again": Command(N_("Export all again…"), lambda w: w.show_export_again(), (), _has_exports),
     "close": Command(N_("Close"), lambda w: w.opener.close(), (Key.Close,)),
     "quit": Command(N_("Quit"), lambda w: w.close(), ("Ctrl+Q",), _always, QAction.MenuRole.QuitRole),
     "undo": Command(N_("Undo"), lambda w: w.session.undo(), (Key.Undo,), lambda session: session.can_undo),
@@ -103,7 +110,8 @@ _COPIES = "copy rule table copy-figure"
 # "|" is a separator. A key that is not in `COMMANDS` is a submenu or a list that `Actions` fills.
 MENUS = {
     N_("&File"): (
-        "open recent open-folder add | options reload | save save-as | export export-table report | close quit"
+        "open recent open-folder add | options reload | analyses save save-as | "
+        "export export-table report export-again | close quit"
     ),
     N_("&Edit"): f"undo redo | {_COPIES} paste | type pin | cancel",
     N_("&Analyse"): "sections",
@@ -122,6 +130,7 @@ class Actions(QObject):
         self.by_key = {key: self._action(command) for key, command in COMMANDS.items()}
         self.submenus = {
             "recent": self._submenu(_("Open recent"), self._fill_recent),
+            "analyses": self._submenu(_("Analyses"), self._fill_analyses),
             "rule": self._submenu(_("Copy the rule"), self._fill_rules),
             "table": self._submenu(_("Copy a table"), self._fill_tables),
             "theme": self._submenu(_("Theme"), self._fill_themes),
@@ -167,7 +176,7 @@ class Actions(QObject):
         session = self._window.session
         for key, action in self.by_key.items():
             action.setEnabled(COMMANDS[key].enabled(session))
-        for each in (*self._views, self.submenus["rule"].menuAction(), self.submenus["table"].menuAction()):
+        for each in (*self._views, *(self.submenus[key].menuAction() for key in ("analyses", "rule", "table"))):
             each.setEnabled(_with_data(session))
         for button in (self.copies, self.buttons["export"]):
             button.setEnabled(_with_data(session))
@@ -208,6 +217,9 @@ class Actions(QObject):
         else:
             menu.addSeparator()
             menu.addAction(_("Clear this list"), partial(preferences.remember, "recent", []))
+
+    def _fill_analyses(self, menu: QMenu) -> None:
+        analyses.fill_menu(self._window.session, self.bar.window(), menu)
 
     def _fill_rules(self, menu: QMenu) -> None:
         from roccore.present.rule.forms import RULE_FORMS, SQL_FORMS

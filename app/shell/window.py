@@ -99,6 +99,13 @@ class MainWindow(QMainWindow):
         dialog.exported.connect(self.status.tell)
         dialog.open()
 
+    def show_export_again(self) -> None:
+        from app.dialogs.export.again import ExportAgainDialog
+
+        dialog = ExportAgainDialog(self.session, self.opener.projects.folder, self)
+        dialog.exported.connect(self.status.tell)
+        widgets.ask(dialog)
+
     def show_account(self) -> None:
         from app.dialogs.account import AccountDialog
 

@@ -17,6 +17,7 @@ from app.state import preferences
 from app.state.last_analysis import LastAnalysis
 from app.state.session import Session
 from roccore.analysis import file_changes
+from roccore.analysis import named as analyses
 from roccore.errors import InputError
 from roccore.export import export
 from roccore.export.project.fingerprint import Fingerprint, are_taken, fingerprints
@@ -62,8 +63,15 @@ class Projects(QObject):
 
     @property
     def modified(self) -> bool:
-        """Whether a named project has unsaved changes."""
-        return self.path is not None and self._session.settings != self._saved
+        """Whether a named project has unsaved changes. Looking at another of its analyses is none."""
+        saved = self._saved and analyses.analyses(self._saved)
+        return self.path is not None and analyses.analyses(self._session.settings) != saved
+
+    @property
+    def folder(self) -> Path:
+        """The project's, or until it is saved the data's."""
+        data = self._session.settings.sources[0].file.path
+        return self.path.resolve().parent if self.path else Path(data).parent if data else Path.home()
 
     def open(self, path: str | Path) -> None:
         self._load(Path(path).absolute(), {}, named=True)
@@ -196,6 +204,7 @@ class Projects(QObject):
         loaded, self._arriving = self._arriving, None
         self.path, self._digest = (loaded.path, loaded.digest) if loaded else (None, None)
         self._unchecked, self._unsaid = (loaded.project, loaded.project.notices) if loaded else (None, ())
+        self._session.note_stamps(loaded.project.stamps if loaded else {})
         differs = self._unsaid or (loaded and loaded.moved)
         self._saved = None if differs else self._session.settings  # saving records the data as it is now
 

@@ -1,6 +1,6 @@
 """The open analysis, the changes made to it, and their undo."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -95,6 +95,23 @@ class Session(QObject):
         if self.analysis and not self.opening:
             base = self._pending or Request(self.settings, self.analyzer, self._record)
             self._submit(Request(change(base.settings), base.analyzer, self._record, revisiting=base.revisiting))
+
+    def revisit(self, change: Callable[[Settings], Settings]) -> None:
+        """An edit that brings back another of the project's analyses, whose files may have changed since."""
+        if self.analysis and not self.opening:
+            self._submit(Request(change(self.settings), self.analyzer, self._record, revisiting=True))
+
+    def amend(self, change: Callable[[Settings], Settings]) -> None:
+        """Record something that undo cannot take back, such as an export. It must change no result."""
+        if self.analysis:
+            for history in (self._undo, self._redo):
+                history[:] = [each if _other_data(each, self.settings) else change(each) for each in history]
+            self.analysis = replace(self.analysis, settings=change(self.settings))
+            self.settled.emit()
+
+    def note_stamps(self, stamps: Mapping[str, object]) -> None:
+        """The sizes and dates of files that are not read yet, so that a change is noticed when they are."""
+        self._stamps |= stamps
 
     def begin_drag(self) -> None:
         """Every `move_to` until `end_drag` is one undo step."""
@@ -201,7 +218,7 @@ class Session(QObject):
         if request.revisiting and whole != request.settings:
             self._run(replace(request, settings=whole), put_back=True)
             return
-        moved = self._moved_meanwhile
+        moved = self._moved_meanwhile if request.settings.name == self.settings.name else None
         self._stamps |= stamps
         self._show(analysis, request)
         for history in (self._undo, self._redo) if changed else ():
@@ -237,5 +254,8 @@ class Session(QObject):
 
 def _other_data(a: Settings, b: Settings) -> bool:
     """Whether the two share no file, so that going from one to the other is no edit."""
-    first, second = ({(each.file.path, each.file.pasted) for each in settings.sources} for settings in (a, b))
+    first, second = (
+        {(each.file.path, each.file.pasted) for one in (settings, *settings.others) for each in one.sources}
+        for settings in (a, b)
+    )
     return first.isdisjoint(second)

@@ -79,4 +79,5 @@ def with_rows_put_back(settings: Settings, changed: Collection[str]) -> Settings
         replace(source, left_out=()) if any(file.path in changed for file in files_of(source)) else source
         for source in settings.sources
     )
-    return replace(settings, sources=tuple(sources))
+    others = tuple(with_rows_put_back(other, changed) for other in settings.others)
+    return replace(settings, sources=tuple(sources), others=others)

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from roccore.analysis import Analysis, Analyzer, Notice, edits
+from roccore.analysis import Analysis, Analyzer, Notice, edits, named
 from roccore.cli import unused_options
 from roccore.cli.arguments import Arguments, Parser
 from roccore.cli.notices import note, ways_out
 from roccore.cli.terminal import print_message, print_output
-from roccore.data.table.column_names import match_column
+from roccore.data.table.column_names import listed, match_column
 from roccore.errors import InputError, WayOut
 from roccore.export import FORMATS, ExportOptions, check_destination, export
-from roccore.i18n import set_language
+from roccore.i18n import _, set_language
 from roccore.options.output import OUTPUT_OPTIONS, Output
 from roccore.options.presets import PRESETS
 from roccore.options.table import GROUPS, check_needs
@@ -47,7 +47,7 @@ def run(words: Sequence[str]) -> None:
     if not arguments.files:
         raise InputError("Name a file of labels and scores. Try: roccore analyze FILE")
     analyzer = Analyzer()
-    base, notices = _base(arguments, output.preset, analyzer)
+    base, notices = _base(arguments, output, analyzer)
     settings = arguments.settings(base)
     inputs = [path for path in arguments.files if path != arguments.project]
     for path in output.exports:
@@ -76,9 +76,7 @@ def run(words: Sequence[str]) -> None:
         protected=(arguments.project,) if arguments.project else (),
     )
     text = _printed(analysis, output)
-    for path in output.exports:
-        for warning in export(analysis, path, options):
-            print_message(f"roccore: {warning}")
+    _export(analysis, output, options)
     if output.rule:
         for notice in analysis.notices:
             print_message(f"roccore: {note(notice)}")
@@ -87,21 +85,54 @@ def run(words: Sequence[str]) -> None:
     print_output(text)
 
 
-def _base(arguments: Arguments, preset: str, analyzer: Analyzer) -> tuple[Settings, list[Notice]]:
+def _base(arguments: Arguments, output: Output, analyzer: Analyzer) -> tuple[Settings, list[Notice]]:
     """The settings that the options change: a project's, or the defaults."""
     base, notices = Settings(), []
     if arguments.project:
         from roccore.export.project.file import load_project
 
         project = load_project(arguments.project)
-        base, notices = project.settings, [Notice(text) for text in project.notices]
+        base, notices = _chosen_analysis(project.settings, output), [Notice(text) for text in project.notices]
+        if base.others and not (output.analysis or output.duplicate):
+            text = _("This is the analysis “{name}”. The project has: {names}. Choose one with --analysis.")
+            notices.append(Notice(text.format(name=base.name, names=listed(named.names(base), 30))))
         for index, source in enumerate(base.sources):
             for label in arguments.given(index, "label")[:1]:  # the saved truth, by its number, keeps its classes
                 if label.isdecimal() and _truth_column(analyzer, source, label) == source.label:
                     base = edits.with_source(base, index, label=label)
-    if preset:
-        base = replace(base, figure=PRESETS[preset].applied(base.figure))
+    elif output.analysis or output.delete or output.duplicate is not None:
+        raise InputError("--analysis, --duplicate and --delete need a project as FILE.")
+    else:
+        base = _chosen_analysis(base, output)
+    if output.preset:
+        base = replace(base, figure=PRESETS[output.preset].applied(base.figure))
     return base, notices
+
+
+def _chosen_analysis(settings: Settings, output: Output) -> Settings:
+    for name in output.delete:
+        settings = named.deleted(settings, name)
+    if output.analysis:
+        settings = named.switched(settings, output.analysis)
+    if output.rename is not None:
+        settings = named.renamed(settings, output.rename)
+    return settings if output.duplicate is None else named.duplicated(settings, output.duplicate)
+
+
+def _export(analysis: Analysis, output: Output, options: ExportOptions) -> None:
+    """Projects come last, and remember the other files."""
+    projects = [path for path in output.exports if FORMATS[Path(path).suffix.lower()].kind == "project"]
+    settings = analysis.settings
+    for path in (path for path in output.exports if path not in projects):
+        for warning in export(analysis, path, options):
+            print_message(f"roccore: {warning}")
+        if projects:
+            from roccore.export.project.saved_exports import saved_export
+
+            settings = named.with_export(settings, settings.name, saved_export(analysis, path, options))
+    changes_project = output.duplicate or output.rename or output.delete or output.analysis
+    for path in projects:
+        export(replace(analysis, settings=settings), path, ExportOptions() if changes_project else options)
 
 
 def _truth_column(analyzer: Analyzer, source: Source, wanted: str) -> str | None:

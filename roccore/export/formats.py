@@ -72,7 +72,7 @@ FORMATS = {
 def export(analysis: Analysis, path: AnyPath, options: ExportOptions = _DEFAULTS) -> Warnings:
     """Write the kind of file that the ending names. What comes back should be shown to the user."""
     chosen = _format_of(path)
-    with replacing(path, (*analysis.paths, *options.protected)) as stream:
+    with replacing(path, (*_inputs(analysis), *options.protected)) as stream:
         stage(_("Writing {name}").format(name=Path(path).name))
         warnings = chosen.write(analysis, stream, Path(path), options)
     return warnings if chosen.kind == "project" else (*_old_results(analysis), *warnings)
@@ -83,10 +83,17 @@ def write_rows(analysis: Analysis, path: AnyPath, rows: Rows | None = None) -> W
     from roccore.export.tables.write import write_rows_to
 
     _format_of(path, "table")
-    with replacing(path, analysis.paths) as stream:
+    with replacing(path, _inputs(analysis)) as stream:
         stage(_("Writing {name}").format(name=Path(path).name))
         warnings = write_rows_to(analysis, stream, Path(path).suffix.lower(), rows)
     return (*_old_results(analysis), *warnings)
+
+
+def _inputs(analysis: Analysis) -> tuple[AnyPath, ...]:
+    """With those of the project's other analyses."""
+    from roccore.export.project.fingerprint import paths_in
+
+    return *analysis.paths, *paths_in(analysis.settings.others)
 
 
 def _old_results(analysis: Analysis) -> Warnings:

@@ -122,6 +122,8 @@ DATA_OPTIONS: Sequence[Option] = (
     *GROUP_OPTIONS,
     field("model", COLUMN, 'a long table: a curve for each value; "" for one curve of all rows'),
     field("id", COLUMN, 'what identifies a case across files, models and groups; or position; "" for none'),
+    field("gather", COLUMN, 'make one record of the event rows that share this id; "" for no'),
+    keyed("take", "COL", Value("first|last|highest|lowest|EVENT"), "which of a record's values counts", "take"),
     field("cluster", COLUMN, "rows that belong together, such as one patient's"),
     repeated("where", CONDITION, "only rows that meet this, such as 'age>=40'; repeatable", "where"),
     field("date_order", one_of("day-first", "month-first"), "how to read a date like 03/04/2024"),

@@ -60,7 +60,9 @@ def field(name: str, value: Value, help: str, path: str = "", *, needs: Sequence
 
     def write(owner: Any) -> list[str]:
         default = Source(File()) if isinstance(owner, Source) else type(owner)()
-        return [] if _get(owner, path) == _get(default, path) else [value.show(_get(owner, path))]
+        present = _get(owner, path)
+        is_off = value.type is bool and not present and not _get(default, path)  # also the switch of an absent file
+        return [] if is_off or present == _get(default, path) else [value.show(present)]
 
     return Option(name, value.metavar, value.type, help, read, write, needs=needs)
 

@@ -1,7 +1,7 @@
 """Options that say what is printed and exported. They are no part of the settings, or of a project."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from roccore.errors import WayOut
@@ -31,6 +31,10 @@ class Output:
     report_rows: bool = False
     report_folders: bool = False
     language: str = "en"
+    analysis: str = ""
+    duplicate: str | None = None
+    rename: str | None = None
+    delete: tuple[str, ...] = ()
 
 
 def _exported(kind: str, example: str) -> Need:
@@ -39,6 +43,11 @@ def _exported(kind: str, example: str) -> Need:
 
 
 _TABLE = _exported("table", "table.csv")
+_PROJECT = Need(
+    lambda _settings, output: "project" in output.export_kinds,
+    "{flag} changes a project, and none is saved.",
+    [WayOut("export", "study.rocproj")],
+)
 _REPORT = _exported("report", "report.html")
 _THRESHOLDS = Need(
     lambda _settings, output: output.table == "thresholds",
@@ -69,5 +78,9 @@ OUTPUT_OPTIONS: Sequence[Option] = (
     field("preset", one_of(*PRESETS), "the figure's size, resolution and text size"),
     switch("report_rows", "list the worst errors in the report", needs=[_REPORT]),
     switch("report_folders", "show the files' folders in the report", needs=[_REPORT]),
+    field("analysis", Value("NAME"), "which of a project's analyses; the one that was open by default"),
+    field("duplicate", Value("NAME"), "add a copy of the analysis, which the options change", needs=[_PROJECT]),
+    field("rename", Value("NAME"), "name the analysis", needs=[_PROJECT]),
+    replace(repeated("delete", Value("NAME"), "remove this analysis; repeatable", "delete"), needs=[_PROJECT]),
     field("language", one_of(*LANGUAGES), "the language of messages, figures and the report; en by default"),
 )

@@ -1,6 +1,6 @@
 """Options that say how a file is read."""
 
-from roccore.options.kinds import Option, field
+from roccore.options.kinds import Option, field, switch
 from roccore.options.values import Value, one_of, whole
 
 _NAMES = {"\t": "tab", " ": "space"}
@@ -16,7 +16,11 @@ def _reading(prefix: str, path: str, whose: str) -> list[Option]:
         ("decimal", one_of(".", ","), f"the decimal mark of {whose}"),
         ("header", Value("LINE", int, whole), f"the line of names in {whose}; 0 for none"),
     )
-    return [field(prefix + name, value, help, f"{path}.{name}") for name, value, help in rows]
+    turned = f"{whose} has a row for each score and a column for each case"
+    return [
+        *(field(prefix + name, value, help, f"{path}.{name}") for name, value, help in rows),
+        switch(f"{prefix}transpose", turned, f"{path}.transpose"),
+    ]
 
 
 FILE_OPTIONS = _reading("", "file", "FILE")

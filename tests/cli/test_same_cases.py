@@ -237,6 +237,7 @@ def test_a_long_table_of_three_classes(analyze, save):
 
 def forget_models(project):
     document = json.loads(project.read_text(encoding="utf-8"))
+    document["version"] = 1
     del document["settings"]["sources"][0]["model"], document["settings"]["sources"][0]["id"]
     project.write_text(json.dumps(document), encoding="utf-8")
 

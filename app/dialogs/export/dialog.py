@@ -1,5 +1,6 @@
 """The export dialog: a figure, tables or the report, each with a preview of what will be written."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
@@ -14,9 +15,12 @@ from app.dialogs.export.table_page import TablePage
 from app.state.session import Session
 from app.widgets import ask, button, column, label, restyle, row
 from app.widgets.progress import JobProgress
+from roccore.analysis import named
 from roccore.errors import InputError
 from roccore.export import export
+from roccore.export.project.saved_exports import saved_export
 from roccore.i18n import N_, _
+from roccore.settings import SavedExport
 
 _WRITE_JOB = "export"
 _PAGES = {
@@ -117,13 +121,14 @@ class ExportDialog(QDialog):
         self.session.jobs.submit(
             _WRITE_JOB,
             lambda: export(analysis, path, options),
-            lambda warnings: self._written(path, warnings),
+            partial(self._written, saved_export(analysis, path, options)),
             self._refuse,
             foreground=True,
         )
 
-    def _written(self, path: Path, warnings: tuple[str, ...]) -> None:
-        self._finish(" ".join((_("Saved {name}.").format(name=path.name), *warnings)))
+    def _written(self, saved: SavedExport, warnings: tuple[str, ...]) -> None:
+        self.session.amend(partial(named.with_export, name=self.session.settings.name, saved=saved))
+        self._finish(" ".join((_("Saved {name}.").format(name=Path(saved.path).name), *warnings)))
 
     def _finish(self, message: str) -> None:
         self.exported.emit(" ".join(message.split()))

@@ -1,24 +1,32 @@
 """Projects: the settings as versioned JSON, with a relative path and a fingerprint for each data file."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 
+from roccore.analysis import Analysis, named
+from roccore.data.readers import access
 from roccore.errors import InputError
 from roccore.export.atomic import AnyPath
-from roccore.export.project.fingerprint import Fingerprint, Likeness, fingerprint, fingerprints, paths_in, with_paths
+from roccore.export.project.fingerprint import (
+    Fingerprint,
+    Likeness,
+    fingerprint,
+    fingerprints,
+    last_seen,
+    paths_in,
+    with_paths,
+)
+from roccore.export.project.migrations import PROJECT_VERSION, migrated
 from roccore.i18n import _, ngettext
-from roccore.settings import MODEL_IF_SURE, Settings, Source
+from roccore.labels import fold
+from roccore.settings import Settings, Source
 from roccore.version import VERSION
 
-if TYPE_CHECKING:
-    from roccore.analysis import Analysis
-
-PROJECT_VERSION = 1
 _FORMAT = "roc-explorer-project"
 _MOST_BYTES = 1 << 30
 
@@ -42,6 +50,7 @@ class Project:
     settings: Settings  # with absolute paths
     notices: tuple[str, ...]
     unchecked: Mapping[str, Fingerprint] = field(default_factory=dict)  # files of which only samples were compared
+    stamps: Mapping[str, object] = field(default_factory=dict)  # of the files that only other analyses read
 
     def later_notices(self, present: Mapping[str, Fingerprint | None]) -> list[str]:
         """For the `unchecked` files, once their whole fingerprints are known."""
@@ -61,16 +70,18 @@ class DataMoved(InputError):
         self.missing = missing
 
 
-def project_bytes(analysis: "Analysis", path: Path, *, whole: bool = True) -> bytes:
+def project_bytes(analysis: Analysis, path: Path, *, whole: bool = True) -> bytes:
     """Unless `whole`, it does not wait for every byte of large data to be read."""
     folder = _folder(path)
+    relative = partial(_relative, folder=folder)
+    data = {each: last_seen.get(each) for each in paths_in(analysis.settings)} | fingerprints(analysis, whole=whole)
     document = _Document(
         _FORMAT,
         PROJECT_VERSION,
         written_by=VERSION,
         title=", ".join(dataset.name for dataset in analysis.datasets),
-        settings=with_paths(analysis.settings, lambda each: _relative(each, folder)),
-        data={_relative(each, folder): found for each, found in fingerprints(analysis, whole=whole).items()},
+        settings=_with_export_paths(with_paths(analysis.settings, relative), relative),
+        data={relative(each): found for each, found in data.items()},
     )
     try:
         return msgspec.json.format(msgspec.json.encode(document)) + b"\n"
@@ -87,28 +98,43 @@ def load_project(path: AnyPath, moved: Mapping[str, str] | None = None, *, whole
     places: dict[str, str] = {}
     likeness: dict[str, Likeness] = {}
     unchecked: dict[str, Fingerprint] = {}
-    numbered = paths_in(tuple(source for source in document.settings.sources if source.left_out))
+    stamps: dict[str, object] = {}
+    every = named.analyses(document.settings)
+    numbered = paths_in(tuple(source for each in every for source in each.sources if source.left_out))
+    in_use = paths_in(every[document.settings.place])
     for stored in paths_in(document.settings):
         saved = document.data.get(stored)
         place = _find(os.path.normpath(folder / stored), saved, folder, moved)
-        sampled = not whole and stored not in numbered
+        sampled = not whole and stored not in numbered and stored in in_use
+        if stored not in in_use and Path(place).is_file():
+            stamps[place] = access.fingerprint([Path(place)])
         places[stored], likeness[place] = place, _compared(Path(place), saved, whole=not sampled)
         if sampled and saved and saved.whole_sha256 and likeness[place] != "changed":
             unchecked[place], likeness[place] = saved, "same"
     settings = with_paths(document.settings, places.__getitem__)
 
     notices = [_notice(Path(place).name, alike) for place, alike in likeness.items() if alike != "same"]
-    sources = []
-    for source in settings.sources:
-        changed = any(likeness[place] != "same" for place in paths_in(source))
-        if changed and source.left_out:
-            notices.append(_rows_put_back(source))
-        sources.append(replace(source, left_out=()) if changed else source)
-    return Project(replace(settings, sources=tuple(sources)), tuple(notices), unchecked)
+
+    def checked(source: Source) -> Source:
+        if not source.left_out or all(likeness[place] == "same" for place in paths_in(source)):
+            return source
+        notices.append(_rows_put_back(source))
+        return replace(source, left_out=())
+
+    settings = named.with_each(settings, lambda each: replace(each, sources=tuple(map(checked, each.sources))))
+    settings = _with_export_paths(settings, lambda stored: os.path.normpath(folder / stored))
+    return Project(settings, tuple(dict.fromkeys(notices)), unchecked, stamps)
+
+
+def _with_export_paths(settings: Settings, change: Callable[[str], str]) -> Settings:
+    return named.with_each(
+        settings, lambda each: replace(each, exports=tuple(replace(one, path=change(one.path)) for one in each.exports))
+    )
 
 
 def _compared(path: Path, saved: Fingerprint | None, *, whole: bool = True) -> Likeness:
     present = saved and fingerprint(path, whole=whole and saved.whole_sha256 is not None)
+    last_seen[str(path)] = present
     return saved.likeness(present) if saved and present else "changed"
 
 
@@ -125,23 +151,25 @@ def _read(path: Path) -> _Document:
                 "{name} was saved by a newer version of ROC Explorer than this one ({version}). Update to open it."
             )
             raise InputError(message.format(name=path.name, version=VERSION))
-        document = _migrated(msgspec.json.decode(text, type=_Document), text)
+        document = msgspec.convert(migrated(msgspec.json.decode(text), header.version), _Document)
     except OSError as error:
         message = _("The project {path} could not be read: {reason}.")
         raise InputError(message.format(path=path, reason=error.strerror)) from error
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
         raise InputError(not_one.format(name=path.name, reason=error)) from error
-    if document.format != _FORMAT or not _is_sound(document.settings):
+    if document.format != _FORMAT or not _are_sound(document.settings):
         raise InputError(not_one.format(name=path.name, reason=_("its settings do not fit together")))
     return document
 
 
-def _migrated(document: _Document, text: bytes) -> _Document:
-    """A project from before long tables were recognised opens without a question about them."""
-    if all("model" in source for source in msgspec.json.decode(text)["settings"].get("sources", ())):
-        return document
-    sources = tuple(replace(source, model=MODEL_IF_SURE) for source in document.settings.sources)
-    return replace(document, settings=replace(document.settings, sources=sources))
+def _are_sound(settings: Settings) -> bool:
+    names = named.names(settings)
+    return (
+        0 <= settings.place < len(names) == len(set(map(fold, names)))
+        and not any(other.others for other in settings.others)
+        and all(name == " ".join(name.split()) and "\x1b" not in name for name in names)
+        and all(map(_is_sound, named.analyses(settings)))
+    )
 
 
 def _is_sound(settings: Settings) -> bool:
@@ -149,13 +177,13 @@ def _is_sound(settings: Settings) -> bool:
     from roccore.stats.core.measures import MEASURES
 
     keys = [settings.active, settings.holdout and settings.holdout.key, *(pin.key for pin in settings.pins)]
+    displays = [settings.display, *(saved.display for saved in settings.exports if saved.display)]
     return (
         bool(settings.sources)
         and all(0 <= key.source < len(settings.sources) for key in keys if key)
         and all(0 <= row < 2**62 for source in settings.sources for row in source.left_out)
-        and all(path and "\0" not in path for path in paths_in(settings))
-        and settings.display.view in VIEWS
-        and set(settings.display.measures) <= set(MEASURES)
+        and all(path and "\0" not in path for path in (*paths_in(settings), *(one.path for one in settings.exports)))
+        and all(display.view in VIEWS and set(display.measures) <= set(MEASURES) for display in displays)
     )
 
 

@@ -43,6 +43,8 @@ class Fingerprint:
 
 # By table, so that a file edited after it was read is not passed off as the one behind the numbers.
 _as_read: WeakKeyDictionary[Table, Fingerprint | None] = WeakKeyDictionary()
+# By path, for saving the files of a project's other analyses, which are not open.
+last_seen: dict[str, Fingerprint | None] = {}
 
 
 def fingerprints(analysis: Analysis, *, whole: bool = True) -> dict[str, Fingerprint | None]:
@@ -54,7 +56,9 @@ def fingerprints(analysis: Analysis, *, whole: bool = True) -> dict[str, Fingerp
     for table in tables if whole else ():
         if not _is_final(table):
             _as_read[table] = _of_table(table, whole=True)
-    return {table.file.path: _as_read[table] for table in tables}
+    found = {table.file.path: _as_read[table] for table in tables}
+    last_seen.update(found)
+    return found
 
 
 def are_taken(analysis: Analysis) -> bool:

@@ -179,7 +179,7 @@ def test_pasted_cells_are_kept_inside(tmp_path):
 
 
 def test_a_newer_version_is_refused_whatever_it_holds(tmp_path):
-    (tmp_path / "a.rocproj").write_text(json.dumps({"format": "roc-explorer-project", "version": 2, "settings": 5}))
+    (tmp_path / "a.rocproj").write_text(json.dumps({"format": "roc-explorer-project", "version": 3, "settings": 5}))
     with pytest.raises(InputError, match="newer version"):
         load_project(tmp_path / "a.rocproj")
 

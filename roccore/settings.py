@@ -14,6 +14,18 @@ from typing import Any, Literal, cast
 
 PROJECT_ENDING = ".rocproj"
 MODEL_IF_SURE = "?"  # as `Source.model`: guess the model column, but draw one curve rather than ask
+USUAL_COLUMNS = (
+    "n",
+    "auc",
+    "auc_p",
+    "threshold",
+    "sensitivity",
+    "specificity",
+    "ppv",
+    "npv",
+    "lr_positive",
+    "lr_negative",
+)
 
 Direction = Literal["higher", "lower"]
 TextRule = Literal["lowest", "highest", "omit"]
@@ -66,6 +78,8 @@ class Source:
     threshold: str | None = field(default=None, metadata=_VIEW)  # `None` leaves it to the cut-off rule
     thresholds: Mapping[str, str] = field(default_factory=dict, metadata=_VIEW)  # by score, ahead of that
     zones: Mapping[str, tuple[str, ...]] = field(default_factory=dict, metadata=_VIEW)  # by score; "" for any score
+    common_rows: bool = False  # use only the rows that have every one of `scores`
+    screen: bool = field(default=False, metadata=_CURVES)  # rank every numeric column; `scores` count as its winners
     levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by score: its words, lowest first
     text_rules: Mapping[str, TextRule] = field(default_factory=dict)  # by text found among scores, such as "<0.01"
     percent: PercentRule | None = None  # 10% is 10, or 0.1; needed where only some scores have the sign
@@ -199,6 +213,7 @@ class Display:
     band: bool = True
     log_fpr: bool = False
     measures: tuple[str, ...] = ("sensitivity", "specificity", "ppv")  # drawn against the threshold
+    columns: tuple[str, ...] = USUAL_COLUMNS  # of the table that papers print
 
     @property
     def has_small_rates(self) -> bool:
@@ -246,6 +261,8 @@ class Settings:
     methods: Methods = field(default=Methods(), metadata=_STATISTICS)
     classic_intervals: bool = field(default=False, metadata=_STATISTICS)  # treat a chosen threshold as fixed in advance
     partial: PartialRange | None = field(default=None, metadata=_STATISTICS)
+    reference: ScoreKey | None = field(default=None, metadata=_CURVES)  # the others are compared with this score only
+    all_pairs: bool = field(default=False, metadata=_STATISTICS)  # compare every pair, however many scores there are
     holdout: Holdout | None = None
     pins: tuple[Pin, ...] = field(default=(), metadata=_VIEW)
     display: Display = field(default=Display(), metadata=_VIEW)

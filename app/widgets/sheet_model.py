@@ -129,8 +129,8 @@ class SheetModel(QAbstractTableModel):
 
 
 def _sort_key(value: Value) -> tuple[str, float] | None:
-    if isinstance(value, Term) and not isinstance(value.key, str):
-        value = value.key
+    if isinstance(value, Term):
+        value = value.order
     if value is None or value == "" or value != value:
         return None
     return (value.casefold(), 0) if isinstance(value, str) else ("", value)

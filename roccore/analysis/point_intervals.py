@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from roccore.analysis.results import Analysis, OperatingPoint
 from roccore.errors import InputError
+from roccore.settings import ScoreKey
 from roccore.stats.core.measures import MEASURES
 from roccore.stats.inference.group_intervals import group_interval
 from roccore.stats.inference.intervals import Interval, fixed_interval
@@ -62,7 +63,7 @@ def intervals(
     return {key: interval(analysis, at, key, choice) for key in keys}
 
 
-def ready(analysis: Analysis) -> bool:
-    """Whether the intervals at the marker can be had at once."""
-    key = analysis.active.key
+def ready(analysis: Analysis, key: ScoreKey | None = None) -> bool:
+    """Whether the intervals at the marker, or at another score's threshold, can be had at once."""
+    key = key or analysis.active.key
     return not allows_for(analysis, analysis.choice_of(key)) or analysis.remembers(("chosen intervals", key))

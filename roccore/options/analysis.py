@@ -21,6 +21,12 @@ def _partial(text: str) -> PartialRange:
     return PartialRange(chosen, *sorted(map(number, pair(limits))))
 
 
+def _columns(text: str) -> tuple[str, ...]:
+    from roccore.present.sections.paper_table import COLUMNS
+
+    return tuple(map(one_of(*COLUMNS).parse, split(text)))
+
+
 def _key(text: str) -> ScoreKey:
     """COL, or N:COL for a score of the Nth file."""
     place, colon, score = text.partition(":")
@@ -79,6 +85,7 @@ ANALYSIS_OPTIONS: Sequence[Option] = (
     field("resamples", Value("2000", int, whole), "the number of bootstrap resamples", "methods.resamples"),
     field("seed", Value("0", int, whole), "the bootstrap's seed", "methods.seed"),
     field("partial", _RANGE, "the range of a partial AUC"),
+    field("columns", Value("KEY,...", tuple, _columns, joined), "the columns of the table paper", "display.columns"),
     file("apply", "freeze the threshold and try it on FILE2", "holdout", lambda path: Holdout(File(path)), "file.path"),
     file("apply_second", "the negatives or labels that go with --apply", "holdout.second"),
     field("apply_score", _SCORE, "the score to freeze; the active one by default", "holdout.key"),

@@ -32,12 +32,14 @@ def cell_width(text: str) -> int:
 class Term(str):
     """Text for people, with a `key` that CSV and Parquet hold instead: an English word, or an exact threshold."""
 
-    __slots__ = ("key",)
+    __slots__ = ("key", "order")
     key: str | float
+    order: str | float  # what it sorts by
 
     def __new__(cls, key: str | float, text: str) -> "Term":
         term = super().__new__(cls, text)
         term.key = key
+        term.order = text if isinstance(key, str) else key
         return term
 
 

@@ -20,6 +20,7 @@ from tests.benchmarks.coverage import NORMAL, STRUCTURES, binormal, shift, show
 
 MAIN = ("sensitivity", "specificity", "ppv", "npv", "accuracy", "youden")
 RULES = ("youden", "top-left", "f1", "mcc", "eer", "cost", "max-fpr=0.01", "min-sensitivity=0.9", "min-precision=0.8")
+RULES += ("min-specificity=0.9", "min-npv=0.9")
 SIZES = [(20, 20), (100, 100), (1000, 1000), (20, 100), (100, 20), (20, 1000), (1000, 20)]
 CELLS = list(itertools.product(SIZES, (0.6, 0.8, 0.95), (0.5, 1, 2)))
 GOAL, WIDEST = 0.93, 1.4
@@ -75,9 +76,9 @@ def simulate(random, samples, make, rule, measures=MAIN, costs=roccore.Costs()):
             return np.array([held, classic, width / classic_width, given / len(found)])
 
 
-def rules_table(random, samples):
+def rules_table(random, samples, rules=RULES):
     rows, kept = [], True
-    for rule in RULES:
+    for rule in rules:
         cells = [simulate(random, samples, partial(plain, sizes=n, auc=a, spread=s), rule) for n, a, s in CELLS]
         held, classic, width, given = np.stack(cells, axis=1)
         often = given >= OFTEN

@@ -14,22 +14,11 @@ from roccore.stats.core.interval_kinds import FN, FP, RATIO, TN, TP, Proportion
 from roccore.stats.core.measures import SHARE, UNBOUNDED, Cells, Measure
 from roccore.stats.inference.intervals import METHOD_NAMES
 from roccore.stats.operating.cutoffs import RULES, batch_rule, parse_rule
-from roccore.stats.operating.guarantee import error_budget
 from roccore.stats.operating.objectives import as_typed
-from roccore.stats.operating.rule_kinds import AtLeast, PositiveCallLimit, Rule
+from roccore.stats.operating.rule_kinds import PositiveCallLimit, Rule
 from tests.stats.naive import cells, clinic, large, listed, rows
 
 NEW_RULES = [
-    PositiveCallLimit(
-        key="new-specificity",
-        name="",
-        limit=0.7,
-        can_guarantee=True,
-        counted=lambda tp, fp: fp,
-        budget=lambda curve, given: error_budget(
-            curve.negative, 1 - as_typed(given.limit), given.guarantee, given.limit, ""
-        ),
-    ),
     PositiveCallLimit(
         key="new-flagged",
         name="",
@@ -39,15 +28,6 @@ NEW_RULES = [
         budget=lambda curve, given: (
             given.limit if given.limit >= 1 else float(as_typed(given.limit) * (curve.positives + curve.negatives))
         ),
-    ),
-    AtLeast(
-        key="new-npv",
-        name="",
-        limit=0.9,
-        uses_prevalence=True,
-        objective=lambda tp, fp, tn, fn: (tn, tn + fn),
-        most_sensitive=False,
-        unreachable="Out of reach.",
     ),
 ]
 NEW_MEASURES = [
@@ -124,19 +104,19 @@ def test_a_rule_chooses_alike_on_the_curve_and_on_resamples(rule, costs):
 
 
 @given(rows(()))
-def test_new_rules_equal_a_search_of_every_point(data):
+def test_limits_equal_a_search_of_every_point(data):
     curve = data.curve()
     every = [tuple(map(int, counts)) for counts in listed(curve.points())]
     for rule, merit in {
-        "new-specificity": lambda tp, fp, tn, fn: Fraction(tn, tn + fp) >= Fraction(7, 10) and (tp, -fp),
+        "min-specificity=0.7": lambda tp, fp, tn, fn: Fraction(tn, tn + fp) >= Fraction(7, 10) and (tp, -fp),
         "new-flagged=3": lambda tp, fp, tn, fn: tp + fp <= 3 and (tp, -fp),
         "new-flagged=0.3": lambda tp, fp, tn, fn: 10 * (tp + fp) <= 3 * (tp + fp + tn + fn) and (tp, -fp),
-        "new-npv=0.6": lambda tp, fp, tn, fn: tn and Fraction(tn, tn + fn) >= Fraction(6, 10) and (-fp, tp),
+        "min-npv=0.6": lambda tp, fp, tn, fn: tn and Fraction(tn, tn + fn) >= Fraction(6, 10) and (-fp, tp),
     }.items():
         if allowed := [(merit(*counts), counts) for counts in every if merit(*counts)]:
             assert cells(curve.cutoff(rule)) == max(allowed)[1]
         else:
-            with pytest.raises(InputError, match="Out of reach"):
+            with pytest.raises(InputError, match="No threshold reaches"):
                 curve.cutoff(rule)
 
 

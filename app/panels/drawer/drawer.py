@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QTabBar, QWidget
 from app import widgets
 from app.panels.drawer.section_page import SectionPage
 from app.panels.drawer.tabs import DRAWER_TABS
+from app.panels.results.columns import columns_button
 from app.state.session import Session
 from roccore.analysis import edits
 from roccore.export.tables.text import as_tsv
@@ -50,7 +51,8 @@ class Drawer(QFrame):
         self.copy = widgets.button(_("Copy"), self._copy_tables, "link")
         self.copy.setToolTip(widgets.tooltip(_("Copy this tab's tables for a spreadsheet")))
         self.toggle_button = widgets.button("", self.toggle, "link")
-        self._bar = widgets.row(self.tabs, self.more, self.copy, self.toggle_button, spacing=12)
+        self.columns = columns_button(session)
+        self._bar = widgets.row(self.tabs, self.more, self.copy, self.columns, self.toggle_button, spacing=12)
         self._bar.setStretch(0, 1)
         self._bar.setContentsMargins(6, 0, 12, 0)
         self._layout = widgets.column(self._bar, spacing=2)
@@ -148,6 +150,7 @@ class Drawer(QFrame):
         is_open = self.current is not None
         widgets.restyle(self.tabs, closed=not is_open)
         self.copy.setVisible(isinstance(self.pages.get(self.current or ""), SectionPage))
+        self.columns.setVisible(self.current == "summary")
         self.toggle_button.setIcon(QIcon(str(resource("icons", "down.svg" if is_open else "up.svg"))))
         self.toggle_button.setAccessibleName(_("Hide the tables") if is_open else _("Show the tables"))
         self.toggle_button.setToolTip(widgets.tooltip(self.toggle_button.accessibleName()))

@@ -1,44 +1,37 @@
 """Summary: each curve's AUC and other whole-curve measures, beside the counts at its threshold."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 
-from roccore.analysis import Analysis, Result, edits
-from roccore.i18n import N_, _, language
-from roccore.present.fields import RATES, ends, interval_fields, method_names, method_term, point_fields, point_values
+from roccore.analysis import Analysis, Result
+from roccore.i18n import N_, _
+from roccore.present.fields import ends, interval_fields, method_names, method_term, point_fields, point_values
 from roccore.present.json_values import Json
 from roccore.present.sections.base import Section, Table
+from roccore.present.sections.paper_table import paper_table
 from roccore.present.sheet import Field, Sheet, Term, Value
 from roccore.present.text import joining, numbers
+from roccore.stats.inference.chance import auc_p
 from roccore.stats.inference.partial import partial_auc
 from roccore.stats.inference.partial_interval import partial_interval
 from roccore.stats.inference.resampling import bootstrap_method
 
-_CURVE_CELLS = "summary cells"
 
-
-def summary(analysis: Analysis, *, waiting: bool = False) -> Sheet:
-    """With `waiting`, the cells that take a pass over the rows are left empty."""
-    results, fields = analysis.with_groups, _curve_fields(analysis)
-    empty: list[list[Value]] = [[result.name, *[None] * (len(fields) - 1)] for result in results]
-    cells = (
-        empty
-        if waiting
-        else analysis.remember((_CURVE_CELLS, language()), lambda: [_curve_cells(analysis, each) for each in results])
-    )
+def summary(analysis: Analysis) -> Sheet:
+    """For programs: a number to a cell."""
+    results = analysis.with_groups
     rows = [
-        [*row, *point_values(analysis, analysis.operating_of(each))] for row, each in zip(cells, results, strict=True)
+        [*_curve_cells(analysis, each), *point_values(analysis, analysis.operating_of(each)), auc_p(each.curve)]
+        for each in results
     ]
-    note = (
-        "" if waiting else _("AUC interval: {method}.").format(method=method_names(map(analysis.auc_interval, results)))
-    )
-    clicks = [partial(edits.activated, key=result.key) for result in results]
-    return Sheet("summary", _("Summary"), [*fields, *point_fields(analysis)], rows, note, edits=clicks)
+    fields = [*_curve_fields(analysis), *point_fields(analysis), Field("auc_p", _("p against 0.5"), "p")]
+    note = _("AUC interval: {method}.").format(method=method_names(map(analysis.auc_interval, results)))
+    return Sheet("summary", _("Summary"), fields, rows, note)
 
 
-def _preview(analysis: Analysis) -> Sheet:
-    return summary(analysis, waiting=not analysis.remembers((_CURVE_CELLS, language())))
+def _in_window(analysis: Analysis, *, waiting: bool = False) -> Sheet:
+    return replace(paper_table(analysis, waiting=waiting), title=_("Summary"))
 
 
 def _curve_cells(analysis: Analysis, result: Result) -> list[Value]:
@@ -139,6 +132,7 @@ def _curve_json(analysis: Analysis, result: Result) -> Json:
     found: Json = {
         "auc": curve.auc,
         "auc_se": curve.auc_se,
+        "auc_p": auc_p(curve),
         "auc_ci": [chosen.low, chosen.high],
         "auc_ci_method": chosen.method,
         "auc_ci_delong": [classic.low, classic.high],
@@ -162,6 +156,9 @@ def _methods(analysis: Analysis) -> Iterator[str]:
     )
     yield _("Confidence intervals are two-sided, at {level}.").format(level=numbers.level(settings.methods.level))
     yield _("AUC interval: {method}.").format(method=method_names(map(analysis.auc_interval, analysis.with_groups)))
+    yield _("Each AUC was tested against 0.5 by the Mann–Whitney test (normal approximation, corrected for ties).")
+    if any(result.curve.weighted or result.curve.clustered for result in analysis.results):
+        yield _("Where weights or clusters gave a larger standard error, that test used it.")
     if settings.display.band:
         text = _("The band around the ROC curve is pointwise, and never narrower than Wilson's interval: {method}.")
         yield text.format(method=method_term(bootstrap_method(analysis.active.curve)))
@@ -176,22 +173,20 @@ def _methods(analysis: Analysis) -> Iterator[str]:
         yield _("Partial AUC interval: {method}.").format(method=method_names(intervals))
 
 
-_COLUMNS = ("curve", "positives", "negatives", "auc", "auc_low", "threshold", *RATES)
-
 SECTION = Section(
     "summary",
     N_("Summary"),
     (
         Table(
-            "summary",
-            N_("Summary"),
-            summary,
+            "paper",
+            N_("Diagnostic accuracy"),
+            paper_table,
             "after-drag",
-            preview=_preview,
-            columns=_COLUMNS,
-            printed=_printed,
+            in_window=_in_window,
+            preview=partial(_in_window, waiting=True),
             click_hint=N_("Click a row to put the marker on that score."),
         ),
+        Table("summary", N_("Summary"), summary, "after-drag", printed=_printed, outputs=("files", "report")),
         Table("area", N_("The whole curve"), area, "with-curves", outputs=("window",)),
     ),
     curve_json=_curve_json,

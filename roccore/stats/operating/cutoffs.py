@@ -27,6 +27,10 @@ _TOO_FEW_NEGATIVES = N_(
     "Guaranteeing a false positive rate of at most {limit} with confidence {confidence} needs {needed} "
     "negatives, and there are {rows}. Add rows, or choose a looser limit or a lower confidence."
 )
+_TOO_FEW_FOR_SPECIFICITY = N_(
+    "Guaranteeing a specificity of at least {limit} with confidence {confidence} needs {needed} "
+    "negatives, and there are {rows}. Add rows, or choose a looser limit or a lower confidence."
+)
 _TOO_FEW_POSITIVES = N_(
     "Guaranteeing a sensitivity of at least {limit} with confidence {confidence} needs {needed} "
     "positives, and there are {rows}. Add rows, or choose a looser limit or a lower confidence."
@@ -60,6 +64,16 @@ _ROWS = (
             curve.positive, 1 - as_typed(given.limit), given.guarantee, given.limit, _TOO_FEW_POSITIVES
         ),
     ),
+    PositiveCallLimit(
+        key="min-specificity",
+        name=N_("Specificity at least"),
+        limit=0.9,
+        can_guarantee=True,
+        counted=lambda tp, fp: fp,
+        budget=lambda curve, given: error_budget(
+            curve.negative, 1 - as_typed(given.limit), given.guarantee, given.limit, _TOO_FEW_FOR_SPECIFICITY
+        ),
+    ),
     AtLeast(
         key="min-precision",
         name=N_("Precision at least"),
@@ -68,6 +82,15 @@ _ROWS = (
         objective=objectives.precision,
         most_sensitive=True,
         unreachable=N_("No threshold reaches a precision of {limit}. Choose a lower limit."),
+    ),
+    AtLeast(
+        key="min-npv",
+        name=N_("NPV at least"),
+        limit=0.9,
+        uses_prevalence=True,
+        objective=objectives.npv,
+        most_sensitive=False,
+        unreachable=N_("No threshold reaches an NPV of {limit}. Choose a lower limit."),
     ),
 )
 

@@ -72,6 +72,10 @@ def precision(tp: Any, fp: Any, tn: Any, fn: Any) -> tuple[Any, Any]:
     return tp, tp + fp
 
 
+def npv(tp: Any, fp: Any, tn: Any, fn: Any) -> tuple[Any, Any]:
+    return tn, tn + fn
+
+
 def _candidates(curve: Curve, objective: Objective, floor: float | None) -> Iterator[tuple[Array, Array, Array]]:
     """Blocks of positives' scores with their TP and FP, strictest first, wherever the objective may reach `floor`.
 

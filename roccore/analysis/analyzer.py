@@ -1,13 +1,15 @@
 """Turns settings into an `Analysis`, reading and sorting only what earlier runs have not."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
-from typing import get_args
+from typing import Literal, get_args
 
 from roccore.analysis.checks import check
-from roccore.analysis.holdout import load_new_data
+from roccore.analysis.folds import fold_curves
+from roccore.analysis.holdout import load_new_data, other_new_data, validation_rows
 from roccore.analysis.notices import notices
-from roccore.analysis.results import Analysis, Result
+from roccore.analysis.results import Analysis, Notice, Result
 from roccore.analysis.score_keys import with_named_keys
 from roccore.cache import Cache
 from roccore.data.dataset import Dataset, DataStore
@@ -59,15 +61,20 @@ class Analyzer:
         }
         if self._interactive:
             PROPORTION_INTERVALS[settings.methods.proportions](0.5, 2, 0.95)  # any import happens off the GUI thread
-        analysis = Analysis(settings, datasets, results, groups, known, choices, None, ())
+        analysis = Analysis(settings, datasets, results, groups, known, choices, (), ())
         for result in results:
             analysis.point_of(result)  # a threshold that cannot be read is refused here, not when it is drawn
             analysis.zones_of(result)
         for pin in pins:
             known[pin.key].parse_threshold(pin.threshold)
+        for result in analysis.with_groups:
+            fold_curves(result)
+        validation = [*self._on_validation_rows(analysis)]
+        lacking: list[Notice] = []
         if holdout:
-            analysis = self._with_holdout(analysis, holdout)
-        return replace(analysis, notices=tuple(notices(analysis)))
+            validation += self._on_new_data(analysis, holdout, lacking)
+        analysis = replace(analysis, validation=tuple(validation))
+        return replace(analysis, notices=(*notices(analysis), *lacking))
 
     def hidden_auc(self, dataset: Dataset, score: str) -> tuple[float | None, int]:
         """The AUC and the rows left out of a score that is not on show. It reads no file and keeps no sorted copy."""
@@ -81,8 +88,7 @@ class Analyzer:
     def keep(self, analysis: Analysis | None) -> None:
         """Give back the memory of everything that `analysis` does not use."""
         results = [] if analysis is None else [*analysis.known.values(), *sum(analysis.groups.values(), ())]
-        if analysis and analysis.new_data:
-            results.append(analysis.new_data)
+        results += analysis.validation if analysis else ()
         identities = {result.sample.identity for result in results}
         self._curves.retain(lambda key: key[0] in identities)
         self.store.keep(list({id(result.dataset): result.dataset.source for result in results}.values()))
@@ -122,14 +128,46 @@ class Analyzer:
             for group, sample in whole.dataset.groups(whole.key.score).items()
         )
 
-    def _with_holdout(self, analysis: Analysis, holdout: Holdout) -> Analysis:
-        origin = analysis.known[holdout.key or analysis.active.key]
-        threshold = holdout.threshold or analysis.operating_of(origin).threshold_setting
-        dataset = load_new_data(self.store, origin, holdout)
-        sample = dataset.sample(dataset.source.scores[0])
-        new_data = Result(origin.key, None, dataset.name, dataset, sample, self._curve(sample, origin.direction))
-        settings = replace(analysis.settings, holdout=replace(holdout, threshold=threshold))
-        return replace(analysis, settings=settings, new_data=new_data)
+    def _on_validation_rows(self, analysis: Analysis) -> Iterator[Result]:
+        for origin in analysis.results:
+            if origin.dataset.source.develop_on:
+                dataset = validation_rows(self.store, origin)
+                name = _("{curve}, validation").format(curve=origin.name)
+                whole = self._frozen(origin, name, dataset, origin.key.score, "rows")
+                yield whole
+                yield from self._frozen_groups(whole, dataset, origin.key.score)
+
+    def _on_new_data(self, analysis: Analysis, holdout: Holdout, lacking: list[Notice]) -> Iterator[Result]:
+        """The file must have the score of `holdout`. Other scores and the groups that it lacks go into `lacking`."""
+        named = analysis.known[holdout.key or analysis.active.key]
+        if holdout.threshold:
+            named.parse_threshold(holdout.threshold)
+        required = load_new_data(self.store, named, holdout)
+        shown = (result for result in analysis.results if result.key.source == named.key.source)
+        origins = list(dict.fromkeys([*shown, named]))
+        for origin in origins:
+            dataset = required if origin is named else other_new_data(self.store, origin, holdout, lacking)
+            if dataset is None:
+                continue
+            name = f"{dataset.name}: {origin.name}" if len(origins) > 1 else dataset.name
+            whole = self._frozen(origin, name, dataset, dataset.source.scores[0], "file")
+            yield whole
+            if origin.dataset.has_groups and (
+                grouped := other_new_data(self.store, origin, holdout, lacking, groups=True)
+            ):
+                yield from self._frozen_groups(whole, grouped, grouped.source.scores[0])
+
+    def _frozen(self, origin: Result, name: str, dataset: Dataset, score: str, kind: Literal["rows", "file"]) -> Result:
+        sample = dataset.sample(score)
+        sample.account  # noqa: B018 (counted here, off the GUI thread)
+        return Result(origin.key, None, name, dataset, sample, self._curve(sample, origin.direction), kind)
+
+    def _frozen_groups(self, whole: Result, dataset: Dataset, score: str) -> Iterator[Result]:
+        for group, sample in dataset.groups(score).items():
+            curve = self._curve(sample, whole.direction)
+            yield replace(
+                whole, group=group, name=f"{whole.name}, {group}", dataset=dataset, sample=sample, curve=curve
+            )
 
     def _curve(self, sample: Sample, direction: Direction) -> Curve:
         def prepared() -> Curve:

@@ -1,10 +1,10 @@
-"""The new data for a frozen threshold, read so that its classes and scores mean what they did in the first file."""
+"""Validation rows and new files, read so that classes, scores and groups mean what they did in development."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from roccore.analysis.results import Result
+from roccore.analysis.results import Notice, Result
 from roccore.data.dataset import Dataset, DataStore
 from roccore.data.table.column_names import listed, match_column
 from roccore.errors import InputError, WayOut
@@ -13,22 +13,54 @@ from roccore.labels import label_key
 from roccore.settings import Holdout, Source
 
 
+def validation_rows(store: DataStore, origin: Result) -> Dataset:
+    dataset = store.validation_rows(origin.dataset)
+    try:
+        dataset.sample(origin.key.score)
+    except InputError as error:
+        message = _("The threshold cannot be applied to the validation rows. {reason}")
+        raise InputError(message.format(reason=error), ways_out=list(_for_new_data(error.ways_out))) from error
+    return dataset
+
+
+def other_new_data(
+    store: DataStore, origin: Result, holdout: Holdout, lacking: list[Notice], *, groups: bool = False
+) -> Dataset | None:
+    """What the new file need not have. If it cannot be read, the reason is added to `lacking`."""
+    try:
+        return _read(store, origin, holdout, groups=groups)
+    except InputError as error:
+        message = (
+            _("The groups are not validated on the new data. {reason}")
+            if groups
+            else _("“{score}” is not validated on the new data. {reason}")
+        )
+        if (notice := Notice(message.format(score=origin.name, reason=error))) not in lacking:
+            lacking.append(notice)
+        return None
+
+
 def load_new_data(store: DataStore, origin: Result, holdout: Holdout) -> Dataset:
     try:
-        dataset = store.load(_of_one_model(store, origin, _laid_out_like(origin, holdout)))
-        _check_alike(origin, dataset)
+        return _read(store, origin, holdout, groups=False)
     except InputError as error:
         # Not a ChoiceNeeded, whose answer would change the first file's settings.
         message = _("The threshold cannot be applied to {file}. {reason}")
         name = Path(holdout.file.path).name or _("Pasted cells")
         raise InputError(message.format(file=name, reason=error), ways_out=_for_new_data(error.ways_out)) from error
+
+
+def _read(store: DataStore, origin: Result, holdout: Holdout, *, groups: bool) -> Dataset:
+    source = _of_one_model(store, origin, _laid_out_like(origin, holdout))
+    dataset = store.load(source if groups else replace(source, group=None), origin=origin.dataset)
+    _check_alike(origin, dataset)
     return dataset
 
 
 def new_data_notices(origin: Result, new: Result) -> Iterator[str]:
     for text in new.dataset.notices:
         if text not in origin.dataset.notices:
-            yield _("{file}: {notice}").format(file=new.name, notice=text)
+            yield _("{file}: {notice}").format(file=new.dataset.name, notice=text)
     if count := new.sample.account.left_out:
         message = ngettext(
             "{count:,} row of the new data, {file}, is left out: {reasons}.",
@@ -36,7 +68,7 @@ def new_data_notices(origin: Result, new: Result) -> Iterator[str]:
             count,
         )
         reasons = listed([reason.text for reason in new.sample.account.reasons])
-        yield message.format(count=count, file=new.name, reasons=reasons)
+        yield message.format(count=count, file=new.dataset.name, reasons=reasons)
 
 
 def _laid_out_like(origin: Result, holdout: Holdout) -> Source:
@@ -59,7 +91,8 @@ def _laid_out_like(origin: Result, holdout: Holdout) -> Source:
         zones={},
         levels={score: origin.sample.levels} if origin.sample.levels else levels,
         predicted=origin.dataset.predicted_for(origin.key.score) or "",
-        group=None,
+        develop_on=None,
+        fold=None,
         id=None,
         left_out=(),
     )

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from roccore.analysis.checks import check
 from roccore.cache import Cache
@@ -38,6 +38,7 @@ class Result:
     dataset: Dataset
     sample: Sample
     curve: Curve
+    validation: Literal["rows", "file"] | None = None  # where the rows are from, if they only validate
 
     @property
     def direction(self) -> Direction:
@@ -139,7 +140,7 @@ class Analysis:
     groups: Mapping[ScoreKey, tuple[Result, ...]]  # for the scores on show, where the source has groups
     known: Mapping[ScoreKey, Result]  # `results`, and hidden scores that have a pin or the frozen threshold
     choices: Mapping[ScoreKey, Choice]  # for the scores whose threshold the rule chose
-    new_data: Result | None  # the second file of `settings.holdout`
+    validation: tuple[Result, ...]  # each score, then its groups: on validation rows, then on `settings.holdout`
     notices: tuple[Notice, ...]
     cache: Cache = field(default_factory=Cache, repr=False)  # for what reads no setting; else use `remember`
 
@@ -158,13 +159,24 @@ class Analysis:
 
     @property
     def curves(self) -> tuple[Result, ...]:
-        """Every curve to draw: the scores on show, then the active score's groups."""
-        return self.results + tuple(each for each in self.groups.get(self.active.key, ()) if each.has_both_classes)
+        """Every curve to draw: the scores on show, then the active score's validation and its groups."""
+        groups = (each for each in self.groups.get(self.active.key, ()) if each.has_both_classes)
+        return *self.results, *self.validation_of(self.active.key), *groups
 
     @property
     def with_groups(self) -> tuple[Result, ...]:
         """Each score on show, followed by its groups."""
         return tuple(each for result in self.results for each in (result, *self.groups.get(result.key, ())))
+
+    @property
+    def new_data(self) -> Result | None:
+        """The second file's curve of the score that `settings.holdout` names."""
+        key = self.settings.holdout and self.settings.holdout.key
+        return next((each for each in self.validation if each.validation == "file" and each.key == key), None)
+
+    def validation_of(self, key: ScoreKey) -> tuple[Result, ...]:
+        """A score on all the validation rows, and on all of the second file."""
+        return tuple(each for each in self.validation if each.key == key and each.group is None)
 
     @property
     def paths(self) -> tuple[str, ...]:
@@ -199,24 +211,34 @@ class Analysis:
     def operating_at(self, result: Result, threshold: Threshold) -> OperatingPoint:
         """At a threshold that was not typed. Rounding that keeps a score's counts also keeps those of its groups."""
         curves = [self.known[result.key].curve]
-        holdout, new = self.settings.holdout, self.new_data
-        if holdout and holdout.threshold and new and new.key == result.key:
-            curves += [new.curve] if new.parse_threshold(holdout.threshold) == threshold else []
+        for each in self.validation_of(result.key):
+            kept = self._kept_threshold(each)
+            curves += [each.curve] if kept is None or each.parse_threshold(kept) == threshold else []
         return OperatingPoint(result, result.curve.at(threshold), tuple(curves))
 
     @property
     def pins(self) -> tuple[tuple[Pin, OperatingPoint], ...]:
         return tuple((pin, self._operating(self.known[pin.key], pin.threshold)) for pin in self.settings.pins)
 
+    def frozen_point(self, validation: Result, on: Result | None = None) -> OperatingPoint:
+        """One of `self.validation` at the threshold that it is given; or the curve `on` at that same threshold."""
+        kept, result = self._kept_threshold(validation), on or validation
+        return self.operating_of(result) if kept is None else self._operating(result, kept)
+
+    def frozen_pair(self, validation: Result) -> tuple[OperatingPoint, OperatingPoint]:
+        """The threshold on all the rows that it came from, and on these validation rows."""
+        return self.frozen_point(validation, self.known[validation.key]), self.frozen_point(validation)
+
     @property
     def frozen(self) -> tuple[OperatingPoint, OperatingPoint] | None:
-        """The frozen threshold on the data it came from, and on the new data."""
+        """`frozen_pair` of `new_data`."""
+        return self.new_data and self.frozen_pair(self.new_data)
+
+    def _kept_threshold(self, validation: Result) -> str | None:
+        """None where it follows the score's own."""
         holdout = self.settings.holdout
-        if not (holdout and holdout.key and holdout.threshold and self.new_data):
-            return None
         return (
-            self._operating(self.known[holdout.key], holdout.threshold),
-            self._operating(self.new_data, holdout.threshold),
+            holdout.threshold if holdout and validation.validation == "file" and validation.key == holdout.key else None
         )
 
     def auc_interval(self, result: Result, method: str | None = None) -> Interval:
@@ -252,7 +274,10 @@ class Analysis:
         ready = (
             any(result.key == settings.active for result in self.results)
             and all(pin.key in self.known for pin in settings.pins)
-            and all(each.key in self.choices or adjusted.typed_threshold(each.key) is not None for each in self.results)
+            and all(
+                each.key in self.choices or adjusted.typed_threshold(each.key) is not None
+                for each in (*self.results, *self.validation)
+            )
         )
         return adjusted if ready else None
 

@@ -12,6 +12,8 @@ from roccore.cache import Cache
 from roccore.data.guess import guessing
 from roccore.data.guess.encoding_hint import add_encoding_hint, has_guessed_encoding
 from roccore.data.question.cases import named_ids
+from roccore.data.question.cohort import Cohort
+from roccore.data.question.folds import named_as_folds, read_folds
 from roccore.data.question.layouts import Layout, arrange, files_of, layout_key
 from roccore.data.question.long_table import Models, column_of, curve_name, find_model_column, repeated_id, suspects
 from roccore.data.question.question import Question
@@ -25,6 +27,7 @@ from roccore.data.table.column_names import find_column, match_column
 from roccore.data.table.table import Table
 from roccore.errors import ChoiceNeeded, InputError
 from roccore.i18n import _
+from roccore.labels import natural_key
 from roccore.settings import MODEL_IF_SURE, File, Source, cache_key, fields_changing
 
 _serials = count()
@@ -180,6 +183,19 @@ class Dataset:
             return groups
         return {name: part for name, group in groups.items() if (part := self._by_model(group).get(model))}
 
+    @property
+    def fold_candidates(self) -> tuple[str, ...]:
+        """The columns that are named as folds."""
+        return named_as_folds(self._question.roles)
+
+    def folds(self, sample: Sample) -> dict[str, Sample]:
+        """One of this data set's samples, fold by fold."""
+        if not (name := self.source.fold):
+            return {}
+        found = self._question.cohort.cache.get("folds", lambda: read_folds(self.table, name))
+        parts = split(replace(sample, exclusions=()), ("fold", name), found.values, found.codes)
+        return {fold: parts[fold] for fold in sorted(parts, key=natural_key)}
+
     def with_model(self, column: str) -> Source:
         """The source with another model column, less the settings of the old models' curves."""
         return replace(self.by_column, model=column, directions={}, thresholds={}, zones={})
@@ -238,17 +254,28 @@ class DataStore:
         layout = self._shared.get(layout_key(source, serials), lambda: arrange(source, tables, serials))
         return self._shared.get(layout.key, lambda: layout)
 
-    def load(self, source: Source, guessed: Callable[[Source], object] = lambda _source: None) -> Dataset:
-        """`guessed` is called after each guess, so that a form can show the guesses even when loading fails."""
+    def validation_rows(self, dataset: Dataset) -> Dataset:
+        """The rows that `develop_on` keeps apart, with everything frozen as it is in `dataset`."""
+        question = self._shared.get(("validation", dataset._question), dataset._question.for_validation)
+        return replace(dataset, source=replace(dataset.source, fold=None), _question=question)
+
+    def load(
+        self, source: Source, guessed: Callable[[Source], object] = lambda _source: None, origin: Dataset | None = None
+    ) -> Dataset:
+        """`guessed` is called after each guess, so that a form can show the guesses even when loading fails.
+
+        With an `origin`, the source only validates: it gets the scores that were fitted there, and nothing is fitted.
+        """
+        fitted_on = origin._question.cohort if origin else None
         try:
-            dataset = self._datasets.get(_key(source), lambda: self._load(source, guessed))
+            dataset = self._datasets.get(_key(source, fitted_on), lambda: self._load(source, guessed, fitted_on))
         except InputError as error:
             opened = dict(self._tables.items())
             for prefix, file in (("", source.file), ("negatives_", source.negatives), ("labels_", source.labels)):
                 if file and file in opened and has_guessed_encoding(file, table := opened[file][1]):
                     add_encoding_hint(error, table, f"{prefix}encoding")
             raise
-        dataset = self._datasets.get(_key(dataset.source), lambda: dataset)
+        dataset = self._datasets.get(_key(dataset.source, fitted_on), lambda: dataset)
 
         def named(field: str) -> Any:
             value = getattr(source, field)
@@ -271,6 +298,7 @@ class DataStore:
             files.update(files_of(source))
             # For a source not loaded yet, keep the latest data set of its files: the two will share most work.
             alike = [one for one in known.values() if files_of(one.source) == files_of(source)]
+            needed += [one for one in alike if one._question.cohort.origin and _key(one.source) == _key(source)][-1:]
             needed += [known[_key(source)]] if _key(source) in known else alike[-1:]
         self._datasets.retain(lambda key: known.get(key) in needed)
         self._tables.retain(lambda file: file in files)
@@ -278,33 +306,35 @@ class DataStore:
     def _open(self, file: File) -> tuple[int, Table]:
         return self._tables.get(file, lambda: (next(_serials), open_table(file)))
 
-    def _load(self, source: Source, guessed: Callable[[Source], object]) -> Dataset:
+    def _load(self, source: Source, guessed: Callable[[Source], object], origin: Cohort | None) -> Dataset:
         table = self.layout(source).table
         named_ids(table, source.id)  # a mistyped name is refused now, not at the first comparison
         may_ask = source.model != MODEL_IF_SURE
         source = replace(source, model=source.model and find_column(table, source.model, "model") if may_ask else None)
         by_column = replace(source, scores=tuple(column_of(table, score) for score in source.scores))
         if source.model is None:
-            question = self._resolve(by_column, guessed)
+            question = self._resolve(by_column, guessed, origin)
             model = find_model_column(question.cohort, may_ask=may_ask)
             if model is None and by_column == source:
                 return Dataset(question.source, question)
             source = replace(source, model=model)
         if not source.model:
-            question = self._resolve(source, guessed)
+            question = self._resolve(source, guessed, origin)
             return Dataset(question.source, question)
         group = None if match_column(table.names, source.group or "") == source.model else source.group
-        return self._load_long(replace(by_column, model=source.model, group=group), source.scores, guessed)
+        return self._load_long(replace(by_column, model=source.model, group=group), source.scores, guessed, origin)
 
-    def _load_long(self, by_column: Source, wanted: tuple[str, ...], guessed: Callable[[Source], object]) -> Dataset:
-        question = self._resolve(by_column, guessed)
+    def _load_long(
+        self, by_column: Source, wanted: tuple[str, ...], guessed: Callable[[Source], object], origin: Cohort | None
+    ) -> Dataset:
+        question = self._resolve(by_column, guessed, origin)
         table, model = question.cohort.layout.table, by_column.model or ""
         if model in (question.source.label, *question.source.scores):
             message = _("“{column}” names the models, so it cannot have a second role.")
             raise ChoiceNeeded(message.format(column=model), field="model", column=model)
         models = Models.read(table, model)
         if by_column.cluster is None and (cluster := repeated_id(question.cohort, models)):
-            question = self._resolve(replace(by_column, cluster=cluster), guessed)
+            question = self._resolve(replace(by_column, cluster=cluster), guessed, origin)
         dataset = Dataset(question.source, question, models)
         scores: list[str] = []
         for score in wanted or question.source.scores:
@@ -315,14 +345,14 @@ class DataStore:
                 scores += models.meant_by(table, score, ())
         return replace(dataset, source=replace(question.source, scores=tuple(dict.fromkeys(scores))))
 
-    def _resolve(self, source: Source, guessed: Callable[[Source], object]) -> Question:
+    def _resolve(self, source: Source, guessed: Callable[[Source], object], origin: Cohort | None) -> Question:
         layout = self.layout(source)
         is_plain = layout.labels is None and source.labels is None and source.label is None
         is_plain = is_plain and not steps_on(TRUTHS, source)
         if is_plain and (other := guessing.other_layout(source, layout.roles)):
             source, layout = other, self.layout(other)
-        return resolve(layout, layout.settle(source), self._shared, self._eager, guessed)
+        return resolve(layout, layout.settle(source), self._shared, self._eager, guessed, origin)
 
 
-def _key(source: Source) -> Hashable:
-    return cache_key(source, "data")
+def _key(source: Source, origin: Cohort | None = None) -> Hashable:
+    return cache_key(source, "data"), origin

@@ -1,4 +1,4 @@
-"""The controls of the “Will it hold?” tab: try the threshold on a second file, and show both matrices."""
+"""The controls of the “Will it hold?” tab: both matrices side by side, and the choice of a second file."""
 
 from dataclasses import replace
 from functools import partial
@@ -13,6 +13,7 @@ from app.panels.drawer.section_page import SectionPage
 from app.panels.threshold.matrix import Matrix
 from roccore.analysis import Analysis
 from roccore.i18n import _
+from roccore.present.sections.holdout import rows_name, shown_validation
 from roccore.settings import File, Holdout
 
 
@@ -22,7 +23,7 @@ class ValidationControls(BasePanel):
         self.choose = widgets.button(_("Try this threshold on another file…"), self._ask_for_file)
         self.names = [widgets.ElidedLabel(role="small") for _side in range(2)]
         self.matrices = [Matrix(compact=True) for _side in range(2)]
-        self.refreeze = widgets.button(_("Use the present threshold"), self._refreeze, "link")
+        self.freeze = widgets.button("", self._switch_freezing, "link")
         self.remove = widgets.button(_("Remove"), partial(self._apply, None), "link")
         sides = widgets.row(
             *(widgets.column(name, matrix, spacing=2) for name, matrix in zip(self.names, self.matrices, strict=True)),
@@ -31,22 +32,25 @@ class ValidationControls(BasePanel):
         sides.setStretch(0, 1)
         sides.setStretch(1, 1)
         self._frozen = QWidget()
-        self._frozen.setLayout(widgets.column(sides, widgets.row(self.refreeze, None, self.remove), spacing=4))
-        self.setLayout(widgets.column(widgets.row(self.choose, None), self._frozen, spacing=4))
+        self._frozen.setLayout(widgets.column(sides, widgets.row(self.freeze, None, self.remove), spacing=4))
+        self.setLayout(widgets.column(self._frozen, widgets.row(self.choose, None), None, spacing=4))
         self.setProperty("first", True)
         self.setFixedWidth(320)
 
     def show_analysis(self, analysis: Analysis) -> None:
-        frozen = analysis.frozen
-        self._frozen.setVisible(frozen is not None)
-        for name, matrix, side in zip(self.names, self.matrices, frozen or (), strict=False):
-            name.setText(side.result.dataset.name)
+        holdout = analysis.settings.holdout
+        self._frozen.setVisible(bool(shown_validation(analysis)))
+        self.freeze.setVisible(holdout is not None)
+        self.remove.setVisible(holdout is not None)
+        self.freeze.setText(_("Follow the marker") if holdout and holdout.threshold else _("Keep this threshold"))
+        for matrix in self.matrices:
             matrix.reset_changes()
-            matrix.show_point(side.point)
 
     def show_point(self, analysis: Analysis) -> None:
-        frozen = analysis.frozen
-        self.refreeze.setEnabled(frozen is not None and frozen[0] != analysis.operating)
+        for validation in shown_validation(analysis)[-1:]:
+            for name, matrix, side in zip(self.names, self.matrices, analysis.frozen_pair(validation), strict=True):
+                name.setText(rows_name(side.result))
+                matrix.show_point(side.point)
 
     def try_on(self, paths: list[str]) -> None:
         """A source of two files needs two new ones, in the same order."""
@@ -71,9 +75,11 @@ class ValidationControls(BasePanel):
 
         ask_for_files(self, first, ask_for_second, several=False)
 
-    def _refreeze(self) -> None:
-        if holdout := self.session.settings.holdout:
-            self._apply(Holdout(holdout.file, holdout.second))
+    def _switch_freezing(self) -> None:
+        analysis = self.session.analysis
+        if analysis and (holdout := analysis.settings.holdout):
+            threshold = None if holdout.threshold else analysis.operating.threshold_setting
+            self._apply(replace(holdout, key=analysis.active.key, threshold=threshold))
 
     def _apply(self, holdout: Holdout | None) -> None:
         self.session.edit(lambda settings: replace(settings, holdout=holdout))

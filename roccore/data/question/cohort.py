@@ -7,7 +7,7 @@ from typing import TypeVar
 from roccore.cache import Cache
 from roccore.data.question.layouts import Layout
 from roccore.data.question.scores import Values, is_worded, read_amounts, read_scores
-from roccore.data.question.steps import FILTERS, GROUPINGS, steps_on
+from roccore.data.question.steps import DEVELOPMENT, FILTERS, GROUPINGS, VALIDATION, steps_on
 from roccore.data.question.truth import Labels, Truth
 from roccore.data.samples.account import Exclusion, Mask, exclude_where, separate
 from roccore.data.table.categories import Categories
@@ -32,27 +32,36 @@ class Cohort:
     truth: Truth
     shared: Cache  # weak, and common to all data sets
     cache: Cache  # this data set's own, which keeps its results alive in `shared`
+    origin: "Cohort | None" = None  # of rows that only validate: the rows on which everything was chosen and fitted
 
     @cached
     def key(self) -> Hashable:
-        return self.layout.key, self.truth.class_of, cache_key(self.source, "data", without=_BY_OUTCOME)
+        return (
+            self.layout.key,
+            self.truth.class_of,
+            cache_key(self.source, "data", without=_BY_OUTCOME),
+            bool(self.origin),
+        )
 
     @cached
     def filtered(self) -> tuple[Exclusion, ...]:
         """The rows that are left out whatever the truth and the score."""
+        steps = [VALIDATION if step is DEVELOPMENT and self.origin else step for step in FILTERS]
         found = [
-            exclusion
-            for step in steps_on(FILTERS, self.source)
-            for exclusion in step.run(self.layout.table, self.source)
+            exclusion for step in steps_on(steps, self.source) for exclusion in step.run(self.layout.table, self.source)
         ]
         return (*found, *self.layout.exclusions())
 
     @cached
     def groups_key(self) -> Hashable:
+        if self.origin and self.source.develop_on:
+            return self.origin.groups_key
         return next((step.key(self.source) for step in steps_on(GROUPINGS, self.source)), None)
 
     @cached
     def groups(self) -> Categories | None:
+        if self.origin and self.source.develop_on:
+            return self.origin.groups
         steps = steps_on(GROUPINGS, self.source)
         return self._once(self.groups_key, lambda: steps[0].run(self.layout.table, self.source)) if steps else None
 
@@ -81,7 +90,7 @@ class Cohort:
         levels = source.levels.get(name) or (source.levels.get("", ()) if is_worded(column) else ())
         usable: Mask | None = None
         key: Hashable = tuple(source.text_rules.items())
-        if column.codes is not None:
+        if column.codes is not None or source.develop_on:
             usable = separate(self.filtered + self.truth.exclusions, len(column))[0]
             key = (self.key, key)
         return self._once(

@@ -1,8 +1,9 @@
 """A source with every guess made, which gives the sample of any of its scores."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from roccore.cache import Cache
 from roccore.data.guess import names
 from roccore.data.guess.roles import Roles
 from roccore.data.question import confidence
@@ -43,11 +44,20 @@ class Question:
         sample = self.sample(score)
         return cohort.cache.get(("groups", score), lambda: split(sample, cohort.groups_key, found.values, found.codes))
 
+    def for_validation(self) -> "Question":
+        """The same question, with its guesses as they were made, of the rows that `develop_on` keeps apart."""
+        source = replace(self.source, fold=None, predicted=self.source.predicted or "")
+        return replace(
+            self, source=source, cohort=replace(self.cohort, source=source, cache=Cache(), origin=self.cohort)
+        )
+
     def _sample(self, name: str) -> Sample:
         cohort = self.cohort
         key: Hashable
         if name in self.derived:
-            score, key = self.derived[name].make(cohort), cache_key(cohort.source, "data", without=("scores",))
+            score = self.derived[name].score(name, cohort)
+            fitted_on = cohort.origin or cohort
+            key = fitted_on.key, cache_key(fitted_on.source, "data", without=("scores",))
         else:
             score = Score(self._column(name))
             key = score.values.key
@@ -102,7 +112,8 @@ class Question:
             is_yes_or_no = {each.lower() for each in truth.classes} in ({"0", "1"}, {"false", "true"}, {"no", "yes"})
             if found is None or (labels.name in names.CORRECT and labels.name not in names.LABEL and is_yes_or_no):
                 return values
-            if not confidence.is_confidence(score, values.numbers, name, found.rows, len(truth.classes)):
+            own = separate(self.cohort.filtered, len(found.rows))[0] if source.develop_on else slice(None)
+            if not confidence.is_confidence(score, values.numbers[own], name, found.rows[own], len(truth.classes)):
                 return values
         return confidence.convert(values, score, name, found, truth, positive)
 

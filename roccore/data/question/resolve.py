@@ -13,6 +13,7 @@ from roccore.data.question.cases import named_ids
 from roccore.data.question.cohort import Cohort
 from roccore.data.question.column_roles import COLUMN_ROLES
 from roccore.data.question.combined_tables import Joined
+from roccore.data.question.development import development_roles
 from roccore.data.question.layouts import Layout
 from roccore.data.question.long_table import suspects
 from roccore.data.question.question import DERIVATIONS, Question, prediction_for
@@ -41,12 +42,18 @@ def by_name(layout: Layout, by_score: Mapping[str, T], field: str) -> dict[str, 
 
 
 def resolve(
-    layout: Layout, source: Source, shared: Cache, eager: bool, guessed: Callable[[Source], object]
+    layout: Layout,
+    source: Source,
+    shared: Cache,
+    eager: bool,
+    guessed: Callable[[Source], object],
+    origin: Cohort | None = None,
 ) -> Question:
+    """`origin` is given for a file that only validates what was chosen on other rows."""
     guessed(source)
     keys = layout.table.keys if isinstance(layout.table, Joined) else {}
     layout = score_choice.unpacked(layout, source)
-    table, roles = layout.table, layout.roles
+    table, roles = layout.table, development_roles(layout, source)
     derived = {name: score for kind in DERIVATIONS for name, score in kind(table, source).items()}
     asked = source.scores or tuple(derived)
     # While columns are found and read, a derived score is represented by those that it is made from.
@@ -62,7 +69,7 @@ def resolve(
 
     free = [name for name in layout.label_columns if name not in taken and name not in source.scores]
     if layout.labels is None and not steps_on(TRUTHS, source):
-        label, roles = _guess_label(layout, source, free, taken, fetch)
+        label, roles = _guess_label(layout, roles, source, free, taken, fetch)
         source = replace(source, label=label)
     guessed(source)
     own = [source.label] if source.label else []
@@ -113,7 +120,7 @@ def resolve(
     groups = roles.groups({*layout.needs, *own, *scores})
     question = Question(
         source,
-        Cohort(layout, source, labels, truth, shared, cache),
+        Cohort(layout, source, labels, truth, shared, cache, origin),
         roles,
         derived,
         class_scores,
@@ -180,15 +187,17 @@ def _named(layout: Layout, source: Source) -> Source:
         levels=by_name(layout, source.levels, "levels"),
         **{role: find(role) for role in COLUMN_ROLES},
     )
-    for field in ("scores", "group", "predicted"):
+    for field in ("scores", "group", "predicted", "fold"):
         if source.label and source.label in (source.scores if field == "scores" else [getattr(source, field)]):
             message = _("“{column}” is the true class, so it cannot have a second role.").format(column=source.label)
             raise ChoiceNeeded(message, field=field, column=source.label)
     return source
 
 
-def _guess_label(layout: Layout, source: Source, free: list[str], taken: set[str], fetch: Fetch) -> tuple[str, Roles]:
-    table, roles = layout.table, layout.roles
+def _guess_label(
+    layout: Layout, roles: Roles, source: Source, free: list[str], taken: set[str], fetch: Fetch
+) -> tuple[str, Roles]:
+    table = layout.table
     ranks = roles.label_ranks(free, final=table.head_is_all)
     likely = truth_choice.rivals(roles, ranks, source.scores)
     # A file sorted by class shows one class at first.

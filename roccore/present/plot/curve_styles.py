@@ -19,11 +19,15 @@ def curve_strokes(analysis: Analysis, palette: Palette) -> dict[Result, Stroke]:
     """A stroke for each of `analysis.curves`. They repeat only when `line_styles` runs out.
 
     A score keeps its column's colour whichever others are shown, unless an earlier score has taken it.
+    Its validation has the same colour, in a broken line.
     """
     curves, styles = analysis.curves, line_styles(palette)
     owners: dict[tuple[str, Dash], Result] = {}
     for result in () if palette is GREY else analysis.results:
         owners.setdefault((_column_colour(analysis, result.key, palette), "solid"), result)
+    colour = next((style[0] for style, owner in owners.items() if owner is analysis.active), None)
+    for result, dash in zip(analysis.validation_of(analysis.active.key), ("dashed", "dotted"), strict=False):
+        owners |= {(colour, dash): result} if colour else {}
     reserved = {result: style for style, result in owners.items()}
     free = cycle([style for style in styles if style not in owners])
     strokes = {}

@@ -78,3 +78,9 @@ GREY = Palette(
     on_cells={"tp": "#ffffff", "fn": "#000000", "fp": "#000000", "tn": "#ffffff"},
     curves=("#000000", "#6e6e6e", "#a4a4a4"),
 )
+
+
+def mixed(one: str, other: str, share: float) -> str:
+    """The colour that has this share of `other`."""
+    pairs = zip(bytes.fromhex(one[1:]), bytes.fromhex(other[1:]), strict=True)
+    return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()

@@ -11,7 +11,7 @@ from roccore.present.text import joining, numbers
 
 def account(analysis: Analysis) -> Sheet:
     rows: list[list[Value]] = []
-    for result in (*analysis.results, *filter(None, [analysis.new_data])):
+    for result in (*analysis.results, *(each for each in analysis.validation if each.group is None)):
         counted, positive = result.sample.account, result.sample.positive
         parts = [(Term("used", _("Used")), counted.used, counted.used_by_class)]
         parts += [(Term(reason.key, reason.text), reason.count, reason.by_class) for reason in counted.reasons]

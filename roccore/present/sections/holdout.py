@@ -1,53 +1,139 @@
-"""Will it hold? The threshold from one file, applied unchanged to another."""
+"""Will it hold? Thresholds from the development rows, applied unchanged to validation rows or to another file."""
 
 from collections.abc import Iterator
 from functools import partial
 
-from roccore.analysis import Analysis, point_intervals
+from roccore.analysis import Analysis, OperatingPoint, Result, point_intervals
+from roccore.condition import Condition
 from roccore.i18n import N_, _
-from roccore.present.fields import RATES, missing_intervals, point_fields, point_values
+from roccore.present.fields import RATES, ends, interval_fields, missing_intervals, point_fields, point_values
 from roccore.present.json_values import Json, point_json, sample_json
 from roccore.present.matrix_cells import CELLS
+from roccore.present.sections import summary
 from roccore.present.sections.account import rows_used
 from roccore.present.sections.base import Section, Table
-from roccore.present.sheet import Field, Sheet, Value
+from roccore.present.sheet import Field, Sheet, Term, Value
 from roccore.present.text import joining
 
 
-def holdout(analysis: Analysis, *, intervals: bool = True) -> Sheet | None:
-    frozen = analysis.frozen
-    if frozen is None:
+def rows_name(result: Result) -> str:
+    """Which rows a curve is drawn from."""
+    if not result.dataset.source.develop_on:
+        return result.dataset.name
+    return Term("validation", _("Validation")) if result.validation else Term("development", _("Development"))
+
+
+def shown_validation(analysis: Analysis) -> tuple[Result, ...]:
+    """What the window shows: the active score's validation, or else that of the score which a second file has."""
+    return analysis.validation_of(analysis.active.key) or tuple(filter(None, [analysis.new_data]))
+
+
+def _points(analysis: Analysis, *, active_only: bool) -> list[OperatingPoint]:
+    """Each score where its threshold came from and where it is validated, then its validated groups."""
+    keys = {each.key for each in shown_validation(analysis)}
+    points: list[OperatingPoint] = []
+    for result in sorted(analysis.validation, key=lambda each: (each.key not in keys, each.key.source, each.key.score)):
+        if result.key in keys or not active_only:
+            origin, frozen = analysis.frozen_pair(result)
+            points += [frozen] if result.group is not None or origin in points else [origin, frozen]
+    return points
+
+
+def holdout(analysis: Analysis, *, active_only: bool = False, waiting: bool = False) -> Sheet | None:
+    """With `waiting`, the intervals, which may be slow, are left empty."""
+    points = _points(analysis, active_only=active_only)
+    if not points:
         return None
     rows: list[list[Value]] = []
-    notes = [_("The threshold comes from the first file and is applied unchanged to the second.")]
-    for at in frozen:
-        choice = point_intervals.kept_choice(analysis, at) if intervals else None
-        rows.append([at.result.dataset.name, *point_values(analysis, at, intervals=intervals, choice=choice)])
-        notes += missing_intervals(point_intervals.intervals(analysis, at, RATES, choice)) if intervals else []
-    return Sheet(
-        "holdout",
-        _("Frozen at {condition}").format(condition=frozen[0].condition),
-        [Field("file", _("File")), *point_fields(analysis, intervals=intervals)],
-        rows,
-        joining.lines(notes),
-    )
+    notes = [
+        _("Thresholds are chosen on the development rows alone, and applied unchanged to the others.")
+        if any(at.result.validation == "rows" for at in points)
+        else _("The threshold comes from the first file and is applied unchanged to the second.")
+    ]
+    fields = point_fields(analysis, intervals=True)
+    for at in points:
+        result = at.result
+        if waiting:
+            known = dict(zip(point_fields(analysis), point_values(analysis, at), strict=True))
+            values = [known.get(field) for field in fields]
+        else:
+            choice = point_intervals.kept_choice(analysis, at)
+            values = point_values(analysis, at, intervals=True, choice=choice)
+            notes += missing_intervals(point_intervals.intervals(analysis, at, RATES, choice))
+        interval = ends(None if waiting else analysis.auc_interval(result))
+        names = rows_name(result), analysis.known[result.key].name, result.group
+        rows.append([*names, result.curve.auc, *interval, *values])
+    fields = [
+        Field("file", _("Rows")),
+        Field("score", _("Score")),
+        Field("group", _("Group")),
+        Field("auc", _("AUC"), "rate"),
+        *interval_fields(analysis, "auc_"),
+        *fields,
+    ]
+    one_rule = len({at.condition for at in points}) == 1
+    title = _("Frozen at {condition}").format(condition=points[0].condition) if one_rule else _("Frozen thresholds")
+    return Sheet("holdout", title, fields, rows, joining.lines(notes), name_columns=3)
+
+
+def _brief(analysis: Analysis, *keys: str, active_only: bool = False, waiting: bool = False) -> Sheet | None:
+    """Without the columns that would say the same in every row."""
+    sheet = holdout(analysis, active_only=active_only, waiting=waiting)
+    if sheet is None:
+        return None
+    varying = [field.key for place, field in enumerate(sheet.fields) if len({row[place] for row in sheet.rows}) > 1]
+    return sheet.only("file", *(key for key in ("score", "group", "threshold") if key in varying), *keys)
+
+
+def _in_window(analysis: Analysis, *, waiting: bool = False) -> Sheet | None:
+    keys = ("auc", "auc_low", *RATES, "sensitivity_low", "specificity_low")
+    return _brief(analysis, *keys, active_only=True, waiting=waiting)
 
 
 def _printed(analysis: Analysis) -> Sheet | None:
-    sheet = holdout(analysis, intervals=False)
-    return sheet and sheet.only("file", *CELLS, "sensitivity", "specificity", "ppv")
+    return _brief(analysis, "auc", *CELLS, "sensitivity", "specificity", "ppv", waiting=True)
 
 
 def _json(analysis: Analysis) -> Json:
-    frozen = analysis.frozen
-    return {"applied": frozen and {**sample_json(frozen[1].result), "point": point_json(analysis, frozen[1], None)}}
+    def frozen(result: Result) -> Json:
+        return {
+            "name": result.name,
+            **sample_json(result),
+            "validation": result.validation,
+            **summary.SECTION.curve_json(analysis, result),
+            "point": point_json(analysis, analysis.frozen_point(result), None),
+        }
+
+    grouped = {(each.key, each.validation) for each in analysis.validation if each.group is not None}
+    overall = [each for each in analysis.validation if each.group is None and (each.key, each.validation) in grouped]
+    return {
+        "frozen": [frozen(each) for each in analysis.validation if each not in overall],
+        "frozen_overall": [frozen(each) for each in overall],
+        "applied": analysis.new_data and frozen(analysis.new_data),
+    }
 
 
 def _methods(analysis: Analysis) -> Iterator[str]:
-    if frozen := analysis.frozen:
-        text = _("The rule {condition} was then applied unchanged to {file}.")
-        yield text.format(condition=frozen[0].condition, file=frozen[1].result.dataset.name)
-        yield from rows_used(frozen[1].result)
+    for text in dict.fromkeys(filter(None, (source.develop_on for source in analysis.settings.sources))):
+        yield _(
+            "The rows with {condition} were the development set. Everything was chosen and fitted on them alone, and "
+            "the other rows were kept for validation."
+        ).format(
+            condition=Condition.parse(text, [name for data in analysis.datasets for name in data.table.names]).text
+        )
+    for result in analysis.validation:
+        if result.group is None:
+            text = (
+                _("The rule {condition} was then applied unchanged to {file}.")
+                if result.validation == "file"
+                else _("The rule {condition} was then applied unchanged to the validation rows.")
+            )
+            yield text.format(condition=analysis.frozen_point(result).condition, file=result.dataset.name)
+            yield from rows_used(result)
+
+
+def _why_not(analysis: Analysis) -> str | None:
+    return None if analysis.validation else _("Choose development rows, or a second file to try the threshold on.")
 
 
 SECTION = Section(
@@ -58,13 +144,13 @@ SECTION = Section(
             "holdout",
             N_("The threshold on new data"),
             holdout,
-            "with-curves",
-            preview=partial(holdout, intervals=False),
-            columns=("file", "threshold", *CELLS, *RATES),
+            "after-drag",
+            in_window=_in_window,
+            preview=partial(_in_window, waiting=True),
             printed=_printed,
         ),
     ),
-    why_not=lambda analysis: None if analysis.new_data else _("Choose a second file to try the threshold on."),
+    why_not=_why_not,
     json=_json,
     methods=_methods,
 )

@@ -105,7 +105,8 @@ def _methods(analysis: Analysis) -> Iterator[str]:
 def _selection_methods(analysis: Analysis) -> Iterator[str]:
     """Whether the intervals allow for a threshold that was chosen on the same rows."""
     points = [(analysis.operating_of(result), analysis.choice_of(result.key)) for result in analysis.results]
-    points += [(at, point_intervals.kept_choice(analysis, at)) for at in analysis.frozen or ()]
+    frozen = (at for each in analysis.validation if each.group is None for at in analysis.frozen_pair(each))
+    points += [(at, point_intervals.kept_choice(analysis, at)) for at in frozen]
     chosen = [(at, choice) for at, choice in points if point_intervals.allows_for(analysis, choice)]
     if not chosen:
         yield _("Intervals at the threshold treat it as fixed.")

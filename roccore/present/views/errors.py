@@ -1,6 +1,6 @@
 """What ROC and DET share: both plot the false positive rate against a rate of the positives."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -8,12 +8,13 @@ import numpy as np
 
 from roccore.analysis import Result
 from roccore.i18n import _
-from roccore.present.plot.figure import Area, Entry, Floats, Layer
+from roccore.present.plot.figure import Area, Entry, Floats, Layer, Stroke
 from roccore.present.plot.scales import Scale
 from roccore.present.plot.viewport import Viewport
 from roccore.present.views.rates import RateScene
 from roccore.stats.inference.band import Band, analytic_band, bootstrap_band
 from roccore.stats.inference.fixed_rates import ENOUGH_ERRORS, reliable_rates
+from roccore.stats.inference.folds import mean_curve
 
 FEWEST_FOR_BAND = 5  # rows in each class; with fewer, the band would cover about the whole plot
 _SHADE = 0.5
@@ -26,7 +27,8 @@ class ErrorScene(RateScene):
 
     def set_up(self) -> None:
         curve, settings = self.active.curve, self.analysis.settings
-        self._has_band = settings.display.band and min(side.observed for side in curve.classes) >= FEWEST_FOR_BAND
+        self._wants_band = settings.display.band and len(self.folds) < 2  # their spread takes its place
+        self._has_band = self._wants_band and min(side.observed for side in curve.classes) >= FEWEST_FOR_BAND
         if self._has_band:
             methods = settings.methods
             key = ("band", methods.level, methods.resamples, methods.seed)
@@ -68,9 +70,36 @@ class ErrorScene(RateScene):
     def legend(self) -> list[Entry]:
         name = _("Fewer than {count} errors").format(count=ENOUGH_ERRORS)
         shade = [Entry(name, fill=self.palette.warning, opacity=_SHADE)] if self.shades_few_errors else []
-        if self.analysis.settings.display.band and not self._has_band and not self.exporting:
+        if self._wants_band and not self._has_band and not self.exporting:
             shade.append(self.legend_note(_("Too few rows for a band")))
-        return super().legend() + shade
+        return super().legend() + self._mean_entries() + shade
+
+    def fold_detail(self) -> str:
+        """What the legend says of the folds' mean."""
+        return ""
+
+    @property
+    def _mean_stroke(self) -> Stroke:
+        return Stroke(self.strokes[self.active].colour, 1.9, "dash-dot")
+
+    def _mean_entries(self) -> list[Entry]:
+        if len(self.folds) < 2:
+            return []
+        name = _("Mean of {count} folds").format(count=len(self.folds))
+        mean = Entry(name, self._mean_stroke, detail=self.fold_detail() if self.style.auc_in_legend else "")
+        spread = Entry(_("± 1 SD"), fill=self._mean_stroke.colour, opacity=_BAND)
+        return [mean, spread] if self.analysis.settings.display.band else [mean]
+
+    def fold_lines(self, viewport: Viewport) -> Iterator[Layer]:
+        if len(self.folds) < 2:
+            yield from super().fold_lines(viewport)
+            return
+        x = viewport.columns.clip(*self.x.ends)
+        mean, sd = mean_curve(self.folds, self.x.value(x))
+        if self.analysis.settings.display.band:
+            yield self._between(x, np.clip([mean - sd, mean + sd], 0, 1), viewport)
+        yield from super().fold_lines(viewport)
+        yield self.reference(x, self.y.place(self.y_rate(mean)), viewport, self._mean_stroke)
 
     def _band(self, viewport: Viewport) -> Iterator[Layer]:
         """By formula until the bootstrap is done."""
@@ -78,9 +107,13 @@ class ErrorScene(RateScene):
         fpr, level = self.x.value(x), self.analysis.settings.methods.level
         edges = self._bootstrap.at(fpr) if self._bootstrap else analytic_band(self.active.curve, fpr, level)
         if np.isfinite(edges).all():
-            low, high = (viewport.thinned(x, self.y.place(self.y_rate(edge)).clip(*viewport.y)) for edge in edges)
-            around = (np.append(lower, upper[::-1]) for lower, upper in zip(low, high, strict=True))
-            yield Area(next(around), next(around), self.strokes[self.active].colour, _BAND)
+            yield self._between(x, edges, viewport)
+
+    def _between(self, x: Floats, edges: Iterable[Floats], viewport: Viewport) -> Area:
+        """The area between a lower and an upper true positive rate."""
+        low, high = (viewport.thinned(x, self.y.place(self.y_rate(edge)).clip(*viewport.y)) for edge in edges)
+        around = (np.append(lower, upper[::-1]) for lower, upper in zip(low, high, strict=True))
+        return Area(next(around), next(around), self.strokes[self.active].colour, _BAND)
 
     def _few_errors(self, viewport: Viewport) -> Area:
         def edge(scale: Scale, rate: float) -> float:

@@ -8,14 +8,18 @@ from typing import Any, ClassVar
 import numpy as np
 
 from roccore.analysis import Analysis, Result
+from roccore.analysis.folds import fold_curves
+from roccore.i18n import _
 from roccore.present.matrix_cells import CELLS
 from roccore.present.plot.figure import Dots, Entry, Floats, Layer, Line, Stroke
 from roccore.present.plot.label_placement import LABEL_SIZE, Spot, around, text_width
+from roccore.present.plot.palette import mixed
 from roccore.present.plot.viewport import Viewport
 from roccore.present.text import numbers
 from roccore.present.views.markers import MARKER_SIZE, MarkerScene
-from roccore.stats.core.curve import Counts, Point, Threshold
+from roccore.stats.core.curve import Counts, Curve, Point, Threshold
 from roccore.stats.core.thresholds import as_number
+from roccore.tasks import cached
 
 FEW_POINTS = 13
 _OVERVIEW = np.linspace(0, 1, 65)  # keeps the rough shape of what is out of sight
@@ -42,13 +46,30 @@ class RateScene(MarkerScene):
     def curves(self) -> tuple[Result, ...]:
         return self.analysis.curves
 
+    @cached
+    def folds(self) -> list[Curve]:
+        """The active curve's folds that can be drawn."""
+        return [curve for curve in fold_curves(self.active).values() if curve.has_both_classes]
+
+    @property
+    def _fold_stroke(self) -> Stroke:
+        return Stroke(mixed(self.palette.paper, self.strokes[self.active].colour, 0.45), 0.8)
+
     def legend(self) -> list[Entry]:
-        return [
-            Entry(
-                self.name(result), self.strokes[result], detail=self.detail(result) if self.style.auc_in_legend else ""
-            )
+        def name(result: Result) -> str:
+            return _("{curve}, pooled").format(curve=self.name(result)) if fold_curves(result) else self.name(result)
+
+        entries = [
+            Entry(name(result), self.strokes[result], detail=self.detail(result) if self.style.auc_in_legend else "")
             for result in self.curves
         ]
+        return [*entries, Entry(_("Single folds"), self._fold_stroke)] if self.folds else entries
+
+    def fold_lines(self, viewport: Viewport) -> Iterator[Layer]:
+        for curve in self.folds:
+            fold = replace(self.active, curve=curve)
+            points = self.outline(fold, viewport)
+            yield self.reference(*self.transformed(fold, points.fpr, points.tpr, viewport), viewport, self._fold_stroke)
 
     def outline(self, result: Result, viewport: Viewport) -> Counts:
         def compute() -> Counts:
@@ -65,6 +86,7 @@ class RateScene(MarkerScene):
         return self.place(result, np.interp(along, index, fpr), np.interp(along, index, tpr))
 
     def curve_lines(self, viewport: Viewport) -> Iterator[Layer]:
+        yield from self.fold_lines(viewport)
         for result in self.back_to_front[: -1 if self.tracing else None]:
             points = self.outline(result, viewport)
             yield self.curve_line(result, *self.transformed(result, points.fpr, points.tpr, viewport), viewport)
@@ -90,9 +112,9 @@ class RateScene(MarkerScene):
         point = analysis.point
         x, y = self.position(self.active, point)
         groups = [
-            self.dot(*self.position(result, result.curve.at(point.threshold)), self.strokes[result].colour)
+            self.dot(*self.position(result, _beside_marker(analysis, result)), self.strokes[result].colour)
             for result in self.curves
-            if result.group is not None
+            if result.group is not None or result.validation
         ]
         (left, right), (bottom, top) = self.x.ends, self.y.ends
         tips = ((left, y), (right, y), (x, bottom), (x, top))
@@ -141,6 +163,10 @@ class RateScene(MarkerScene):
             label = labels.place(text, self.palette.ink, spots, cell.key, chip)
             too_short = abs(end - start) < (text_width(text, LABEL_SIZE) if index < 2 else LABEL_SIZE)
             yield replace(label, colour=chip[0], backing=chip[1]) if too_short else label
+
+
+def _beside_marker(analysis: Analysis, result: Result) -> Point:
+    return analysis.frozen_point(result).point if result.validation else result.curve.at(analysis.point.threshold)
 
 
 def _sides(place: float, room: float, length: float, *, first: int) -> list[int]:

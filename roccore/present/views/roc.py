@@ -14,6 +14,7 @@ from roccore.present.text import numbers
 from roccore.present.views.errors import ErrorScene
 from roccore.settings import Costs, PartialRange
 from roccore.stats.core.curve import Counts
+from roccore.stats.inference.folds import fold_aucs
 from roccore.stats.inference.intervals import Interval
 from roccore.stats.operating.cutoffs import RULES, parse_rule
 from roccore.stats.operating.hull import convex_hull, iso_cost_slope
@@ -50,6 +51,10 @@ class Roc(ErrorScene):
             low=numbers.rate(interval.low),
             high=numbers.rate(interval.high),
         )
+
+    def fold_detail(self) -> str:
+        found = fold_aucs(self.folds)
+        return _("AUC {auc}").format(auc=f"{numbers.rate(found.mean)} ± {numbers.rate(found.sd)}")
 
     def legend(self) -> list[Entry]:
         entries = super().legend()

@@ -143,9 +143,11 @@ def test_a_frozen_threshold_stays_while_the_marker_moves(window, load, settle, t
     def on_new_data():
         return [cell.text() for cell in panel.matrices[1].cells.values()]
 
+    click(panel.freeze)
+    settle(window.session)
     type_into(window.workspace.readout.threshold.box, "0.4")
     assert on_new_data() == ["1", "1", "1", "2"]
-    click(panel.refreeze)
+    click(panel.freeze)
     settle(window.session)
     assert on_new_data() == ["2", "0", "1", "2"]
 

@@ -96,7 +96,7 @@ def test_a_frozen_threshold_keeps_the_counts_of_the_second_file(analyse, table_f
     analysis = analyse(table_file(COLUMNS), label="y", scores=("s",), settings={"holdout": Holdout(File(str(new)))})
     assert [at.threshold_text for at in (analysis.operating, *analysis.frozen)] == ["0.47229"] * 3
     assert analysis.frozen[1].point.threshold == EXACT
-    assert replace(analysis, new_data=None).operating.threshold_text == "0.4722"
+    assert replace(analysis, validation=()).operating.threshold_text == "0.4722"
 
 
 @pytest.mark.parametrize("direction", ["higher", "lower"])

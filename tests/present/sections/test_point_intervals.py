@@ -61,6 +61,7 @@ def test_a_pin_and_a_frozen_threshold_keep_the_allowance_after_the_marker_moves_
     first = analysed(holdout=Holdout(File(str(CLINIC))))
     chosen = document(first)["curves"][0]["point"]
     settings = edits.with_threshold(edits.pinned(first.settings, first.operating), first.active.key, "2")
+    settings = replace(settings, holdout=replace(settings.holdout, threshold=first.operating.threshold_setting))
     moved = Analyzer().run(replace(settings, pins=(*settings.pins, Pin("own", first.active.key, "6"))))
     found = document(moved)
     assert [pin["ci_kind"] for pin in found["pins"]] == ["chosen", "fixed"] and found["pins"][0]["ci"] == chosen["ci"]

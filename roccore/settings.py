@@ -98,6 +98,8 @@ class Source:
     date_order: DateOrder | None = None  # for dates like 03/04/2024, where their column does not show it
     gather: str | None = None  # rows with the same value here are one record's events; "" says that they are not
     take: Mapping[str, str] = field(default_factory=dict)  # by column: which of a record's several values counts
+    develop_on: str | None = None  # a `Condition`: choose and fit on these rows, and validate on the others
+    fold: str | None = None  # the column of cross-validation folds
     left_out: tuple[int, ...] = ()  # rows the user left out, counted from 0 in the data set's table
 
     @property
@@ -131,12 +133,12 @@ class ScoreKey:
 
 @dataclass(frozen=True)
 class Holdout:
-    """New data to try a frozen threshold on, laid out like the source that the threshold comes from."""
+    """New data to validate on, laid out like the source that the thresholds come from."""
 
     file: File
     second: File | None = None  # its negatives or its labels, where the source has two files
     key: ScoreKey | None = None  # `None`: the active score
-    threshold: str | None = None  # `None`: that score's present threshold
+    threshold: str | None = None  # `None` follows that score's own threshold
 
 
 @dataclass(frozen=True)

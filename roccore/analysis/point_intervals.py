@@ -16,7 +16,7 @@ def kept_choice(analysis: Analysis, at: OperatingPoint) -> Choice | None:
     """The rule's choice, if a pin or a frozen threshold has its counts and the user has not typed it in. Slow."""
     settings, result = analysis.settings, at.result
     counts = (at.point.tp, at.point.fp)
-    if result is analysis.new_data:
+    if result.validation:
         return None
     if (typed := analysis.typed_threshold(result.key)) is not None:
         by_hand = result.at(typed)

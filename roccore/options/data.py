@@ -127,5 +127,7 @@ DATA_OPTIONS: Sequence[Option] = (
     field("cluster", COLUMN, "rows that belong together, such as one patient's"),
     repeated("where", CONDITION, "only rows that meet this, such as 'age>=40'; repeatable", "where"),
     field("date_order", one_of("day-first", "month-first"), "how to read a date like 03/04/2024"),
+    field("develop_on", CONDITION, "choose thresholds and fit on these rows, and validate on the others"),
+    field("fold", COLUMN, "cross-validation folds: their curves, and the AUC as mean and SD"),
     field("leave_out_rows", _ROWS, "rows to leave out, counted from 1 below the header", "left_out"),
 )

@@ -20,6 +20,7 @@ COLUMN_ROLES = {
     "weight": ColumnRole(N_("weight"), N_("Weight"), N_("Sampling weights: only their proportions matter.")),
     "frequency": ColumnRole(N_("frequency"), N_("Frequency"), N_("Each row stands for this many observed rows.")),
     "cluster": ColumnRole(N_("cluster"), N_("Cluster"), N_("Rows that belong together, such as one patient’s.")),
+    "fold": ColumnRole(N_("fold"), N_("Folds"), N_("The cross-validation fold in which each row was scored.")),
     "predicted": ColumnRole(
         N_("predicted"), N_("Predicted class"), N_("The score is the confidence in this column’s class.")
     ),

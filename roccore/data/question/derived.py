@@ -19,6 +19,8 @@ class Score:
     truth: Truth | None = None
     positive: str | None = None
     design_key: Hashable = None  # give scores with equal weights and truth of their own one key, to have them compared
+    # What was fitted, applied unchanged to validation rows or another file. Without it, `make` is called for those.
+    frozen: Callable[[Cohort], "Score"] | None = None
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,14 @@ class Derived:
     """One derived score. Its sorted curve is reused only while no setting that needs the data changes."""
 
     columns: Sequence[str]  # those that it reads, by their exact names
-    make: Callable[[Cohort], Score]
+    make: Callable[[Cohort], Score]  # fit only on rows outside `cohort.filtered`, which has any validation rows
+
+    def score(self, name: str, cohort: Cohort) -> Score:
+        def make() -> Score:
+            frozen = cohort.origin and self.score(name, cohort.origin).frozen
+            return (frozen or self.make)(cohort)
+
+        return cohort.cache.get(("derived", name), make)
 
 
 Derivation = Callable[[Table, Source], Mapping[str, Derived]]  # the scores asked for, by names no column has; quick

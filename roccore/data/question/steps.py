@@ -7,6 +7,8 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from roccore.data.question.conditions import READING, condition_columns, rows_where, truth_if
+from roccore.data.question.development import not_for_development, not_for_validation
+from roccore.data.question.folds import rows_without_fold
 from roccore.data.question.truth import Labels, read_labels
 from roccore.data.samples.account import Exclusion
 from roccore.data.table.categories import Categories, categories
@@ -64,6 +66,9 @@ def _group_column(table: Table, name: str) -> Categories:
     raise ChoiceNeeded(message.format(column=name, limit=MAX_GROUPS), field="group", column=name)
 
 
+DEVELOPMENT = Step(("develop_on", *READING), not_for_development, condition_columns)
+VALIDATION = Step(("develop_on", *READING), not_for_validation)  # takes its place for the validation rows
+
 # The first that is on gives the truth, unless the layout has its own. With none, a label column is guessed.
 TRUTHS: list[Step[Labels]] = [
     Step(("positive_if", *READING), truth_if, condition_columns),
@@ -73,6 +78,8 @@ TRUTHS: list[Step[Labels]] = [
 FILTERS: list[Step[tuple[Exclusion, ...]]] = [
     Step(("where", *READING), rows_where, condition_columns),
     Step(("left_out",), _rows_left_out),
+    DEVELOPMENT,
+    Step(("fold",), rows_without_fold),
 ]
 # The first that is on gives the groups, in the order of its values. A row with the code -1 is left out.
 GROUPINGS: list[Step[Categories]] = [

@@ -27,6 +27,9 @@ REASONS = {
     "no-frequency": N_("No frequency"),
     "zero-frequency": N_("Frequency is zero"),
     "no-group": N_("No group"),
+    "validation": N_("Kept for validation"),
+    "development": N_("Used for development"),
+    "no-fold": N_("No fold"),
     "no-cluster": N_("No cluster"),
     "no-other-score": N_("No value for {name}"),
 }

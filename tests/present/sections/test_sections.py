@@ -39,7 +39,9 @@ def analyses(tmp_path_factory):
 
     full = run("sick", ("a", "b", "c"), "site", holdout=Holdout(file))
     full = analyzer.run(edits.pinned(full.settings, full.operating))
-    return run("sick", ("level",)), full, run("kind", ("p_cat", "p_dog", "p_fox"))
+    split = Source(file, label="sick", scores=("a",), develop_on="site=x", fold="kind")
+    split = analyzer.run(edits.with_methods(Settings(sources=(split,)), resamples=100))
+    return run("sick", ("level",)), full, run("kind", ("p_cat", "p_dog", "p_fox")), split
 
 
 @pytest.fixture

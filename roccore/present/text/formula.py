@@ -1,0 +1,21 @@
+"""A fitted score's formula, for people."""
+
+from roccore.data.samples.fitted import Formula
+from roccore.i18n import _
+
+
+def formula_text(name: str, formula: Formula) -> str:
+    """To six significant digits; the Python and SQL rules have them all."""
+    terms = [
+        (coefficient, f"[{each.column} = {category}]" if category else each.column)
+        for each in formula.inputs
+        for category, coefficient in each.categories or [("", each.coefficient)]
+    ]
+    total = f"{formula.intercept:.6g}".replace("-", "−", formula.intercept < 0)
+    total += "".join(f" {'−' if value < 0 else '+'} {abs(value):.6g} × {term}" for value, term in terms if value)
+    text = (
+        _("{name} = 1 / (1 + exp(−z)), where z = {sum}. A bracket is 1 if it holds, and otherwise 0.")
+        if any(each.categories for each in formula.inputs)
+        else _("{name} = 1 / (1 + exp(−z)), where z = {sum}.")
+    )
+    return text.format(name=name, sum=total)

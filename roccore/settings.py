@@ -83,6 +83,8 @@ class Source:
     levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by score: its words, lowest first
     text_rules: Mapping[str, TextRule] = field(default_factory=dict)  # by text found among scores, such as "<0.01"
     percent: PercentRule | None = None  # 10% is 10, or 0.1; needed where only some scores have the sign
+    combinations: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # new scores: the columns of each
+    categorical: tuple[str, ...] = ()  # in a combination, these columns' numbers are categories
     predicted: str | None = None  # the score is the confidence in this column's class; "" says that it is not
 
     weight: str | None = None
@@ -113,7 +115,7 @@ class Source:
         return replace(self, group=names[0] if names else None, crossed_with=names[1:], bins=bins)
 
     def direction_of(self, score: str) -> Direction:
-        return self.directions.get(score, self.direction)
+        return "higher" if score in self.combinations else self.directions.get(score, self.direction)
 
     def threshold_of(self, score: str) -> str | None:
         return self.thresholds.get(score, self.threshold)

@@ -133,9 +133,13 @@ class CombineDialog(QDialog):
         key, columns = ScoreKey(self._source, self.name.text().strip()), self.ticked
         categorical = [name for name, box in self.as_categories.items() if name in columns and box.isChecked()]
         self.accept()
-        self._session.edit(partial(combined, key=key, columns=columns, categorical=categorical, replacing=self._editing))
+        self._session.edit(
+            partial(combined, key=key, columns=columns, categorical=categorical, replacing=self._editing)
+        )
 
     def _remove(self) -> None:
         leaving = tuple(name for name in self._dataset.score_candidates if name != self._editing)[:1]
         self.accept()
-        self._session.edit(partial(without_combination, key=ScoreKey(self._source, self._editing or ""), leaving=leaving))
+        self._session.edit(
+            partial(without_combination, key=ScoreKey(self._source, self._editing or ""), leaving=leaving)
+        )

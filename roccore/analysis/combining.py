@@ -8,7 +8,11 @@ from roccore.settings import ScoreKey, Settings
 
 
 def combined(
-    settings: Settings, key: ScoreKey, columns: Sequence[str], categorical: Collection[str], replacing: str | None = None
+    settings: Settings,
+    key: ScoreKey,
+    columns: Sequence[str],
+    categorical: Collection[str],
+    replacing: str | None = None,
 ) -> Settings:
     """The combination is drawn and active. `categorical` has those of its columns whose numbers are categories."""
     if replacing is not None:

@@ -97,7 +97,8 @@ def call_tests(analysis: Analysis) -> list[CallTest]:
         step = 1 if pair[0].key == analysis.active.key else -1
         a, b = map(analysis.operating_of, pair[::step])
         sample, called_a, called_b = _calls(a, b, *samples[::step])
-        outcome = compare.mcnemar(sample.is_positive, called_a, called_b, **samples[0].design)
+        factor = max(each.paired_variance_factor for each in samples)
+        outcome = compare.mcnemar(sample.is_positive, called_a, called_b, variance_factor=factor, **samples[0].design)
         tests.append(CallTest(a, b, outcome))
     return tests
 
@@ -175,7 +176,10 @@ def _paired(analysis: Analysis, pairs: list[Pair], level: float) -> dict[Pair, t
     for batch in batches.values():
         sample = next(iter(batch.values()))
         columns, directions = [each.scores for each in batch.values()], [result.direction for result in batch]
-        outcomes = compare.paired_tests(sample.is_positive, columns, directions, level=level, **sample.design)
+        factors = [each.paired_variance_factor for each in batch.values()]
+        outcomes = compare.paired_tests(
+            sample.is_positive, columns, directions, level=level, variance_factors=factors, **sample.design
+        )
         found |= {
             pair: (each, sample.account.used) for pair, each in zip(combinations(batch, 2), outcomes, strict=True)
         }

@@ -38,6 +38,8 @@ def unused_label_rules(analysis: Analysis, source: int) -> list[str]:
 def _backwards(analysis: Analysis, result: Result) -> Notice:
     """Flipping is offered only when the whole interval is below 0.5: flipping on chance would bias the AUC up."""
     values = {"score": result.name, "auc": result.curve.auc}
+    if result.sample.fitted:  # the fit has chosen its direction
+        return Notice(_("“{score}” has an AUC of {auc:.3f}: the fit does no better than chance.").format(**values))
     if not analysis.auc_interval(result).high < 0.5:
         text = _("“{score}” has an AUC of {auc:.3f}, which may be chance: the data do not show that it runs backwards.")
         return Notice(text.format(**values))

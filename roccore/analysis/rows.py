@@ -1,5 +1,6 @@
 """The rows behind the counts, as row numbers of a data set's table."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -84,6 +85,12 @@ def cell_of(at: OperatingPoint, row: int) -> str:
     positive = sample.counter.codes[row] == sample.positive_code
     called = calls(sample.all_scores[row : row + 1], at.point.threshold, at.result.direction)[0]
     return ("tp" if positive else "fp") if called else ("fn" if positive else "tn")
+
+
+def derived_columns(results: Iterable[Result]) -> list[Column]:
+    """The scores that the file has no column for, to show beside its own."""
+    samples = {each.sample.score: each.sample for each in results if each.sample.score not in each.dataset.table.head}
+    return [Column(name, sample.all_scores) for name, sample in samples.items()]
 
 
 def columns_as_written(dataset: Dataset, wanted: list[str]) -> list[Column]:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from roccore.options.kinds import Need, Option, repeated
+from roccore.options.kinds import Option, repeated
 from roccore.options.values import COLUMN, check_keys, joined, split
 from roccore.settings import Source
 
@@ -20,11 +20,10 @@ def _read(source: Source, texts: list[str]) -> Source:
 
 
 def _write(source: Source) -> list[str]:
-    shown = {name: columns for name, columns in source.combinations.items() if name in (source.scores or [name])}
-    return [f"{name}={joined(columns)}" for name, columns in (source.combinations if shown else {}).items()]
+    """None if all are hidden, since the option would draw them."""
+    is_hidden = source.scores and source.combinations.keys().isdisjoint(source.scores)
+    return [] if is_hidden else [f"{name}={joined(columns)}" for name, columns in source.combinations.items()]
 
-
-_COMBINING = Need(lambda settings, _output: any(each.combinations for each in settings.sources), "{flag} needs --combine.")
 
 COMBINATION_OPTIONS = (
     Option(
@@ -36,8 +35,5 @@ COMBINATION_OPTIONS = (
         _write,
         repeats=True,
     ),
-    replace(
-        repeated("categorical", COLUMN, "in --combine, this column's numbers are categories; repeatable", "categorical"),
-        needs=(_COMBINING,),
-    ),
+    repeated("categorical", COLUMN, "in --combine, this column's numbers are categories; repeatable", "categorical"),
 )

@@ -10,16 +10,25 @@ from app import widgets
 from app.shell.theme import theme
 from app.state.session import Session
 from roccore.analysis import Analysis, edits
+from roccore.data.question.combined_scores import why_not_combine
+from roccore.data.table.column_names import listed
 from roccore.errors import InputError
 from roccore.i18n import _
 from roccore.present.text import numbers
 from roccore.present.views import score_colour
-from roccore.settings import ScoreKey
+from roccore.settings import ScoreKey, Source
 
 _LISTED_AT_FIRST = 12
 _LISTED_WHOLE = 24  # a longer list scrolls by itself, and has widgets only for the rows in sight
 _IN_SIGHT = 8
 _WHEEL_STEP = 40  # three rows a notch
+
+
+def _ask_to_combine(parent: QWidget, session: Session, source: int, editing: str | None = None) -> None:
+    from app.dialogs.combine import CombineDialog
+
+    if session.analysis:
+        widgets.ask(CombineDialog(session, source, editing, parent.window()))
 
 
 class Swatch(QAbstractButton):
@@ -56,9 +65,8 @@ class ScoreRow(QFrame):
         self.swatch.clicked.connect(self._on_swatch)
         self.name = widgets.ElidedLabel()
         self.auc = widgets.label()
-        self.direction = widgets.button("", self._flip, "link")
+        self.direction = widgets.button("", self._on_caption, "link")
         self.direction.setProperty("quiet", True)
-        self.direction.setToolTip(widgets.tooltip(_("Click to turn the direction round")))
         self.missing = widgets.ElidedLabel(role="small")
         grid = QGridLayout(self)
         grid.setContentsMargins(4, 4, 8, 5)
@@ -76,8 +84,7 @@ class ScoreRow(QFrame):
         self.setAccessibleName(key.score)
         self.swatch.setAccessibleName(_("Draw {score}").format(score=key.score))
         result = next((each for each in analysis.results if each.key == self.key), None)
-        higher = analysis.settings.sources[self.key.source].direction_of(self.key.score) == "higher"
-        self.direction.setText((_("higher is positive") if higher else _("lower is positive")) + " ⇅")
+        self._show_caption(analysis.settings.sources[key.source])
         self.swatch.setChecked(result is not None)
         self.swatch.colour = score_colour(analysis, self.key, theme.palette) if result else ""
         self.swatch.update()
@@ -85,6 +92,17 @@ class ScoreRow(QFrame):
         active = self.key == analysis.active.key
         widgets.restyle(self, active=active)
         widgets.restyle(self.name, role="strong" if active else "")
+
+    def _show_caption(self, source: Source) -> None:
+        if columns := source.combinations.get(self.key.score):
+            text = _("{count} combined, cross-validated").format(count=len(columns))
+            hint = _("Click to change or remove this combination of {columns}").format(columns=listed(columns))
+        else:
+            higher = source.direction_of(self.key.score) == "higher"
+            text = (_("higher is positive") if higher else _("lower is positive")) + " ⇅"
+            hint = _("Click to turn the direction round")
+        self.direction.setText(text)
+        self.direction.setToolTip(widgets.tooltip(hint))
 
     def show_figures(self, auc: float | None, left_out: int) -> None:
         self.auc.setText("" if auc is None else numbers.rate(auc))
@@ -103,8 +121,11 @@ class ScoreRow(QFrame):
     def _activate(self) -> None:
         self._session.edit(partial(edits.activated, key=self.key))
 
-    def _flip(self) -> None:
-        self._session.edit(partial(edits.flipped, key=self.key))
+    def _on_caption(self) -> None:
+        if self.key.score in self._session.settings.sources[self.key.source].combinations:
+            _ask_to_combine(self, self._session, self.key.source, self.key.score)
+        else:
+            self._session.edit(partial(edits.flipped, key=self.key))
 
     def _on_swatch(self, checked: bool) -> None:
         self._session.edit(partial(edits.shown, key=self.key, show=checked))
@@ -129,10 +150,13 @@ class ScoreList(QWidget):
         self.bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.bar.valueChanged.connect(self._show_rows)
         self.more = widgets.button("", self._show_all, "link")
+        self.combine = widgets.button("+ " + _("Combine scores …"), self._combine, "link")
+        footer = widgets.row(self.combine, None)
+        footer.setContentsMargins(8, 0, 8, 0)
         heading = widgets.row(widgets.label(_("Scores"), "strong"), None, widgets.label(_("AUC"), "muted"))
         heading.setContentsMargins(8, 0, 8, 0)
         rows = widgets.row(self._rows_layout, self.bar, spacing=0)
-        self.setLayout(widgets.column(heading, self.search, rows, self.more, spacing=6))
+        self.setLayout(widgets.column(heading, self.search, rows, self.more, footer, spacing=6))
         session.opened.connect(self._start_afresh)
 
     def show_analysis(self, analysis: Analysis) -> None:
@@ -147,6 +171,8 @@ class ScoreList(QWidget):
         self.more.setText(_("Show {count} more").format(count=numbers.count(unlisted)))
         self.more.setVisible(unlisted > 0)
         self.search.setVisible(scrolls)
+        has_columns = len({*dataset.score_candidates, *dataset.group_candidates}) > 1
+        self.combine.setVisible(has_columns and not dataset.is_multiclass and not why_not_combine(dataset.source))
         wanted = self.search.text().strip().casefold() if scrolls else ""
         self._names = [name for name in names if wanted in name.casefold()] if wanted else names
         with QSignalBlocker(self.bar):
@@ -200,6 +226,9 @@ class ScoreList(QWidget):
             self._measure(names[1:])  # the message comes if the user picks this score
 
         self._session.jobs.submit(self._job, lambda: analyzer.hidden_auc(dataset, name), show, skip)
+
+    def _combine(self) -> None:
+        _ask_to_combine(self, self._session, self._source)
 
     def _show_all(self) -> None:
         self._list_all = True

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 
 from app.shell.theme import theme
 from roccore.analysis import OperatingPoint
-from roccore.analysis.rows import cell_of
+from roccore.analysis.rows import cell_of, derived_columns
 from roccore.data.dataset import Dataset
 from roccore.data.samples.account import Rows
 from roccore.data.table.column import Column
@@ -50,15 +50,16 @@ class RowModel(QAbstractTableModel):
         self.dataset, self.decisions, self.rows, self.names = dataset, decisions, NO_ROWS, []
         if dataset:
             leading = [*(each.result.key.score for each in decisions), dataset.source.label or ""]
-            self.names = list(
-                dict.fromkeys([*(name for name in leading if name in dataset.table.head), *dataset.table.names])
-            )
+            self._add_derived()
+            present = (name for name in leading if name in dataset.table.head or name in self.columns)
+            self.names = list(dict.fromkeys([*present, *dataset.table.names]))
         self.endResetModel()
 
     def show_rows(self, rows: Rows, decisions: Sequence[OperatingPoint], *, same_start: bool = False) -> None:
         """With `same_start`, only the end of the list differs, so the selection and the scroll position stay."""
         old, new = self.rowCount(), min(len(rows), MOST_LISTED)
         self.decisions = decisions
+        self._add_derived()
         if not same_start:
             self.beginResetModel()
             self.rows = rows
@@ -73,6 +74,10 @@ class RowModel(QAbstractTableModel):
             self.endRemoveRows()
         else:
             self.rows = rows
+
+    def _add_derived(self) -> None:
+        """A fit changes with the rows in use, while the table stays the same."""
+        self.columns |= {column.name: column for column in derived_columns(each.result for each in self.decisions)}
 
     def add_columns(self, columns: Sequence[Column]) -> None:
         self.columns |= {column.name: column for column in columns}
@@ -126,5 +131,5 @@ class RowModel(QAbstractTableModel):
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
         if 0 < column < self.first_file_column:
             return Qt.AlignmentFlag.AlignCenter
-        worded = column and self.dataset and self.dataset.table.head[self.heading(column)].numbers is None
-        return _LEFT if worded else _RIGHT
+        first_rows = self.dataset.table.head.get(self.heading(column)) if column and self.dataset else None
+        return _LEFT if first_rows is not None and first_rows.numbers is None else _RIGHT

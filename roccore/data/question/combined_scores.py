@@ -98,7 +98,9 @@ def _check(columns: tuple[str, ...], cohort: Cohort) -> None:
     if source.positive is None:
         raise too_many_classes(cohort.labels.name, cohort.truth.classes)
     if source.label in columns:
-        raise InputError(_("“{column}” is the true class, so it cannot have a second role.").format(column=source.label))
+        raise InputError(
+            _("“{column}” is the true class, so it cannot have a second role.").format(column=source.label)
+        )
     if reason := why_not_combine(source):
         raise InputError(reason)
 
@@ -117,7 +119,10 @@ def _read(cohort: Cohort, name: str, *, as_categories: bool) -> Values:
     """Categories are places in `levels`."""
     if not as_categories:
         values = cohort.values(name)
-        named = (Exclusion("no-other-score", each.rows, name) if each.key == "no-score" else each for each in values.exclusions)
+        named = (
+            Exclusion("no-other-score", each.rows, name) if each.key == "no-score" else each
+            for each in values.exclusions
+        )
         return replace(values, exclusions=tuple(named))
     found = categories(cohort.layout.table.fetch([name])[0], MAX_LEVELS)
     if found is None:
@@ -143,7 +148,9 @@ def _too_many(name: str) -> InputError:
 def _input(model: "LogisticModel", column: Column, values: Values) -> Input:
     coefficients, known = model.coefficients(column.name), model.categories[column.name]
     if not known:
-        return Input(column.name, values.conversion, bool(values.exclusions), coefficients[0])
+        return Input(
+            column.name, values.conversion, bool(values.exclusions or values.conversion.words), coefficients[0]
+        )
     by_key = dict(zip(map(label_key, known), coefficients, strict=True))
     cells = {cell: by_key[label_key(word)] for cell, word in spellings(column, known) if label_key(word) in by_key}
     listed = tuple(zip(known, coefficients, strict=True))

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from roccore.data.question.conversion import Conversion
 from roccore.data.samples.account import ClassCounter, Exclusion, Mask, RowAccount, Rows, exclude_where, narrow
+from roccore.data.samples.fitted import Fitted
 from roccore.data.samples.follow_up import Horizon
 from roccore.stats.core.censoring import Censoring
 from roccore.tasks import cached, checkpoint
@@ -33,6 +34,7 @@ class Sample:
     model: str | None = None  # of a long table; the other models' rows are neither in use nor left out
     notices: tuple[str, ...] = ()
     design_key: Hashable = None  # for a score with its own weights or truth; only scores with equal keys are compared
+    fitted: Fitted | None = None  # for a derived score that was fitted on the truth
     horizon: Horizon | None = None  # with follow-up; `weights` then make up for the censored rows
 
     @property
@@ -97,6 +99,14 @@ class Sample:
     def design(self) -> dict[str, Any]:
         """The keywords that the statistics take besides truth and scores."""
         return {"weights": self.weights, "frequencies": self.frequencies, "clusters": self.clusters}
+
+    @property
+    def variance_factor(self) -> float:
+        return self.fitted.variance_factor if self.fitted else 1.0
+
+    @property
+    def paired_variance_factor(self) -> float:
+        return self.fitted.paired_variance_factor if self.fitted else 1.0
 
     def design_of(self, rows: Rows) -> dict[str, Any]:
         """`design` for any rows of the table, with no allowance for censoring."""

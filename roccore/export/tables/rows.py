@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from roccore.analysis import Analysis
-from roccore.analysis.rows import columns_as_written
+from roccore.analysis.rows import columns_as_written, derived_columns
 from roccore.data.samples.account import Rows
 from roccore.data.table import arrow
 from roccore.data.table.column import Column, Words
@@ -24,7 +24,7 @@ def input_rows(analysis: Analysis, rows: Rows | None = None) -> LongTable:
     """A row that is not in use has no decision and no cell; `left_out` says why."""
     dataset, sample = analysis.active.dataset, analysis.active.sample
     table, threshold = dataset.table, analysis.point.threshold
-    columns = columns_as_written(dataset, list(table.names))
+    columns = columns_as_written(dataset, list(table.names)) + derived_columns([analysis.active])
     reasons = np.full(table.rows, -1, np.int16)
     for code, gap in enumerate(sample.exclusions):
         reasons[gap.rows] = code
@@ -32,7 +32,7 @@ def input_rows(analysis: Analysis, rows: Rows | None = None) -> LongTable:
     added = [*(["file"] if stacked else []), "line", "decision", "cell", *(["left_out"] if sample.exclusions else [])]
     if rows is None and sample.model is not None:  # the other models' rows have thresholds of their own
         rows = sample.rows_read
-    header = unique_names([*table.names, *added])
+    header = unique_names([*(column.name for column in columns), *added])
 
     def block(part: Rows) -> Block:
         used = reasons[part] < 0

@@ -1,6 +1,5 @@
 """The chosen threshold as a rule to use elsewhere: a sentence, a Python function or an SQL condition."""
 
-import json
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,12 +9,16 @@ import numpy as np
 
 from roccore.analysis import Analysis, OperatingPoint, Result
 from roccore.data.guess.class_scores import softmax_name
-from roccore.data.question.conversion import Cell
 from roccore.i18n import N_, _
+from roccore.present.rule import code
 from roccore.present.rule.sql import DIALECTS, STANDARD, Dialect
 from roccore.present.text import joining
+from roccore.present.text.formula import formula_text
 from roccore.stats.core.curve import Threshold
+from roccore.stats.inference.distributions import logit
 from roccore.stats.operating.rounding import roundings
+
+_LAST_DIGITS = 1e-9  # a row whose log odds are at the threshold is called positive, however its sum is rounded
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,12 @@ def _sentences(analysis: Analysis, at: OperatingPoint) -> list[str]:
     else:
         parts = [_("Call a row positive (“{positive}”) when {condition}.").format(**names), same_counts(at)]
     parts += _derivation(result)
+    if fitted := result.sample.fitted:
+        parts += [formula_text(result.sample.score, fitted.formula), _("A row without these values gets no decision.")]
+        if fitted.cross_validated:
+            parts.append(
+                _("The counts are cross-validated, so on the same rows the formula gives slightly other ones.")
+            )
     if "%" in conversion.replacements:
         parts.append(
             _("A cell such as 10% counts as {number}.").format(number=0.1 if conversion.replacements["%"] else 10)
@@ -91,7 +100,8 @@ def same_counts(at: OperatingPoint) -> str:
         higher = result.direction == "higher"
         low, high = _towards(low, shown, reach=not higher), _towards(high, shown, reach=higher)
     below, above = ("<", "≤") if result.direction == "higher" else ("≤", "<")
-    if result.sample.levels or (low is None and high is None):
+    is_out_of_fold = result.sample.fitted and result.sample.fitted.cross_validated
+    if result.sample.levels or is_out_of_fold or (low is None and high is None):
         return ""
     start = "" if low is None else f"{result.threshold_text(low)} {below} "
     end = "" if high is None else f" {above} {result.threshold_text(high)}"
@@ -106,51 +116,41 @@ def _towards(end: Threshold | None, shown: Threshold, *, reach: bool) -> Thresho
 
 
 def python(analysis: Analysis) -> str:
-    conversion, bound = analysis.active.sample.conversion, _bound(analysis)
-    lines = [f"# {line}" for line in _comment(analysis, OperatingPoint(analysis.active, analysis.point))]
-    if conversion.words or not conversion.numeric:
-        words = ", ".join(f"{_python(cell)}: {_python(value)}" for cell, value in conversion.words.items())
-        lines += [f"words = {{{words}}}", "score = score.strip() if isinstance(score, str) else score"]
-        lines += ["score = words.get(score, score)" if conversion.numeric else "score = words.get(score)"]
-    lines += ["if score is None or score != score:  # missing", "    return None"]
-    if conversion.replacements:
-        steps = "".join(f".replace({_python(old)}, {_python(new)})" for old, new in conversion.replacements.items())
-        lines += [f"score = float(str(score){steps})"]
-    elif conversion.words and conversion.numeric:
-        lines += ["score = float(score)"]
-    if conversion.predicted:
-        sides = ", ".join(f"{_python(cell)}: {side}" for cell, side in conversion.predictions.items())
-        lines += [f"agrees = {{{sides}}}.get(predicted.strip() if isinstance(predicted, str) else predicted)"]
-        lines += ["if agrees is None:", "    return None", f"score = score if agrees else {conversion.certain} - score"]
-    lines += ["return False" if bound is None else f"return score {_operator(analysis)} {_python(bound)}"]
-    head = "def is_positive(score, predicted):" if conversion.predicted else "def is_positive(score):"
-    return "\n    ".join((head, *lines)) + "\n"
+    sample, bound = analysis.active.sample, _bound(analysis)
+    if sample.fitted:
+        at, arguments = analysis.operating, "row"
+        lines = [f"z = {sample.fitted.formula.intercept!r}"]
+        for each in sample.fitted.formula.inputs:
+            lines += [f"score = row[{code.python(analysis.active.dataset.table.heading(each.column))}]"]
+            lines += code.python_score(each.conversion)
+            lines += ["z += score" if each.categories else f"z += {each.coefficient!r} * score"]
+        value, bound = "z", bound if bound is None else _log_odds(at.shown_threshold)
+    else:
+        at = OperatingPoint(analysis.active, analysis.point)
+        arguments = "score, predicted" if sample.conversion.predicted else "score"
+        value, lines = "score", code.python_score(sample.conversion)
+    lines += ["return False" if bound is None else f"return {value} {_operator(analysis)} {code.python(bound)}"]
+    comment = (f"# {line}" for line in _comment(analysis, at))
+    return "\n    ".join((f"def is_positive({arguments}):", *comment, *lines)) + "\n"
 
 
 def sql(analysis: Analysis, dialect: Dialect = STANDARD) -> str:
     """True, false, or NULL for a row that gets no decision."""
     result, conversion, bound = analysis.active, analysis.active.sample.conversion, _bound(analysis)
-    table = result.dataset.table
+    table, fitted = result.dataset.table, result.sample.fitted
     at = OperatingPoint(result, analysis.point)
     has_gaps = bool(conversion.words) or any(gap.key == "no-score" for gap in result.sample.exclusions)
-    column = dialect.column(table.heading(result.sample.score))
-    value = dialect.number(column) if has_gaps else column
-    if conversion.replacements:
-        value = dialect.number(dialect.replaced(column, conversion.replacements))
-    if logits := [dialect.column(table.heading(name)) for name in _logits(result)]:
-        own, *others = map(dialect.number if has_gaps else dialect.cast, logits)
-        value = f"1 / (1 + {' + '.join(f'EXP({other} - {own})' for other in others)})"
-        # A database's last digit can differ, so the bound must not sit on a score.
+    logits = [dialect.column(table.heading(name)) for name in _logits(result)]
+    if fitted or logits:  # a database's last digit can differ, so the bound must not sit on a score
         at = analysis.operating
         bound = bound and at.shown_threshold
-    if conversion.words or not conversion.numeric:
-        results = {cell: dialect.literal(number) for cell, number in conversion.words.items()}
-        value = dialect.lookup(column, results, value if conversion.numeric else "")
-    if conversion.predicted:
-        signs = {
-            cell: value if side else f"{conversion.certain} - {value}" for cell, side in conversion.predictions.items()
-        }
-        value = dialect.lookup(dialect.column(table.heading(conversion.predicted)), signs)
+    if fitted:
+        value, bound = code.sql_log_odds(dialect, table, fitted.formula), bound if bound is None else _log_odds(bound)
+    elif logits:
+        own, *others = map(dialect.number if has_gaps else dialect.cast, logits)
+        value = f"1 / (1 + {' + '.join(f'EXP({other} - {own})' for other in others)})"
+    else:
+        value = code.sql_score(dialect, table, result.sample.score, conversion, has_gaps=has_gaps)
     if bound is None:
         condition = f"{value} <> {value}"
     elif bound == (-math.inf if result.direction == "higher" else math.inf):
@@ -196,7 +196,8 @@ def _comment(analysis: Analysis, at: OperatingPoint) -> list[str]:
     return ["".join(letter if letter.isprintable() else " " for letter in line) for line in lines]
 
 
-def _python(value: Cell | None) -> str:
-    if isinstance(value, str):
-        return json.dumps(value, ensure_ascii=False) if value.isprintable() else repr(value)
-    return f'float("{value}")' if isinstance(value, float) and math.isinf(value) else repr(value)
+def _log_odds(probability: Threshold) -> float:
+    """A formula is compared on this scale, which needs no function that could overflow or that a database lacks."""
+    if not 0 < probability < 1:
+        return math.inf if probability >= 1 else -math.inf
+    return logit(probability) - _LAST_DIGITS

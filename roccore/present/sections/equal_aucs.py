@@ -33,14 +33,19 @@ def _test(analysis: Analysis) -> tuple[Equality, int] | None:
 
     def compute() -> tuple[Equality, int] | None:
         tests = [test for test in comparing.area_tests(analysis) if test.a in curves and test.b in curves]
-        if all(test.without_partner == (0, 0) for test in tests):
+        factor = max(
+            each.sample.paired_variance_factor for each in curves
+        )  # one for all pairs, or they would not agree
+        if factor == 1 and all(test.without_partner == (0, 0) for test in tests):
             pairs = [test.outcome for test in tests]
             sample = next((each.sample for each in curves if each.curve.clustered), curves[0].sample)
         elif all(test.partners is None for test in tests):
             sample = reduce(lambda common, other: shared_rows(common, other)[0], (each.sample for each in curves))
             columns = [shared_rows(each.sample, sample)[0].scores for each in curves]
             directions = [each.direction for each in curves]
-            pairs = paired_tests(sample.is_positive, columns, directions, **sample.design)
+            pairs = paired_tests(
+                sample.is_positive, columns, directions, variance_factors=[factor] * len(curves), **sample.design
+            )
         else:
             return None
         clusters = None if sample.clusters is None else len(np.unique(sample.clusters))

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from roccore.analysis.results import Analysis, Result
-from roccore.data.question.cases import CaseMatcher, Cases, Partners
+from roccore.data.question.cases import CaseMatcher, Partners
+from roccore.data.question.pairing import pair_cases
 from roccore.data.samples.account import Exclusion
 from roccore.data.samples.sample import Sample, shared_rows
 
@@ -18,7 +19,7 @@ def share_rows(a: Result, b: Result) -> bool:
 
 def partners(analysis: Analysis, a: Result, b: Result) -> Partners:
     """For curves that do not `share_rows`. Its rows are those that have both scores. Slow the first time."""
-    return analysis.cache.get(("partners", a, b), lambda: _usable(_matched(analysis, a, b), a.sample, b.sample))
+    return analysis.cache.get(("partners", a, b), lambda: _matched(analysis, a, b))
 
 
 def paired_samples(analysis: Analysis, a: Result, b: Result) -> tuple[Sample, Sample] | None:
@@ -55,17 +56,11 @@ def _matched(analysis: Analysis, a: Result, b: Result) -> Partners:
         return Partners("different")  # two classes of the same rows
     if are_groups and not (one.source.id or _equal_sizes(a.sample, b.sample) or _may_repeat(analysis, a)):
         return Partners("different")
-    ids = one.source.id, other.source.id
-    if one.table is other.table and not are_groups and a.sample.model == b.sample.model and "" not in ids:
-        ours, theirs = _cases(a.sample), _cases(b.sample)  # one file, opened twice
-        same = np.array_equal(ours.truth, theirs.truth)
-        return Partners("same", rows=(ours.rows, theirs.rows)) if same else Partners("different")
     matcher = analysis.cache.get(
-        ("case matcher", a.key.source, b.key.source), lambda: CaseMatcher((one.layout, other.layout), ids)
+        ("case matcher", a.key.source, b.key.source),
+        lambda: CaseMatcher((one.layout, other.layout), (one.source.id, other.source.id)),
     )
-    found = matcher.match(_cases(a.sample), _cases(b.sample))
-    # Groups of a balanced design, each sorted by class, are alike without being the same cases.
-    return Partners("different") if are_groups and found.verdict == "unsure" and not found.by else found
+    return pair_cases(matcher, a.sample, b.sample, are_groups=are_groups)
 
 
 def _may_repeat(analysis: Analysis, result: Result) -> bool:
@@ -74,26 +69,3 @@ def _may_repeat(analysis: Analysis, result: Result) -> bool:
 
 def _equal_sizes(a: Sample, b: Sample) -> bool:
     return (a.positives, a.negatives) == (b.positives, b.negatives)
-
-
-def _cases(sample: Sample) -> Cases:
-    """With the rows that lack a score, so that a blank cell moves no later row."""
-    rows = sample.rows_read
-    codes = sample.counter.codes[rows]
-    return Cases(rows, np.where(codes < 0, np.int8(-1), (codes == sample.positive_code).view(np.int8)))
-
-
-def _usable(found: Partners, a: Sample, b: Sample) -> Partners:
-    if found.verdict not in ("same", "unsure"):
-        return found
-    both = a.used_mask()[found.rows[0]] & b.used_mask()[found.rows[1]]
-    ours, theirs = found.rows[0][both], found.rows[1][both]
-    for one, other in ((a.all_weights, b.all_weights), (a.counter.frequencies, b.counter.frequencies)):
-        if not np.all((1 if one is None else one[ours]) == (1 if other is None else other[theirs])):
-            return replace(found, verdict="other-weights" if found.verdict == "same" else "different")
-    # Lines with frequencies are not individual cases, so they are paired only by ids or on request.
-    if found.verdict == "unsure" and not found.by and a.counter.frequencies is not None:
-        return Partners("different")
-    if 2 * len(ours) < min(np.count_nonzero(each.used_mask()) for each in (a, b)):
-        return replace(found, verdict="few", shared=len(ours))
-    return replace(found, rows=(ours, theirs))

@@ -12,6 +12,7 @@ SECTIONS = {
     "command": ("commands", "Command line, whole process"),
     "files": ("commands", "File shapes, whole process, against a polars + rapidstats script"),
     "features": ("features", "Each feature from the command line, against a plain analysis of the same file"),
+    "transposed": ("transposed", "A row for each gene, whole process"),
     "launch": ("launch", "Launch"),
     "drag": ("window", "Dragging, from pointer event to painted frame"),
     "stalls": ("window", "The window while it works"),

@@ -18,8 +18,9 @@ from roccore.data.guess import names
 from roccore.data.guess.join_keys import row_codes
 from roccore.data.question.layouts import Layout
 from roccore.data.samples.account import Rows
+from roccore.data.table.categories import distinct
 from roccore.data.table.column_names import find_column, match_column
-from roccore.data.table.table import Table
+from roccore.data.table.table import Column, Table
 
 POSITION = "position"  # as an id: the nth row of one set is the nth of the other
 
@@ -77,6 +78,12 @@ def likely_ids(layout: Layout) -> list[str]:
     return sorted(found, key=lambda name: (_numbers_rows(layout, name), name not in names.IDENTIFIER))[:_MOST_IDS]
 
 
+def has_repeats(ids: Column, is_all: bool) -> bool:
+    """The first rows of a large shuffled table hold only a few cases twice, so there one is enough."""
+    different = len(ids.words) + (0 if ids.numbers is None else len(distinct(ids.numbers)))
+    return different < (0.9 if is_all else 1) * int(np.count_nonzero(~ids.missing()))
+
+
 def _numbers_rows(layout: Layout, name: str) -> bool:
     return layout.roles.profiles[name].numeric and (names.is_generated(name) or name in names.ROW_NUMBER)
 
@@ -98,6 +105,8 @@ class CaseMatcher:
             found.append(self._by_ids(key, a, b, stated))
             if found[-1].verdict == "same":
                 return found[-1]
+        if found and any(self.wanted):  # the user's ids have the last word
+            return min(found, key=lambda each: get_args(Verdict).index(each.verdict))
         by_position = _by_position(a, b, stated and not found)
         if by_position.verdict == "same" or not any(self._has_real_ids(each) for each in found):
             found.insert(0, by_position)

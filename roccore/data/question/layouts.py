@@ -8,6 +8,7 @@ import numpy as np
 from roccore.data.guess.join_keys import find_keys, likely_key
 from roccore.data.guess.roles import Roles
 from roccore.data.question.combined_tables import Joined, Part, Stacked
+from roccore.data.question.records import Gathered
 from roccore.data.question.scores import Values, read_amounts
 from roccore.data.question.truth import Labels
 from roccore.data.samples.account import Exclusion, Rows
@@ -36,6 +37,7 @@ class Layout:
     settled: Mapping[str, object] = field(default_factory=dict)  # the source's layout fields, by column name
     sources: tuple[Table, ...] = ()
     key: Hashable = None
+    records: Gathered | None = None  # the first file, where its event rows were gathered
 
     @cached
     def roles(self) -> Roles:
@@ -54,7 +56,7 @@ class Layout:
         return self.table.match.exclusions if isinstance(self.table, Joined) else ()
 
     def notices(self) -> tuple[str, ...]:
-        notes = tuple(dict.fromkeys(note for table in self.sources for note in table.notes))
+        notes = tuple(dict.fromkeys(note for table in (*self.sources, self.records) if table for note in table.notes))
         return notes + (self.table.match.notices if isinstance(self.table, Joined) else ())
 
     def file_names(self, rows: Rows) -> list[str]:
@@ -72,7 +74,11 @@ def files_of(source: Source) -> tuple[File, ...]:
 
 
 def layout_key(source: Source, serials: Hashable) -> Hashable:
-    return serials, *(getattr(source, name) for name in LAYOUT_FIELDS)
+    return (
+        serials,
+        *(getattr(source, name) for name in LAYOUT_FIELDS),
+        (source.gather and (source.gather, *source.take.items())) or None,
+    )
 
 
 def arrange(source: Source, tables: Sequence[Table], serials: Hashable) -> Layout:
@@ -84,9 +90,13 @@ def arrange(source: Source, tables: Sequence[Table], serials: Hashable) -> Layou
         raise InputError(
             _("A key column needs a second file with the labels."), ways_out=[WayOut("labels", placeholder="FILE2")]
         )
-    layout = chosen[0](source, *tables) if chosen else Layout(tables[0], {name: name for name in tables[0].names})
+    if source.gather and (source.negatives or source.counts or source.class_columns):
+        raise ChoiceNeeded(_("Event rows can be gathered only where a column holds the truth."), field="gather")
+    records = Gathered(tables[0], source.gather, source.take) if source.gather else None
+    first, *second = (records or tables[0], *tables[1:])
+    layout = chosen[0](source, first, *second) if chosen else Layout(first, {name: name for name in first.names})
     key = layout_key(replace(source, **layout.settled), serials)  # type: ignore[arg-type]
-    return replace(layout, sources=tuple(tables), key=key)
+    return replace(layout, sources=tuple(tables), key=key, records=records)
 
 
 def _two_columns(table: Table, wanted: tuple[str, str] | None, role: str) -> tuple[str, str]:

@@ -7,12 +7,11 @@ from typing import TypeVar
 import numpy as np
 
 from roccore.data.guess import names
-from roccore.data.question.cases import CaseMatcher, Cases, Partners, likely_ids, named_ids
+from roccore.data.question.cases import CaseMatcher, Cases, Partners, has_repeats, likely_ids, named_ids
 from roccore.data.question.cohort import Cohort
 from roccore.data.question.layouts import Layout
 from roccore.data.samples.account import Mask
-from roccore.data.table.categories import Categories, categories, distinct, word_counts
-from roccore.data.table.column import Column
+from roccore.data.table.categories import Categories, categories, word_counts
 from roccore.data.table.column_names import listed, match_column
 from roccore.data.table.table import Table
 from roccore.errors import ChoiceNeeded, WayOut, together
@@ -97,7 +96,7 @@ def suspects(layout: Layout, source: Source) -> list[str]:
     table, profiles = layout.table, layout.roles.profiles
     ids = named_ids(table, source.id) or likely_ids(layout)
     taken = {source.label, *source.scores, source.model, source.weight, source.frequency, source.cluster, *ids}
-    repeats = any(_repeats(table.head[name], table.head_is_all) for name in ids)
+    repeats = any(has_repeats(table.head[name], table.head_is_all) for name in ids)
 
     def may_be(name: str) -> bool:
         profile = profiles[name]
@@ -183,9 +182,3 @@ def _question(column: str, partners: Partners) -> ChoiceNeeded:
 
 def _is_named(name: str) -> bool:
     return name in _MODEL or name in _SCORER
-
-
-def _repeats(ids: Column, is_all: bool) -> bool:
-    """The first rows of a large shuffled table hold only a few cases twice, so there one is enough."""
-    different = len(ids.words) + (0 if ids.numbers is None else len(distinct(ids.numbers)))
-    return different < (0.9 if is_all else 1) * int(np.count_nonzero(~ids.missing()))

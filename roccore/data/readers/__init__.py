@@ -1,6 +1,6 @@
 """File to table. A format is one module with a `read(file)` function, and one row in `FORMATS`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -52,6 +52,10 @@ def open_table(file: File) -> "Table":
     """Read the names and the first rows. Fields of `file` that are set overrule the guesses."""
     from roccore.data.readers.access import refusing
 
+    if file.transpose:
+        from roccore.data.readers.transposed import transposed
+
+        return transposed(open_table(replace(file, transpose=False)))
     with refusing(file):
         table: Table = import_module(f"{__name__}.{_format_of(file).module}").read(file)
     return table

@@ -1,0 +1,115 @@
+"""A table with a row for each score and a column for each case, such as genes by samples, turned round."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roccore.data.table import arrow
+from roccore.data.table.cells import CellReader, without_placeholders
+from roccore.data.table.column import Column
+from roccore.data.table.column_names import listed
+from roccore.data.table.table import HEAD_ROWS, LineMap, Table, unique_names
+from roccore.errors import InputError
+from roccore.i18n import _
+from roccore.tasks import checkpoint
+
+CASE = "sample"  # the column that the headings become; projects store it, so it is not translated
+MAX_SCORES = 100_000
+MAX_CELLS = 200_000_000
+
+
+def transposed(table: Table) -> Table:
+    """The first column names the scores. A case's line is the number of its column."""
+    if len(table.names) < 3:
+        raise InputError(_("{file} has too few columns to have one for each case.").format(file=table.name))
+    _check_size(table)
+    first, *rest = list(table.head.values()) if table.head_is_all else table.fetch(table.names)
+    _check_size(table)
+    remarks = [column.name for column in rest if _is_remark(column)] if not all(map(_is_remark, rest)) else []
+    places = [place for place, column in enumerate(rest, 1) if column.name not in remarks]
+    cases = [rest[place - 1] for place in places]
+    written = [first.text(row) for row in range(len(first))]
+    headings = [table.written[place].strip() for place in places]
+    if table.has_header:  # headings that repeat are classes, and the corner may say of what
+        written.insert(0, (len(set(headings)) * 2 <= len(headings) and table.written[0]) or CASE)
+    names = unique_names(written)
+    columns = _rows_as_columns(cases, names[table.has_header :])
+    if table.has_header:
+        are_classes = len(set(headings)) * 2 <= len(headings)
+        columns.insert(0, CellReader(names[0], as_text=not are_classes).read(arrow.from_texts(headings)))
+
+    head = columns if len(cases) <= HEAD_ROWS else [column.take(slice(HEAD_ROWS)) for column in columns]
+    turned = _Transposed(table, head, columns)
+    turned.written, turned.line_map = tuple(written), LineMap.of(np.array(places) + 1)
+    turned.note(_("The file was read with a row for each score and a column for each case."))
+    if remarks:
+        turned.note(
+            _("These columns hold only words, so they are not cases: {columns}.").format(columns=listed(remarks))
+        )
+    return turned
+
+
+class _Transposed(Table):
+    def __init__(self, table: Table, head: Sequence[Column], columns: Sequence[Column]) -> None:
+        rows = len(columns[0])
+        super().__init__(
+            replace(table.file, transpose=True),
+            head,
+            head_is_all=rows <= HEAD_ROWS,
+            estimated_rows=rows,
+            name=table.name,
+            sheets=table.sheets,
+            notes=table.notes,
+            paths=table.paths,
+        )
+        self.stamp = table.stamp
+        self._kept = {(column.name, False): column for column in columns}
+
+
+def _check_size(table: Table) -> None:
+    if table.estimated_rows > MAX_SCORES or table.estimated_rows * len(table.names) > MAX_CELLS:
+        message = _("{file} is too large to turn round: the limits are {rows:,} rows and {cells:,} cells.")
+        raise InputError(message.format(file=table.name, rows=MAX_SCORES, cells=MAX_CELLS))
+
+
+def _is_remark(column: Column) -> bool:
+    """Such as a gene's description. A case that failed has few words, if any, and stays."""
+    return column.numbers is None and len(column.words) > 2
+
+
+def _rows_as_columns(cases: Sequence[Column], names: Sequence[str]) -> list[Column]:
+    """The numbers are moved as one matrix. Only rows that hold words or percentages are handled one by one."""
+    kinds = {column.numbers.dtype for column in cases if column.numbers is not None}
+    matrix = np.full((len(names), len(cases)), np.nan, np.float32 if kinds == {np.dtype("f4")} else np.float64)
+    worded, percents = np.zeros(len(names), np.bool_), np.zeros(matrix.shape, np.bool_)
+    for place, column in enumerate(cases):
+        checkpoint()
+        if column.numbers is not None:
+            matrix[:, place] = column.numbers
+        if column.codes is not None:
+            worded |= column.codes >= 0
+        if column.in_percent is not None:
+            percents[:, place] = column.in_percent
+    is_empty, has_percent = np.isnan(matrix).all(axis=1).tolist(), percents.any(axis=1).tolist()
+    columns = [
+        Column(
+            name, None if empty else numbers, size=len(cases), in_percent=percents[row] if has_percent[row] else None
+        )
+        for row, (name, numbers, empty) in enumerate(zip(names, matrix, is_empty, strict=True))
+    ]
+    for row in np.flatnonzero(worded).tolist():
+        checkpoint()
+        columns[row] = _with_words(columns[row], cases, row)
+    return columns
+
+
+def _with_words(column: Column, cases: Sequence[Column], row: int) -> Column:
+    words: dict[str, int] = {}
+    codes: NDArray[Any] = np.full(len(cases), -1, np.int32)
+    for place, case in enumerate(cases):
+        if case.codes is not None and case.codes[row] >= 0:
+            codes[place] = words.setdefault(case.text(row), len(words))
+    return without_placeholders(replace(column, codes=codes, words=tuple(words)))

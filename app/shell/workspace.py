@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _COLUMN_WIDTHS = [256, 724, 380]
 _DRAWER_SHARE = 0.32  # of the height, until the user resizes it
+_TABS_OF_FIELDS = {"group": "groups", "fold": "folds", "develop_on": "validation"}
 
 
 class Workspace(QSplitter):
@@ -28,7 +29,8 @@ class Workspace(QSplitter):
     def __init__(self, session: Session) -> None:
         super().__init__(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
         self._session = session
-        self._ungrouped_files: list[File] | None = None
+        self._files: list[File] = []
+        self._tabs_called_for: set[str] = set()
         self._drawer_height = int(height) if (height := preferences.text("drawer")).isdecimal() else 0
         self.sources = SourcesPanel(session)
         self.plots = PlotArea(session)
@@ -59,7 +61,7 @@ class Workspace(QSplitter):
         session.cell_chosen.connect(self.show_rows)
         session.jobs.busy_changed.connect(self._lock_while_opening)
         session.changed.connect(self._lock_while_opening)
-        session.changed.connect(self._show_new_groups)
+        session.changed.connect(self._open_new_tab)
 
     @property
     def rows(self) -> "RowsPanel | None":
@@ -105,13 +107,14 @@ class Workspace(QSplitter):
             self.setSizes([above - by, below + by])
             self._drawer_height = self.sizes()[1]
 
-    def _show_new_groups(self) -> None:
-        """Grouping the rows opens their tab. Opening a file that is grouped already does not."""
-        analysis, files = self._session.analysis, [source.file for source in self._session.settings.sources]
-        grouped = bool(analysis and analysis.groups)
-        if grouped and files == self._ungrouped_files:
-            self.drawer.open("groups")
-        self._ungrouped_files = None if grouped else files
+    def _open_new_tab(self) -> None:
+        """Choosing groups, folds or development rows opens their tab. Opening a file that has them does not."""
+        sources = self._session.settings.sources
+        files = [source.file for source in sources]
+        tabs = {tab for field, tab in _TABS_OF_FIELDS.items() if any(getattr(source, field) for source in sources)}
+        if (new := tabs - self._tabs_called_for) and files == self._files:
+            self.drawer.open(min(new))
+        self._files, self._tabs_called_for = files, tabs
 
     def _lock_while_opening(self) -> None:
         self.sources.setEnabled(not self._session.opening)

@@ -159,7 +159,7 @@ def _methods(analysis: Analysis) -> Iterator[str]:
     yield _("Each AUC was tested against 0.5 by the Mann–Whitney test (normal approximation, corrected for ties).")
     if any(result.curve.weighted or result.curve.clustered for result in analysis.results):
         yield _("Where weights or clusters gave a larger standard error, that test used it.")
-    if settings.display.band:
+    if settings.display.band and not analysis.active.dataset.source.fold:  # the folds' spread takes its place
         text = _("The band around the ROC curve is pointwise, and never narrower than Wilson's interval: {method}.")
         yield text.format(method=method_term(bootstrap_method(analysis.active.curve)))
     if limits := settings.partial:

@@ -63,7 +63,8 @@ class RateScene(MarkerScene):
             Entry(name(result), self.strokes[result], detail=self.detail(result) if self.style.auc_in_legend else "")
             for result in self.curves
         ]
-        return [*entries, Entry(_("Single folds"), self._fold_stroke)] if self.folds else entries
+        single = Entry(_("{curve}, single folds").format(curve=self.name(self.active)), self._fold_stroke)
+        return [*entries, single] if self.folds else entries
 
     def fold_lines(self, viewport: Viewport) -> Iterator[Layer]:
         for curve in self.folds:

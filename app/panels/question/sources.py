@@ -1,12 +1,15 @@
 """The left panel: each open file with its truth, positive class, groups and scores."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from app import widgets
 from app.panels.base import BasePanel
+from app.panels.question.menu import QUESTION_ROWS
+from app.panels.question.rows import captioned
 from app.panels.question.scores import ScoreList
 from app.shell.theme import theme
 from app.state.session import Session
@@ -15,7 +18,9 @@ from roccore.data.dataset import Dataset
 from roccore.data.question.cases import POSITION, likely_ids
 from roccore.i18n import _
 from roccore.present.text import phrases
+from roccore.settings import Settings, Source
 
+_BY_CONDITION = ("condition",)  # in the list of truths, where every other value is a name
 _CLASSES_WIDTH = 224  # longer class sizes get a line each, and do not break in the middle of one
 
 
@@ -43,28 +48,30 @@ class SourceSection(QWidget):
         self.positive.chosen.connect(self._on_positive)
         self.group.chosen.connect(self._on_group)
         self.structure = widgets.label(role="small", wrap=True)
-        self.options = widgets.button(_("Columns and layout…"), self._on_options, "link")
         self.scores = ScoreList(session, index)
+        self.rows = {title: kind(session, index) for title, kind in QUESTION_ROWS.items()}
+        self.menu = QMenu(self)
+        self.more = widgets.button(_("+ Filter, groups, follow-up …"), self._open_menu, "link")
 
-        form = QGridLayout()
-        form.setContentsMargins(0, 6, 0, 0)
-        form.setSpacing(6)
-        choices = (self.truth, self.positive, self.model, self.group, self.case)
-        self._captions = {choice: widgets.label(choice.accessibleName(), "muted") for choice in choices}
-        for row, choice in enumerate(choices):
-            form.addWidget(self._captions[choice], row, 0)
-            form.addWidget(choice, row, 1)
-        form.setColumnMinimumWidth(0, 68)
+        self._lines = {choice: QWidget() for choice in (self.truth, self.positive, self.group, self.model, self.case)}
+        for choice, line in self._lines.items():
+            line.setLayout(captioned(choice.accessibleName(), choice))
+        lines = self._lines
         top = widgets.column(
             widgets.row(self.name, None, self.remove, spacing=0),
+            lines[self.truth],
+            lines[self.positive],
+            lines[self.group],
+            *self.rows.values(),
+            widgets.row(self.more, None),
             self.classes,
-            form,
-            self.structure,
-            widgets.row(self.options, None),
-            spacing=5,
+            spacing=6,
         )
-        top.setContentsMargins(8, 0, 8, 0)
-        self.setLayout(widgets.column(top, self.scores, spacing=12))
+        # These can appear unasked, so they are below the scores, where they push nothing from under the pointer.
+        foot = widgets.column(lines[self.model], lines[self.case], self.structure, spacing=6)
+        for part in (top, foot):
+            part.setContentsMargins(8, 0, 8, 0)
+        self.setLayout(widgets.column(top, self.scores, foot, spacing=12))
 
     def show_analysis(self, analysis: Analysis) -> None:
         dataset = analysis.datasets[self._index]
@@ -76,9 +83,7 @@ class SourceSection(QWidget):
         fits = self.classes.fontMetrics().horizontalAdvance(sizes) <= _CLASSES_WIDTH
         self.classes.setText(sizes if fits else sizes.replace(" · ", "\n"))
 
-        labels = dict.fromkeys([*dataset.label_candidates, source.label] if source.label else [])
-        self.truth.offer([(name, name) for name in labels] or [(dataset.truth_name, None)], source.label)
-        self.truth.setEnabled(bool(labels))
+        self._show_truth(dataset)
         each_class = [(_("each class in turn"), None)] if len(dataset.classes) > 2 and dataset.class_scores else []
         self.positive.offer([*each_class, *((name, name) for name in dataset.classes)], source.positive)
         groups = dict.fromkeys([*dataset.group_candidates, *filter(None, [source.group])])
@@ -87,7 +92,45 @@ class SourceSection(QWidget):
         self._show_cases(dataset, several_files=len(analysis.datasets) > 1)
         self.structure.setText(phrases.structure(source))
         self.structure.setVisible(bool(self.structure.text()))
+        for row in self.rows.values():
+            row.show_analysis(analysis)
         self.scores.show_analysis(analysis)
+
+    def _show_truth(self, dataset: Dataset) -> None:
+        source = dataset.source
+        is_free = dataset.layout.labels is None
+        labels = dict.fromkeys([*dataset.label_candidates, *filter(None, [source.label])] if is_free else [])
+        options: list[tuple[str, object]] = [(name, name) for name in labels]
+        options += [
+            (dataset.truth_name if source.positive_if or not is_free else _("From a condition…"), _BY_CONDITION)
+        ]
+        self.truth.offer(options, source.label or _BY_CONDITION)
+        self.truth.setEnabled(is_free)
+        if caption := self._lines[self.truth].findChild(widgets.ElidedLabel):
+            caption.setText(_("Positive if") if source.positive_if else _("Truth"))
+        self._lines[self.positive].setVisible(not source.positive_if or source.positive != "positive")
+
+    def _open_menu(self) -> None:
+        self.menu.clear()
+        self.menu.addAction(_("Truth from a condition…"), self._edit_truth).setVisible(self.truth.isEnabled())
+        for title, row in self.rows.items():
+            self.menu.addAction(_(title), row.start).setVisible(row.is_offered())
+        self.menu.addSeparator()
+        self.menu.addAction(_("Columns and layout…"), self._on_options)
+        self.menu.popup(self.more.mapToGlobal(self.more.rect().bottomLeft()))
+
+    def _edit_truth(self) -> None:
+        from app.dialogs.condition import ask_for_truth
+
+        def change(settings: Settings, edit: Callable[[Source], Source]) -> Settings:
+            return edits.with_source_replaced(settings, self._index, edit(settings.sources[self._index]))
+
+        if self._session.analysis:
+            dataset, session = self._session.analysis.datasets[self._index], self._session
+            self._show_truth(dataset)  # the list shows the present truth until a new one is applied
+            ask_for_truth(
+                dataset.table, dataset.source, session.jobs, self, lambda edit: session.edit(partial(change, edit=edit))
+            )
 
     def _show_cases(self, dataset: Dataset, *, several_files: bool) -> None:
         source = dataset.source
@@ -98,8 +141,7 @@ class SourceSection(QWidget):
         self.case.offer([*options, (_("position"), POSITION), (_("different cases"), "")], source.id)
         compares = several_files or source.model or source.id is not None
         for choice, applies in ((self.model, source.model is not None), (self.case, bool(compares))):
-            choice.setVisible(applies)
-            self._captions[choice].setVisible(applies)
+            self._lines[choice].setVisible(applies)
 
     def _on_model(self, column: str) -> None:
         if column != self._session.settings.sources[self._index].model and self._session.analysis:
@@ -109,8 +151,10 @@ class SourceSection(QWidget):
     def _on_case(self, wanted: str | None) -> None:
         self._session.edit(partial(edits.with_source, index=self._index, id=wanted))
 
-    def _on_truth(self, label: str) -> None:
-        if label != self._session.settings.sources[self._index].label:
+    def _on_truth(self, label: object) -> None:
+        if not isinstance(label, str):
+            self._edit_truth()
+        elif label != self._session.settings.sources[self._index].label:
             self._session.edit(partial(edits.with_truth, index=self._index, label=label))
 
     def _on_positive(self, positive: str | None) -> None:

@@ -79,6 +79,13 @@ def judge(
     return Verdict(holds & ~missing, missing, condition)
 
 
+def count_rows(table: Table, text: str, *reading: Any) -> tuple[int, int, int]:
+    """How many rows meet the condition, fail it, and have no value."""
+    verdict = judge(table, text, *reading)
+    holds, missing = int(np.count_nonzero(verdict.holds)), int(np.count_nonzero(verdict.missing))
+    return holds, len(verdict.holds) - holds - missing, missing
+
+
 def truth_if(table: Table, text: str, *reading: Any) -> Labels:
     verdict = judge(table, text, *reading)
     if not verdict.holds.any():

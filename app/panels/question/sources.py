@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from app import widgets
 from app.panels.base import BasePanel
+from app.panels.question.analyses import AnalysisButton
 from app.panels.question.menu import QUESTION_ROWS
 from app.panels.question.rows import captioned
 from app.panels.question.scores import ScoreList
@@ -31,6 +32,7 @@ class SourceSection(QWidget):
         super().__init__()
         self._session, self._index = session, index
         self.name = widgets.ElidedLabel(role="title")
+        self.analyses = AnalysisButton(session)
         self.remove = widgets.button("✕", self._on_remove, "link")
         self.remove.setAccessibleName(_("Close this file"))
         self.remove.setToolTip(widgets.tooltip(_("Close this file")))
@@ -58,7 +60,7 @@ class SourceSection(QWidget):
             line.setLayout(captioned(choice.accessibleName(), choice))
         lines = self._lines
         top = widgets.column(
-            widgets.row(self.name, None, self.remove, spacing=0),
+            widgets.row(self.name, None, self.analyses, self.remove, spacing=0),
             lines[self.truth],
             lines[self.positive],
             lines[self.group],
@@ -78,6 +80,9 @@ class SourceSection(QWidget):
         source = dataset.source
         results = [each for each in analysis.results if each.key.source == self._index]
         self.name.setText(dataset.name)
+        self.analyses.show_settings(analysis.settings)
+        if self._index:
+            self.analyses.hide()
         self.remove.setVisible(len(analysis.datasets) > 1)
         sizes = phrases.class_sizes(analysis.active if analysis.active in results else results[0])
         fits = self.classes.fontMetrics().horizontalAdvance(sizes) <= _CLASSES_WIDTH

@@ -39,7 +39,7 @@ class Opener(QObject):
         ask_for_files(self._window, _("Open"), self.open_paths)
 
     def choose_folder(self) -> None:
-        dialog = QFileDialog(self._window, _("Open a folder of Parquet parts"), preferences.last_folder())
+        dialog = QFileDialog(self._window, _("Open a folder of CSV or Parquet parts"), preferences.last_folder())
         dialog.setFileMode(QFileDialog.FileMode.Directory)
         dialog.filesSelected.connect(self.open_paths)
         widgets.ask(dialog)

@@ -35,7 +35,7 @@ class Welcome(QFrame):
                 for part in (
                     logo,
                     widgets.label(_("Drop a file of labels and scores here"), "headline"),
-                    widgets.label(_("CSV, Excel, Parquet, JSON, NumPy, SPSS, Stata, SAS and more"), "muted"),
+                    widgets.label(_("CSV, Excel, Parquet, JSON, R, MATLAB, Prism, SPSS, Stata, SAS and more"), "muted"),
                     widgets.row(self.open, widgets.button(_("Paste cells"), opener.paste)),
                 )
             ),

@@ -85,6 +85,7 @@ _TRUTH: tuple[Sign, ...] = (
     ),
     (CALLED_CLASS, lambda c: c.is_modelled and c.two_sided),
     (CALLED_CONDITION, _called(names.CONDITION)),
+    (CALLED_CLASS - 3, lambda c: c.count == 2 and _TRIAL_KEYS.issuperset(map(fold, c.values or ()))),
     # From here on, the name only contains a keyword, among other words.
     (CALLED_CLASS, lambda c: c.name in names.TRUE_OF and c.name not in names.TRAIT),  # true_species
     (CALLED_CONDITION, lambda c: c.name in names.OUTCOME_OF),  # treatment_outcome
@@ -94,7 +95,6 @@ _TRUTH: tuple[Sign, ...] = (
     (ASK, lambda c: (c.name in names.TRAIT or c.name in names.SCORE) and c.name not in names.CONDITION),
     (44, lambda c: c.two_sided and _has_test_answers(c)),  # any test is positive or negative: hiv_status
     (46, lambda c: c.two_sided and _has_telling_values(c)),  # case and control
-    (46, lambda c: c.count == 2 and _TRIAL_KEYS.issuperset(map(fold, c.values or ()))),
     (42, lambda c: c.two_sided and (c.name in names.CONDITION or c.name in names.ILLNESS)),  # heart_disease
     (42, lambda c: c.two_sided and (c.name in names.TARGET or c.name in names.TRUE)),  # weak_label
     (42, lambda c: c.two_sided and (c.name in names.EVENT or c.name in names.REFERENCE_TEST)),  # purchased, biopsy

@@ -86,6 +86,7 @@ def choose(
 ) -> ScoreChoice:
     table = layout.table
     wanted = [score for score in source.scores if not is_softmax(table, score)]
+    candidates = _in_own_block(table, source.label, candidates) or candidates
     own, foreign = _namesakes(layout, roles, source.label, candidates)
     # With a score for each of several truths, "probs.1" belongs to the truth "labels.1" and not to the class 1.
     pool = [name for name in dict.fromkeys([*candidates, *wanted]) if not (own and name in (*own, *foreign))]
@@ -156,6 +157,15 @@ def choose(
     if positive is None:
         candidates = [name for name in class_scores if softmax_name(name) not in made_from]
     return ScoreChoice(table, tuple(dict.fromkeys(scores)), candidates, class_scores, list(dict.fromkeys(notices)))
+
+
+def _in_own_block(table: Table, label: str | None, candidates: Sequence[str]) -> list[str]:
+    """Where tables side by side each have this truth's heading, their rows need not be the same cases."""
+    written = dict(zip(table.names, table.written, strict=False))
+    heading = label and written.get(label)
+    twins = [block for block in table.blocks if heading in map(written.get, block.columns)]
+    foreign = {name for block in twins if label not in block.columns for name in block.columns}
+    return [name for name in candidates if name not in foreign]
 
 
 def _softmax(table: Table, members: Sequence[str]) -> list[Column]:

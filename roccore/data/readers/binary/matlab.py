@@ -21,15 +21,27 @@ from roccore.i18n import _
 from roccore.settings import File
 from roccore.tasks import checkpoint, stage
 
-_FAULTS = (MatReadError, ValueError, TypeError, LookupError, ArithmeticError, UnboundLocalError, struct.error)
+_FAULTS = (
+    MatReadError,
+    ValueError,
+    TypeError,
+    LookupError,
+    ArithmeticError,
+    UnboundLocalError,
+    RecursionError,
+    struct.error,
+)
 _OTHER_VERSIONS = (b"MATLAB 7.3", b"\x89HDF", b"# Created by Oct", b"Octave-1-", b"\x1f\x8b")
 _HEADER_BYTES = 128
-_COMPRESSED = 15
+_MATRIX, _COMPRESSED = 14, 15
+_PLAIN_TYPES = frozenset({1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 18})
 
 
 def read(file: File) -> Table:
     name, start = display_name(file), access.first_bytes(file)
-    if start.startswith(_OTHER_VERSIONS):
+    with Path(file.path).open("rb") as stream:
+        is_hdf5 = stream.read(_HEADER_BYTES)[-4:] in (b"\0\2IM", b"\2\0MI")
+    if is_hdf5 or start.startswith(_OTHER_VERSIONS):
         message = _(
             "{name} is in MATLAB's version 7.3 format, or in Octave's own, which cannot be read here. "
             "Load it there and save it again with save('scores.mat', '-v7'), or write a CSV file with writetable."
@@ -39,8 +51,8 @@ def read(file: File) -> Table:
         return delimited.read(file)  # save -ascii
     stage(_("Reading {name}").format(name=name))
     with access.refusing(file, *_FAULTS), warnings.catch_warnings(action="ignore"):
-        if start.startswith(b"MATLAB"):
-            _check_size(file)
+        if b"\0" not in start[:4]:  # not version 4
+            _check_variables(file)
         with Path(file.path).open("rb") as stream:
             variables = loadmat(stream)
         objects: list[str] = []
@@ -52,11 +64,12 @@ def read(file: File) -> Table:
     if objects and all(len(table.columns) < 2 for table in tables.values()):
         raise InputError(way_out)
     if not tables:
-        raise access.empty(name)
+        message = _("{name} holds no vector or matrix with a row for each case. Save the labels and scores as vectors.")
+        raise InputError(message.format(name=name))
     return chosen_table(file, tables, (way_out,) if objects else ())
 
 
-def _check_size(file: File) -> None:
+def _check_variables(file: File) -> None:
     """Each variable is packed by itself, and only unpacking it tells its size."""
     name, packed = display_name(file), Path(file.path).stat().st_size
     total = packed
@@ -70,7 +83,30 @@ def _check_size(file: File) -> None:
                 checkpoint()
                 total += len(unpacker.decompress(chunk))
                 limits.check_size(name, total, packed, limits.MAX_WORKSPACE_BYTES)
+            if kind == _MATRIX:  # the checksum of a packed one has shown that it is whole
+                _check_matrix(memoryview(stream.read(length)), order)
             stream.seek(end)
+
+
+def _check_matrix(content: memoryview, order: str) -> None:
+    """SciPy trusts the type and the number of a matrix's parts, and a wrong one ends the process."""
+    kinds, at = [], 0
+    while at < len(content):
+        kind, length = struct.unpack_from(f"{order}II", content, at)
+        if kind >> 16:  # a few bytes, within the tag
+            kind, length = kind & 0xFFFF, 0
+        if kind == _MATRIX:
+            _check_matrix(content[at + 8 : at + 8 + length], order)
+        kinds.append(kind)
+        at += 8 + length + -length % 8
+    if kinds:
+        [flags] = struct.unpack_from(f"{order}I", content, 8)
+        is_array = 4 <= flags & 0xFF <= 15  # text, sparse or numbers
+        parts = 4 + 2 * (flags & 0xFF == 5) + bool(flags & 0x800)  # flags, shape, name, indices, real and imaginary
+        if not _PLAIN_TYPES.issuperset(kinds if is_array else set(kinds) - {_MATRIX}) or (
+            is_array and len(kinds) < parts
+        ):
+            raise ValueError(_("a variable is incomplete"))
 
 
 def _scope(variables: dict[str, Any], file: File, objects: list[str], depth: int = 0) -> Scope:

@@ -66,9 +66,11 @@ def _parse(file: File) -> tuple[RObject, str]:
     try:
         with warnings.catch_warnings(action="ignore"):
             parsed = parse_data(content, altrep_constructor_dict=constructors)
-    except (NotImplementedError, KeyError, RecursionError) as error:
+    except InputError:
+        raise
+    except (NotImplementedError, RecursionError, *_FAULTS) as error:
         message = _(
-            "{name} is damaged, or holds an R object that cannot be read here. "
+            "{name} holds an R object that cannot be read here, such as some fitted models, or it is damaged. "
             'In R, save the table alone: saveRDS(as.data.frame(x), "x.rds"), or write.csv(x, "x.csv").'
         )
         raise InputError(message.format(name=name)) from error

@@ -69,9 +69,11 @@ def read(file: File, stream: TextStream) -> Table:
         names = ["inst#", "actual", "predicted", "error", kind, *extras]
         if set(classes) == {"1", "2"}:  # the predicted class's probability gives the other one's
             for name in sorted(classes.values()):
-                names.append(f"probability {name}")
-                pairs = zip(columns[2], columns[4], strict=True)
-                columns.append([own if guess == name or not own else str(1 - Decimal(own)) for guess, own in pairs])
+                place = names.index(kind)
+                pairs = zip(columns[2], columns[place], strict=True)
+                shares = [own if guess == name or not own else str(1 - Decimal(own)) for guess, own in pairs]
+                names.insert(place, f"probability {name}")
+                columns.insert(place, shares)
     else:
         numbers = map(str, range(1, len(columns) - len(extras) - 3))
         shares = [f"probability {classes.get(number, f'{number}:?')}" for number in numbers]

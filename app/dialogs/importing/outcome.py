@@ -15,7 +15,7 @@ from roccore.data.dataset import Dataset
 from roccore.data.preview import Review
 from roccore.data.question.scores import ANY, MAX_LEVELS
 from roccore.data.table.column_names import listed, shortened
-from roccore.errors import ChoiceNeeded
+from roccore.errors import ChoiceNeeded, WayOut
 from roccore.i18n import N_, _
 from roccore.options.table import with_way_out
 from roccore.present.text import numbers
@@ -137,6 +137,17 @@ class Outcome(QWidget):
         elif field == "counts" and candidates:
             yield _("Yes, they are counts"), partial(self.layout_chosen.emit, "counts")
             yield _("No, they are scores"), partial(self.layout_chosen.emit, "class_columns")
+        elif field == "class_columns":
+            for way in question.ways_out:
+                caption = _("“{column}” holds the positives").format(column=shortened(way.values[0].split(",")[0]))
+                yield caption, partial(self.edited.emit, partial(with_way_out, way_out=way))
+        elif field == "header":
+            for line in few:
+                caption = _("No column names") if line == "0" else _("Names on line {line}").format(line=line)
+                yield (
+                    caption,
+                    partial(self.edited.emit, partial(with_way_out, way_out=WayOut(question.ways_out[0].option, line))),
+                )
         elif field == "negatives":
             yield from (
                 (_(LAYOUTS[name]) + "…", partial(self.layout_chosen.emit, name)) for name in ("negatives", "labels")

@@ -72,7 +72,7 @@ class Command:
 
 COMMANDS = {
     "open": Command(N_("Open…"), lambda w: w.opener.choose_files(), (Key.Open,), _always),
-    "open-folder": Command(N_("Open a Parquet folder…"), lambda w: w.opener.choose_folder(), (), _always),
+    "open-folder": Command(N_("Open a folder of parts…"), lambda w: w.opener.choose_folder(), (), _always),
     "add": Command(N_("Add files to compare…"), lambda w: w.opener.choose_more_files(), ("Ctrl+Shift+O",)),
     "options": Command(N_("Columns and layout…"), lambda w: w.show_options(), ("Ctrl+I",)),
     "reload": Command(N_("Read the files again"), lambda w: w.session.reload(), (Key.Refresh,)),

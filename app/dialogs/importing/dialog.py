@@ -65,6 +65,7 @@ class ImportDialog(QDialog):
             part.edited.connect(self._edit)
             part.layout_chosen.connect(self._choose_layout)
         self.form.reading_changed.connect(self._change_reading)
+        self.outcome.reading_changed.connect(self._change_reading)
         self.form.second_wanted.connect(lambda: self._ask_for_second(layout_of(self._drafts[0])))
         self.form.swapped.connect(self._swap)
         self.form.hide()

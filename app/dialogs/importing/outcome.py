@@ -15,7 +15,7 @@ from roccore.data.dataset import Dataset
 from roccore.data.preview import Review
 from roccore.data.question.scores import ANY, MAX_LEVELS
 from roccore.data.table.column_names import listed, shortened
-from roccore.errors import ChoiceNeeded, WayOut
+from roccore.errors import ChoiceNeeded
 from roccore.i18n import N_, _
 from roccore.options.table import with_way_out
 from roccore.present.text import numbers
@@ -37,6 +37,7 @@ _CAPTIONS = {
 class Outcome(QWidget):
     edited = Signal(object)  # a function from one source to the next
     layout_chosen = Signal(str)
+    reading_changed = Signal(str, object)  # a field of File, and its value
 
     def __init__(self) -> None:
         super().__init__()
@@ -138,16 +139,13 @@ class Outcome(QWidget):
             yield _("Yes, they are counts"), partial(self.layout_chosen.emit, "counts")
             yield _("No, they are scores"), partial(self.layout_chosen.emit, "class_columns")
         elif field == "class_columns":
-            for way in question.ways_out:
-                caption = _("“{column}” holds the positives").format(column=shortened(way.values[0].split(",")[0]))
-                yield caption, partial(self.edited.emit, partial(with_way_out, way_out=way))
+            for pair in (candidates, candidates[::-1])[: len(question.ways_out)]:
+                caption = _("“{column}” holds the positives").format(column=shortened(pair[0]))
+                yield caption, self._setting(class_columns=pair)
         elif field == "header":
             for line in few:
                 caption = _("No column names") if line == "0" else _("Names on line {line}").format(line=line)
-                yield (
-                    caption,
-                    partial(self.edited.emit, partial(with_way_out, way_out=WayOut(question.ways_out[0].option, line))),
-                )
+                yield caption, partial(self.reading_changed.emit, "header", int(line))
         elif field == "negatives":
             yield from (
                 (_(LAYOUTS[name]) + "…", partial(self.layout_chosen.emit, name)) for name in ("negatives", "labels")

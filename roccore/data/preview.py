@@ -10,7 +10,7 @@ from roccore.data.dataset import Dataset, DataStore
 from roccore.data.guess.levels import suggested_order
 from roccore.data.question.layouts import LAYOUT_FIELDS, Layout, files_of
 from roccore.data.question.percentages import text_with_sign
-from roccore.data.question.scores import MAX_LEVELS, missing_codes, texts_in
+from roccore.data.question.scores import ANY, MAX_LEVELS, missing_codes, texts_in
 from roccore.data.question.truth import classes_in
 from roccore.data.table.table import Table, display_name
 from roccore.errors import ChoiceNeeded, InputError
@@ -43,6 +43,7 @@ class Review:
     label_values: tuple[str, ...] = ()
     texts: tuple[str, ...] = ()  # found among the numbers of the scores
     orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by score: its words, lowest first
+    table: Table | None = None
 
 
 def layout_of(source: Source) -> str:
@@ -111,10 +112,12 @@ def _described(found: Review, layout: Layout) -> Review:
             texts += [column.words[code] for code in list(texts_in(column))[:_TEXTS]]
         elif len(column.words) <= MAX_LEVELS:
             orders[score] = suggested_order(list(column.words))
+    texts += [text for text in source.text_rules if text != ANY and (source.where or source.positive_if)]
     likely = found.dataset.score_candidates if found.dataset else layout.roles.scores([source.label or ""])
     scores = [name for name in dict.fromkeys([*likely, *table.names]) if name not in (source.label, *layout.needs)]
     return replace(
         found,
+        table=table,
         columns=table.names,
         label_columns=layout.label_columns,
         score_columns=layout.score_columns or tuple(scores),

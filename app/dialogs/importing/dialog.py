@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QTabBar, QWidget
 
 from app import widgets
+from app.dialogs.condition import ask_for_truth
 from app.dialogs.importing.form import Form
 from app.dialogs.importing.outcome import Outcome
 from app.dialogs.importing.preview import Preview, roles_of
@@ -63,6 +64,7 @@ class ImportDialog(QDialog):
         self.tabs.currentChanged.connect(self._show)
         for part in (self.form, self.outcome):
             part.edited.connect(self._edit)
+            part.condition_wanted.connect(self._ask_for_condition)
             part.layout_chosen.connect(self._choose_layout)
         self.form.reading_changed.connect(self._change_reading)
         self.outcome.reading_changed.connect(self._change_reading)
@@ -204,6 +206,11 @@ class ImportDialog(QDialog):
             self._load((replace(Source(file), **{layout: pair}),))  # type: ignore[arg-type]
         else:
             self._refused(InputError(_("This layout needs a file with two columns or more.")))
+
+    def _ask_for_condition(self) -> None:
+        found = self._reviews[self._place[0]]
+        if found.table:
+            ask_for_truth(found.table, found.source, self._jobs, self, self._edit)
 
     def _ask_for_second(self, layout: str) -> None:
         self._show()  # the layout stays as it is unless a file is chosen

@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from app import widgets
+from app.dialogs.condition import DATE_ORDERS
 from app.dialogs.importing.fields import Field, Rules, ScoreList, WordOrder, as_options, heading
 from roccore.analysis import edits
 from roccore.data.guess.encoding_hint import has_guessed_encoding
@@ -116,6 +117,7 @@ class Form(QWidget):
     layout_chosen = Signal(object)
     reading_changed = Signal(str, object)
     second_wanted = Signal()
+    condition_wanted = Signal()
     swapped = Signal()
 
     def __init__(self) -> None:
@@ -131,6 +133,9 @@ class Form(QWidget):
         self.pair = [Field("", partial(self._on_pair, place)) for place in (0, 1)]
         self.join = Field(_("Pair rows by"), lambda key: self._set(join=key, left_out=()))
         self.truth = Field(_("Truth"), lambda label: self.edited.emit(partial(with_label, label=label)))
+        self.condition = widgets.button("", self.condition_wanted.emit, "link")
+        self.no_filters = widgets.button(_("Remove the filters"), partial(self._set, where=()), "link")
+        self.date_order = Field(_("Dates"), lambda order: self._set(date_order=order))
         self.positive = Field(_("Positive"), self._on_positive)
         self.label_rules = Rules(_("Classes"), _translated(LABEL_RULES))
         self.label_rules.ruled.connect(partial(self._on_rule, "label_rules"))
@@ -154,8 +159,8 @@ class Form(QWidget):
         self.reading_fold = _fold(_("How the file is read"), self.reading)
 
         top = (heading(_("Layout")), self.layouts, self.files, widgets.row(self.swap, self.other, None), self.sheet)
-        truth = (*self.pair, self.join, self.truth, self.positive, self.label_rules)
-        scores = (self.scores_title, self.scores, self.text_rules, self.percent, self.order)
+        truth = (*self.pair, self.join, self.truth, self.condition, self.positive, self.label_rules)
+        scores = (self.scores_title, self.scores, self.text_rules, self.percent, self.order, self.date_order, self.no_filters)
         folds = widgets.column(self.structure_fold, self.reading_fold, spacing=0)
         folds.setContentsMargins(0, 8, 0, 0)
         self.setLayout(widgets.column(*top, *truth, *scores, folds, None, spacing=5))
@@ -182,6 +187,7 @@ class Form(QWidget):
         self.layouts.offer([option for option in _translated(LAYOUTS) if has_second or option[1] != "separate"], layout)
         self._show_layout(file_previews)
         self.truth.offer(as_options(review.label_columns), source.label)
+        self._show_conditions(review)
         values = [value for value in review.label_values if source.label_rules.get(value) != "omit"]
         classes = review.dataset.classes if review.dataset else values
         in_turn = len(classes) > 2 and review.dataset is not None and bool(review.dataset.class_scores)
@@ -209,6 +215,15 @@ class Form(QWidget):
         self.structure_fold.setVisible(bool(review.columns))
         if any(getattr(source, name) for name in COLUMN_ROLES):
             self.structure_fold.heading.setChecked(True)
+
+    def _show_conditions(self, review: Review) -> None:
+        source = review.source
+        text = _("Positive if {condition}…") if source.positive_if else _("Truth from a condition…")
+        self.condition.setText(widgets.literal(text.format(condition=source.positive_if)))
+        self.condition.setVisible(bool(review.label_columns))
+        self.no_filters.setVisible(bool(source.where and review.problem))
+        orders = [(_(text), order) for order, text in DATE_ORDERS.items()]
+        self.date_order.offer(orders if source.date_order else (), source.date_order)
 
     def _show_layout(self, file_previews: tuple[FilePreview, ...]) -> None:
         source = self._review.source

@@ -9,6 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from app import widgets
+from app.dialogs.condition import DATE_ORDERS
 from app.dialogs.importing.form import LABEL_RULES, LAYOUTS, PERCENT_RULES, TEXT_RULES, with_label
 from app.shell.theme import theme
 from roccore.data.dataset import Dataset
@@ -37,6 +38,7 @@ _CAPTIONS = {
 class Outcome(QWidget):
     edited = Signal(object)  # a function from one source to the next
     layout_chosen = Signal(str)
+    condition_wanted = Signal()
     reading_changed = Signal(str, object)  # a field of File, and its value
 
     def __init__(self) -> None:
@@ -110,6 +112,10 @@ class Outcome(QWidget):
         few = candidates if len(candidates) <= _MOST_ANSWERS else ()
         if field == "label":
             yield from ((shortened(name), partial(self.edited.emit, partial(with_label, label=name))) for name in few)
+            if any(way.option == "positive_if" for way in question.ways_out):
+                yield _("Truth from a condition…"), self.condition_wanted.emit
+        elif field == "date_order":
+            yield from ((_(text), self._setting(date_order=order)) for order, text in DATE_ORDERS.items())
         elif field in ("positive", "scores"):
             yield from (
                 (shortened(name), self._setting(**{field: (name,) if field == "scores" else name})) for name in few

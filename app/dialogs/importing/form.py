@@ -160,7 +160,15 @@ class Form(QWidget):
 
         top = (heading(_("Layout")), self.layouts, self.files, widgets.row(self.swap, self.other, None), self.sheet)
         truth = (*self.pair, self.join, self.truth, self.condition, self.positive, self.label_rules)
-        scores = (self.scores_title, self.scores, self.text_rules, self.percent, self.order, self.date_order, self.no_filters)
+        scores = (
+            self.scores_title,
+            self.scores,
+            self.text_rules,
+            self.percent,
+            self.order,
+            self.date_order,
+            self.no_filters,
+        )
         folds = widgets.column(self.structure_fold, self.reading_fold, spacing=0)
         folds.setContentsMargins(0, 8, 0, 0)
         self.setLayout(widgets.column(*top, *truth, *scores, folds, None, spacing=5))

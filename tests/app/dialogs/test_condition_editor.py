@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from roccore.resources import resource
+from roccore.settings import File, Settings, Source
 from tests.app.driving import LEFT, PLAIN, choose, click, matrix_on_screen, open_dialog
 
 COHORT = resource("samples", "synthetic-cohort.csv")
@@ -101,3 +102,23 @@ def test_the_editor_asks_for_the_order_of_day_and_month(window, load, settle, tm
     assert window.session.analysis.active.sample.all_scores[
         window.session.analysis.active.sample.selection
     ].tolist() == [0.1, 0.8]
+
+
+def test_the_import_dialog_offers_a_condition_where_no_column_is_a_truth(window, settle, tmp_path):
+    path = tmp_path / "measured.csv"
+    pd.read_csv(COHORT)[["antigen", "enzyme"]].to_csv(path, index=False)
+    window.session.open(Settings((Source(File(str(path))),)))
+    settle(window.session)
+    importing = open_dialog(window)
+    click(importing.outcome.answers[-1])
+    dialog = open_dialog(importing)
+    choose(dialog.column, "antigen")
+    settle(window.session)
+    QTest.keyClicks(dialog.value, "12")
+    settle(window.session)
+    click(dialog.apply)
+    settle(window.session)
+    click(importing.open_button)
+    settle(window.session)
+    sample = window.session.analysis.active.sample
+    assert (sample.score, sample.positives) == ("enzyme", (pd.read_csv(path).antigen >= 12).sum())

@@ -28,6 +28,7 @@ class ClassScores:
 
 def class_sets(roles: Roles, classes: Sequence[str], scores: Sequence[str]) -> list[ClassScores]:
     """Every full set among `scores`, those that need no softmax first."""
+    scores = scores[: 1000 + 20 * len(classes)]  # the likeliest come first, and the rest are markers
     found = (
         list(_by_name(roles, classes, scores))
         or list(_by_side(roles, classes, scores))

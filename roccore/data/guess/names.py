@@ -8,12 +8,17 @@ from roccore.labels import fold, polarity
 from roccore.tasks import cached
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 17)
 def words(name: str) -> tuple[str, ...]:
     """Split at punctuation, at camel case and between letters and digits: "yTrue_2" is y, true, 2."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:200])
     unaccented = re.sub("(?<=[A-Za-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFD", spaced))
     return tuple(re.findall(r"(?:(?<![^\W_])-)?\d+|[^\W\d_]+", fold(unaccented)))
+
+
+@lru_cache(maxsize=64)  # each name is tried against many kinds in a row
+def _spaced(name: str) -> str:
+    return " ".join(words(name))
 
 
 class Kind:
@@ -29,7 +34,7 @@ class Kind:
         return re.compile(self._text)
 
     def __contains__(self, name: str) -> bool:
-        return self._pattern.search(" ".join(words(name))) is not None
+        return self._pattern.search(_spaced(name)) is not None
 
 
 IDENTIFIER = Kind(
@@ -176,7 +181,7 @@ def singular(word: str) -> str:
 
 def is_generated(name: str) -> bool:
     """Whether a reader made the name up, for a column that had none."""
-    return re.fullmatch(r"column \d+( \(labels\))?", name) is not None
+    return name.startswith("column ") and re.fullmatch(r"column \d+( \(labels\))?", name) is not None
 
 
 def legend(name: str) -> dict[float, str]:

@@ -1,14 +1,16 @@
 """What a column's name and values look like, before it is given any role."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from roccore.data.guess import names
-from roccore.data.table.categories import categories, distinct
+from roccore.data.table.categories import blocks, categories, distinct
 from roccore.data.table.table import Column
 from roccore.labels import polarity
-from roccore.tasks import cached
+from roccore.tasks import cached, checkpoint
 
 FEW = 100  # more values than this in the first rows are not classes or groups
 
@@ -40,7 +42,7 @@ class Profile:
         numeric = len(numbers) > 0 and (not column.words or len(distinct(numbers)) * 2 >= len(column.words))
         found = None if numeric and not whole else categories(column, FEW)
         return cls(
-            name=column.name if named and not names.is_generated(column.name) else "",
+            name=_own_name(column, named),
             values=None if found is None else found.values,
             filled=filled,
             numeric=numeric,
@@ -55,6 +57,31 @@ class Profile:
             ordered=bool(column.ordered),
             monotone=len(finite) > 3 and bool(steps.any() and (np.all(steps >= 0) or np.all(steps <= 0))),
         )
+
+    @classmethod
+    def of_each(cls, columns: Collection[Column], named: bool) -> dict[str, "Profile"]:
+        """As `of` gives them. Short columns that hold only finite fractions are measured a block at a time."""
+        found: dict[str, Profile] = {}
+        rows = len(next(iter(columns), ()))
+        plain = (
+            [one for one in columns if one.numbers is not None and one.codes is None and len(one.numbers) == rows]
+            if len(columns) > FEW and 3 < rows < 10_000
+            else []
+        )
+        for block in blocks(len(plain), 256):
+            matrix = np.array([one.numbers for one in plain[block]], float)
+            low, high = matrix.min(axis=1), matrix.max(axis=1)
+            fits = np.isfinite(low) & np.isfinite(high) & (np.floor(matrix) != matrix).any(axis=1)
+            monotone = (matrix[:, 1:] > matrix[:, :-1]).any(axis=1) != (matrix[:, 1:] < matrix[:, :-1]).any(axis=1)
+            figures = zip(plain[block], low.tolist(), high.tolist(), monotone.tolist(), strict=True)
+            for one, least, most, is_monotone in compress(figures, fits.tolist()):
+                name = _own_name(one, named)
+                found[one.name] = cls(name, None, rows, True, False, least, most, False, False, False, is_monotone)
+        for one in columns:
+            if one.name not in found:
+                checkpoint()
+                found[one.name] = cls.of(one, named)
+        return {one.name: found[one.name] for one in columns}
 
     @property
     def count(self) -> int:
@@ -86,3 +113,7 @@ class Profile:
     @cached
     def is_prediction(self) -> bool:
         return self.name in names.PREDICTED and self.name not in names.TRUE and not self.fractional
+
+
+def _own_name(column: Column, named: bool) -> str:
+    return column.name if named and not names.is_generated(column.name) else ""

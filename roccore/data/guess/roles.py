@@ -14,7 +14,6 @@ from roccore.data.guess.profiles import FEW, Profile
 from roccore.data.table.ranked_lists import find_rankings
 from roccore.data.table.table import Column
 from roccore.labels import as_number, fold, label_key, positive_class
-from roccore.tasks import checkpoint
 
 
 class Roles:
@@ -23,11 +22,8 @@ class Roles:
     def __init__(self, head: Mapping[str, Column], named: bool) -> None:
         self.head = head
         self.named = named
-        self.profiles: dict[str, Profile] = {}
+        self.profiles = Profile.of_each(head.values(), named)
         self._strengths: dict[Role, dict[str, int]] = {}
-        for name, column in head.items():
-            checkpoint()
-            self.profiles[name] = Profile.of(column, named)
         for name, first in list(self.profiles.items())[:1]:
             if named and not first.name and first.whole and first.count > 2:  # row names, as R and pandas save them
                 self.profiles[name] = replace(first, counts_rows=True)

@@ -26,25 +26,35 @@ BATCH_ROWS = 1 << 18
 
 
 class FileTable(Table):
-    """A subclass supplies `_pieces`. `head` holds the first cells of each column."""
+    """A subclass supplies `_pieces`. `head` holds the first cells of each column, or a `Column` of them."""
 
     def __init__(self, file: File, names: Sequence[str], head: Sequence[Arrow], **details: Any) -> None:
         limits.check_columns(display_name(file), len(names))
         if not head or not len(head[0]):
             raise access.empty(display_name(file))
         readers = [CellReader(name, file.decimal, thorough=True) for name in unique_names(names)]
-        columns = [reader.read(cells) for reader, cells in zip(readers, head, strict=True)]
+        columns = [
+            cells if isinstance(cells, Column) else reader.read(cells)
+            for reader, cells in zip(readers, head, strict=True)
+        ]
         self._mark_given = file.decimal is not None
-        usual = file.decimal or _usual_mark([reader.marks for reader in readers])
-        self._marks = {reader.name: file.decimal or reader.marks.likeliest or usual for reader in readers}
+        self._head_marks = {reader.name: reader.marks for reader in readers}
+        usual = file.decimal or _usual_mark([*self._head_marks.values()])
+        self._marks = {name: file.decimal or marks.likeliest or usual for name, marks in self._head_marks.items()}
         for place, reader in enumerate(readers):
-            if self._marks[reader.name] == "," != reader.mark:
+            if self._marks[reader.name] == "," != reader.mark and not isinstance(head[place], Column):
                 columns[place] = CellReader(reader.name, ",").read(head[place])
         details.setdefault("paths", [] if file.pasted is not None else [Path(file.path)])
         super().__init__(replace(file, decimal=usual), [without_placeholders(column) for column in columns], **details)
         self.written = tuple(names)
-        self._head_marks = {reader.name: reader.marks for reader in readers}
+        self._places = {name: place for place, name in enumerate(self.names)}
         self.stamp = access.fingerprint(self.paths)
+
+    def _keep_head(self) -> None:
+        """Where the head is the whole file, columns whose decimal mark is in no doubt need not be read again."""
+        for name, marks in self._head_marks.items():
+            if self._marks[name] != "," and not (marks.commas or marks.unsure):
+                self._kept[name, False] = self.head[name]
 
     def _pieces(self, readers: Mapping[int, CellReader]) -> Pieces:
         """Read the columns at these places, some rows at a time."""
@@ -83,7 +93,7 @@ class FileTable(Table):
         with access.refusing(self.file):
             self._check_unchanged()
             try:
-                with closing(self._pieces({self.names.index(reader.name): reader for reader in readers})) as blocks:
+                with closing(self._pieces({self._places[reader.name]: reader for reader in readers})) as blocks:
                     for pieces in blocks:
                         for builder, piece in zip(builders, pieces, strict=True):
                             builder.append(piece)

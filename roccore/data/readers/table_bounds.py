@@ -35,6 +35,11 @@ def is_empty(row: Row) -> bool:
     return not any(row)
 
 
+def outer_cells(row: Row) -> Row:
+    """Of a very long row, its two ends are enough to tell names, data and footers apart."""
+    return row if len(row) <= 500 else [*row[:400], *row[-100:]]
+
+
 class Body:
     """What the columns of some rows usually hold."""
 
@@ -86,7 +91,7 @@ class Body:
         if any(self._is_class(row, place) for place in self.classes if not is_number(_cell(row, place))):
             return False
         # Notes beside the table are no evidence, and a class such as ">50K" may name its column of probabilities.
-        numeric = [place for place in self.numeric if place in self.used] or self.numeric
+        numeric = sorted({*self.numeric} & {*self.used}) or self.numeric
         classes = {
             cell
             for place in self.used

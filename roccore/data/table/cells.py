@@ -19,6 +19,7 @@ from roccore.i18n import _
 from roccore.tasks import checkpoint
 
 _MISSING = arrow.from_texts(numbers.MISSING)
+_NO_MARKS = Marks()
 _MIXED = pa.struct([("number", pa.float64()), ("text", pa.large_string())])
 
 
@@ -34,7 +35,7 @@ class CellReader:
 
     @property
     def marks(self) -> Marks:
-        return sum(self._marks, Marks())
+        return sum(self._marks, _NO_MARKS)
 
     def read(self, cells: Arrow) -> Column:
         checkpoint()

@@ -4,7 +4,7 @@ from roccore.errors import InputError
 from roccore.i18n import _
 
 MAX_ROWS = 2_000_000_000
-MAX_COLUMNS = 20_000
+MAX_COLUMNS = 100_000
 MAX_LINE_BYTES = 16 << 20
 MAX_UNPACKED_BYTES = 64 << 30  # formats that are read a block at a time
 MAX_WORKBOOK_BYTES = 2 << 30  # unpacked

@@ -106,7 +106,7 @@ def survey(texts: Arrow) -> Marks:
     points, commas = characters.count(b"."), characters.count(b",")
     if not points and not commas:
         return Marks()
-    if not (points and commas) and any(map(_shows_mark, texts[:10].to_pylist())):
+    if not (points and commas) and any(map(shows_mark, texts[:10].to_pylist())):
         return Marks(points, commas)
     point, comma = arrow.matches(texts, _PATTERNS["."]), arrow.matches(texts, _PATTERNS[","])
     both = arrow.kept(texts, point & comma)
@@ -166,6 +166,6 @@ def _convert(texts: Arrow, mark: Mark) -> NDArray[Any]:
     return numbers
 
 
-def _shows_mark(text: str) -> bool:
+def shows_mark(text: str) -> bool:
     """True of most decimal fractions, and quicker to see than by the full patterns."""
     return re.fullmatch(r"-?(?:0[.,]\d+|\d+[.,](?:\d\d?|\d{4,}))", text, re.ASCII) is not None

@@ -117,7 +117,7 @@ def sparse_array(rows):
 PAST_LIMITS = {
     "line.csv": (lambda path: path.write_bytes(b"a" * (18 << 20)), "line of more than 16 MB"),
     "quote.csv": (lambda path: path.write_bytes(PLAIN.encode() * 200 + b'1,"' + b"1,0.5\n" * 3_000_000), "16 MB"),
-    "wide.csv": (lambda path: path.write_text(("1.5," * 30_000 + "\n") * 3), "20,000 columns"),
+    "wide.csv": (lambda path: path.write_text(("1.5," * 110_000 + "\n") * 3), "100,000 columns"),
     "packed.csv.gz": (
         lambda path: path.write_bytes(gzip.compress((b"1," + b"0" * 65531 + b".5\n") * 64) * 80),
         "unpacks",

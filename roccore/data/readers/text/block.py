@@ -12,7 +12,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from pyarrow import csv
 
-from roccore.data.readers.table_bounds import FOOTER_ROWS, count_footer
+from roccore.data.readers.table_bounds import FOOTER_ROWS, count_footer, outer_cells
 from roccore.data.readers.text.dialect import RULE, Dialect
 from roccore.data.readers.text.records import NEWLINE, Places, Records
 from roccore.data.table import arrow, numbers
@@ -149,7 +149,7 @@ def find_rows(block: bytes, dialect: Dialect, is_last: bool) -> Rows:
     if is_last:
         last = np.flatnonzero(keep | kinds["empty"])
         last = last[last <= np.flatnonzero(keep).max(initial=-1)][-FOOTER_ROWS:]
-        footer = last[len(last) - count_footer([records.cells(place) for place in last], dialect.body) :]
+        footer = last[len(last) - count_footer([outer_cells(records.cells(place)) for place in last], dialect.body) :]
         kinds["footer"] = np.zeros_like(keep)
         kinds["footer"][footer] = keep[footer]
         keep[footer] = False

@@ -13,7 +13,7 @@ import pyarrow as pa
 from roccore.data.readers.base import FileTable, Pieces
 from roccore.data.readers.sheets.grid import grid_table
 from roccore.data.readers.sheets.several_tables import later_tables, side_by_side
-from roccore.data.readers.text import libsvm, records, weka
+from roccore.data.readers.text import libsvm, records, weka, wide
 from roccore.data.readers.text.block import BadLine, BlockParser, Rows, find_rows, read_cells
 from roccore.data.readers.text.dialect import Dialect, guess_dialect
 from roccore.data.readers.text.records import NO_SEPARATOR, Places
@@ -96,7 +96,8 @@ class TextTable(FileTable):
             text.decode()
         except UnicodeDecodeError as error:
             raise stream.undecodable() from error
-        separator = dialect.syntax.separator
+        separator, is_wide = dialect.syntax.separator, len(dialect.names) > wide.WIDE
+        head = wide.read_head(text, dialect) if is_wide and file.decimal != "," else None
         super().__init__(
             replace(
                 file,
@@ -105,12 +106,14 @@ class TextTable(FileTable):
                 header=dialect.header,
             ),
             dialect.names,
-            read_cells(text, dialect, dict.fromkeys(range(len(dialect.names)), pa.large_string())),
+            head or read_cells(text, dialect, dict.fromkeys(range(len(dialect.names)), pa.large_string())),
             head_is_all=is_all and count <= HEAD_ROWS,
             estimated_rows=round(count / share),
             has_header=any(dialect.names),
         )
         self._account([rows])
+        if is_wide and self.head_is_all:
+            self._keep_head()
         if self.has_header and "" in self.written:
             named = zip(self.head.values(), self.written, strict=True)
             self.blocks = side_by_side(
@@ -135,6 +138,8 @@ class TextTable(FileTable):
 
     def _blocks(self) -> Iterator[tuple[bytes, bool]]:
         chunks = _after_lines(self._stream.chunks(), self._dialect.lead)
+        if (width := len(self._dialect.names)) > wide.WIDE:
+            chunks = wide.in_tall_chunks(chunks, width)
         return records.blocks(chunks, self._dialect.syntax, self._stream.name)
 
     def _refusal(self, fault: BadLine, lines_before: int) -> InputError:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from roccore.data.readers import access
-from roccore.data.readers.table_bounds import SAMPLE_ROWS, Body, Outline, Row, find_outline
+from roccore.data.readers.table_bounds import SAMPLE_ROWS, Body, Outline, Row, find_outline, outer_cells
 from roccore.data.readers.text.records import NO_SEPARATOR, Records, Syntax
 from roccore.data.table import limits
 from roccore.data.table.numbers import MISSING, is_number
@@ -49,14 +49,15 @@ def guess_dialect(sample: bytes, file: File) -> Dialect:
         if records.open_quote is not None:
             raise access.damaged(display_name(file), _("a quotation mark is never closed"))
         raise access.empty(display_name(file))
-    outline = find_outline(rows, lines, file.header)
-    body = Body(rows[outline.start :])
-    width = _usual_width(body.rows)
+    outer = [*map(outer_cells, rows)]
+    outline = find_outline(outer, lines, file.header)
+    body, filled = Body(outer[outline.start :]), [row for row in rows[outline.start :] if any(row)]
+    width = _usual_width(filled)
     if outline.header is None and file.header is None and comment:
         outline = _header_in_comment(records, outline, width)
     names = [""] * width
     if outline.header is not None:
-        names = _aligned_names(_names(records, outline.header, width), body, syntax, sample, lines[outline.header])
+        names = _aligned_names(_names(records, outline.header, width), filled, syntax, sample, lines[outline.header])
     skipped: list[tuple[SkipKind, int]] = [
         ("title" if any(rows[place]) else "comment" if hashed[place] else _blank_kind(records, place), lines[place])
         for place in range(outline.start)
@@ -205,15 +206,15 @@ def _header_in_comment(records: Records, outline: Outline, width: int) -> Outlin
     return outline
 
 
-def _aligned_names(names: list[str], body: Body, syntax: Syntax, sample: bytes, line: int) -> list[str]:
+def _aligned_names(names: list[str], rows: Sequence[Row], syntax: Syntax, sample: bytes, line: int) -> list[str]:
     """A name for each field of the rows."""
-    width = _usual_width(body.rows)
+    width = _usual_width(rows)
     if syntax.separator == " " and len(names) > width:  # names that hold spaces themselves
         spaced = re.split(r"\s{2,}|\t", sample.splitlines()[line - 1].decode(errors="replace").strip())
         if len(spaced) in (width, width - 1):
             names = spaced
-    if len(names) == width - 1 and any(row[-1] for row in body.rows if len(row) == width):
-        firsts = [row[0] for row in body.rows]
+    if len(names) == width - 1 and any(row[-1] for row in rows if len(row) == width):
+        firsts = [row[0] for row in rows]
         if len(set(firsts)) == len(firsts):  # R and pandas leave the row names without a heading
             return ["", *names]
     return names

@@ -15,7 +15,13 @@ from roccore.options.table import GROUPS, SETTINGS_OPTIONS, SOURCE_OPTIONS, appl
 from roccore.settings import PROJECT_ENDING, File, Settings, Source
 from roccore.version import PRODUCT, VERSION
 
-_NUMBERING_ROWS = ("file", "negatives", "counts", "class_columns")  # the fields of a source that decide its rows
+_NUMBERING_ROWS = (
+    "file",
+    "negatives",
+    "counts",
+    "class_columns",
+    "gather",
+)  # these decide a source's rows
 
 
 class _Version(argparse.Action):

@@ -14,6 +14,7 @@ from roccore.analysis import edits
 from roccore.data.guess.encoding_hint import has_guessed_encoding
 from roccore.data.preview import FilePreview, Review, layout_of
 from roccore.data.question.column_roles import COLUMN_ROLES
+from roccore.data.question.records import TAKES
 from roccore.data.question.scores import ANY, rule_for
 from roccore.data.question.truth import extra_values
 from roccore.errors import ChoiceNeeded
@@ -88,6 +89,7 @@ class ReadingOptions(QWidget):
             "decimal": _("Decimal mark"),
             "header": _("Column names"),
             "encoding": _("Encoding"),
+            "transpose": _("Cases are"),
         }
         self.fields = {name: Field(caption, partial(self.changed.emit, name)) for name, caption in captions.items()}
         self.setLayout(widgets.column(*self.fields.values(), spacing=5))
@@ -101,6 +103,7 @@ class ReadingOptions(QWidget):
             "decimal": _translated(_DECIMALS),
             "header": [(_("None"), 0), *((_("On line {line}").format(line=line), line) for line in lines)],
             "encoding": _translated(_ENCODINGS, file.encoding),
+            "transpose": [(_("Rows"), False), (_("Columns"), True)],
         }
         for name, field in self.fields.items():
             current = getattr(file, name)
@@ -151,10 +154,12 @@ class Form(QWidget):
         }
         for name, field in self.structure.items():
             field.setToolTip(widgets.tooltip(_(COLUMN_ROLES[name].help)))
+        self.takes = Rules(_("A record's several values"), [(_(TAKES[rule][0]), rule) for rule in TAKES])
+        self.takes.ruled.connect(partial(self._on_rule, "take"))
         self.reading = ReadingOptions()
         self.reading.changed.connect(self.reading_changed)
         structure = QWidget()
-        structure.setLayout(widgets.column(*self.structure.values(), spacing=5))
+        structure.setLayout(widgets.column(*self.structure.values(), self.takes, spacing=5))
         self.structure_fold = _fold(_("Groups, weights and clusters"), structure)
         self.reading_fold = _fold(_("How the file is read"), self.reading)
 
@@ -185,7 +190,11 @@ class Form(QWidget):
         )
         self.reading.show_file(file_preview, asked)
         may_be_garbled = problem and file_preview.table and has_guessed_encoding(asked, file_preview.table)
-        if may_be_garbled or (isinstance(problem, ChoiceNeeded) and problem.field in self.reading.fields):
+        if (
+            may_be_garbled
+            or asked.transpose
+            or (isinstance(problem, ChoiceNeeded) and problem.field in self.reading.fields)
+        ):
             self.reading_fold.heading.setChecked(True)
 
     def show_review(
@@ -220,6 +229,8 @@ class Form(QWidget):
         columns = [(_("none"), ""), *as_options(name for name in review.columns if name != source.label)]
         for name, field in self.structure.items():
             field.offer(columns, getattr(source, name) or "")
+        takes = [(name, name, rule if rule in TAKES else None) for name, rule in source.take.items()]
+        self.takes.offer(takes[: Rules.MOST], lambda name: source.take[name])
         self.structure_fold.setVisible(bool(review.columns))
         if any(getattr(source, name) for name in COLUMN_ROLES):
             self.structure_fold.heading.setChecked(True)
@@ -278,6 +289,9 @@ class Form(QWidget):
     def _on_structure(self, role: str, name: str) -> None:
         if role == "model" and (dataset := self._review.dataset):
             self.edited.emit(lambda _source: dataset.with_model(name))
+            return
+        if role == "gather":  # the rows are numbered anew
+            self._set(gather=name, take={}, left_out=())
             return
         # For these, "" is the user's no, and `None` would be guessed again.
         guessed = ("predicted", "frequency", "model", "cluster" if self._review.source.model else "")

@@ -14,6 +14,7 @@ from app.dialogs.importing.form import LABEL_RULES, LAYOUTS, PERCENT_RULES, TEXT
 from app.shell.theme import theme
 from roccore.data.dataset import Dataset
 from roccore.data.preview import Review
+from roccore.data.question.records import TAKES
 from roccore.data.question.scores import ANY, MAX_LEVELS
 from roccore.data.table.column_names import listed, shortened
 from roccore.errors import ChoiceNeeded
@@ -31,8 +32,13 @@ _CAPTIONS = {
     "frequency": (N_("It counts rows"), N_("It does not")),
     "predicted": (N_("It is the confidence"), N_("It is a plain score")),
     "model": (N_("A curve for each"), N_("One curve")),
+    "gather": (N_("Gather them"), N_("Keep the rows")),
     "join": (N_("Pair by these values"), N_("Pair by position")),
 }
+
+
+def _transposed(source: Source) -> Source:
+    return replace(source, file=replace(source.file, transpose=True), left_out=())
 
 
 class Outcome(QWidget):
@@ -126,6 +132,12 @@ class Outcome(QWidget):
             likeliest = [rule for way in question.ways_out for rule in way.values if rule in rules]
             for rule in dict.fromkeys([*likeliest, *rules]):
                 yield _(rules[rule]), self._adding(field, dict.fromkeys(values, rule))
+        elif field == "take":
+            events = {rule: shortened(rule) for rule in candidates[:_MOST_ANSWERS] if rule not in TAKES}
+            captions = events | {rule: _(TAKES[rule][0]) for rule in candidates if rule in TAKES}
+            yield from ((text, self._adding(field, {question.column: rule})) for rule, text in captions.items())
+        elif field == "transpose":
+            yield _("Turn it round"), partial(self.edited.emit, _transposed)
         elif field == "percent":
             yield from ((_(PERCENT_RULES[rule]), self._setting(percent=rule)) for rule in candidates)
         elif field == "levels":

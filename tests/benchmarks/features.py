@@ -11,6 +11,8 @@ FEATURES = {
     "partial AUC": "--partial specificity=0.8,1",
     "two scores: DeLong and McNemar": "--score score --score rival",
     "four groups": "--group site",
+    "development and validation rows": "--develop-on site=SITE",
+    "four folds": "--fold site",
     "sampling weights": "--weight weight",
     "clusters of five rows": "--cluster patient",
     "ROC figure with its band (PDF)": "--export {folder}/figure.pdf",

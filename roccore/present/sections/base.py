@@ -83,7 +83,8 @@ class Tab:
         return reasons[0] if all(reasons) else None
 
     def tables(self, analysis: Analysis | None = None) -> list[Table]:
-        """The window's tables: of the sections that apply, or of all without an analysis."""
+        """The window's tables: of the sections that apply, or of all without an analysis. Extras come last."""
         sections = (each for each in self.sections if analysis is None or not each.why_not(analysis))
-        tables = (table for section in sections for table in section.tables if "window" in table.outputs)
+        in_order = sorted(sections, key=lambda section: section.on_request)
+        tables = (table for section in in_order for table in section.tables if "window" in table.outputs)
         return [replace(table, make=table.in_window or table.make) for table in tables]

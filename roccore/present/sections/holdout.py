@@ -31,8 +31,9 @@ def shown_validation(analysis: Analysis) -> tuple[Result, ...]:
 def _points(analysis: Analysis, *, active_only: bool) -> list[OperatingPoint]:
     """Each score where its threshold came from and where it is validated, then its validated groups."""
     keys = {each.key for each in shown_validation(analysis)}
+    places = {key: place for place, key in enumerate(analysis.known)}
     points: list[OperatingPoint] = []
-    for result in sorted(analysis.validation, key=lambda each: (each.key not in keys, each.key.source, each.key.score)):
+    for result in sorted(analysis.validation, key=lambda each: (each.key not in keys, places[each.key])):
         if result.key in keys or not active_only:
             origin, frozen = analysis.frozen_pair(result)
             points += [frozen] if result.group is not None or origin in points else [origin, frozen]

@@ -11,7 +11,7 @@ FEATURES = {
     "partial AUC": "--partial specificity=0.8,1",
     "two scores: DeLong and McNemar": "--score score --score rival",
     "four groups": "--group site",
-    "development and validation rows": "--develop-on site=SITE",
+    "development and validation rows": "--develop-on site=north,south",
     "four folds": "--fold site",
     "sampling weights": "--weight weight",
     "clusters of five rows": "--cluster patient",

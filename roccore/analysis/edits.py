@@ -58,8 +58,7 @@ def truth_changed(source: Source, label: str) -> Source:
         positive=None,
         label_rules={},
         scores=() if follow else tuple(score for score in source.scores if score != label),
-        group=None if source.group == label else source.group,
-    )
+    ).grouped_by(name for name in source.group_columns if name != label)
 
 
 def truth_from_condition(source: Source, condition: str) -> Source:

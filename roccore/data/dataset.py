@@ -14,6 +14,7 @@ from roccore.data.guess.encoding_hint import add_encoding_hint, has_guessed_enco
 from roccore.data.question.cases import named_ids
 from roccore.data.question.cohort import Cohort
 from roccore.data.question.folds import named_as_folds, read_folds
+from roccore.data.question.grouping import Bins, Grouping
 from roccore.data.question.layouts import Layout, arrange, files_of, layout_key
 from roccore.data.question.long_table import Models, column_of, curve_name, find_model_column, repeated_id, suspects
 from roccore.data.question.question import Question
@@ -132,7 +133,10 @@ class Dataset:
     @property
     def may_repeat_cases(self) -> bool:
         """Whether the first rows give any reason to look for the same cases in several groups."""
-        return self.table.head_is_all or self.source.group in suspects(self.layout, replace(self.source, cluster=None))
+        if set(self.source.group_columns) <= set(self.source.bins):
+            return False
+        suspected = () if self.table.head_is_all else suspects(self.layout, replace(self.source, cluster=None))
+        return self.table.head_is_all or any(name in suspected for name in self.source.group_columns)
 
     def column_of(self, score: str) -> str:
         """A derived score has no column, and keeps its name."""
@@ -176,6 +180,15 @@ class Dataset:
     @property
     def has_groups(self) -> bool:
         return self._question.cohort.groups is not None
+
+    @property
+    def grouping(self) -> Grouping | None:
+        return self._question.cohort.groups
+
+    @property
+    def bins(self) -> Bins:
+        """`source.bins`, with the edges that quartiles came to."""
+        return self._question.cohort.bins
 
     def groups(self, score: str) -> dict[str, Sample]:
         groups = self._question.groups(self.column_of(score))
@@ -321,8 +334,10 @@ class DataStore:
         if not source.model:
             question = self._resolve(source, guessed, origin)
             return Dataset(question.source, question)
-        group = None if match_column(table.names, source.group or "") == source.model else source.group
-        return self._load_long(replace(by_column, model=source.model, group=group), source.scores, guessed, origin)
+        groups = (name for name in source.group_columns if match_column(table.names, name) != source.model)
+        return self._load_long(
+            replace(by_column.grouped_by(groups), model=source.model), source.scores, guessed, origin
+        )
 
     def _load_long(
         self, by_column: Source, wanted: tuple[str, ...], guessed: Callable[[Source], object], origin: Cohort | None

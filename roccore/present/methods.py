@@ -65,7 +65,6 @@ def _design(dataset: Dataset) -> Iterator[str]:
         (source.frequency, _("Each line stood for the number of rows given in “{column}”.")),
         (source.cluster, _("Intervals and tests treated rows with the same “{column}” as one cluster.")),
         (source.model, _("Each value of “{column}” had a curve and a threshold of its own; none were pooled.")),
-        (source.group, _("The analysis was repeated in each group of “{column}”, at the threshold of all rows.")),
     ):
         if column:
             yield text.format(column=column)

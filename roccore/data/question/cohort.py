@@ -5,21 +5,34 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from roccore.cache import Cache
+from roccore.data.question.grouping import Bins, Grouping, group_rows, with_quartiles
 from roccore.data.question.layouts import Layout
 from roccore.data.question.scores import Values, is_worded, read_amounts, read_scores
-from roccore.data.question.steps import DEVELOPMENT, FILTERS, GROUPINGS, VALIDATION, steps_on
+from roccore.data.question.steps import DEVELOPMENT, FILTERS, VALIDATION, steps_on
 from roccore.data.question.truth import Labels, Truth
 from roccore.data.samples.account import Exclusion, Mask, exclude_where, separate
-from roccore.data.table.categories import Categories
 from roccore.data.table.keys import key_codes
-from roccore.settings import Source, cache_key
+from roccore.settings import Source, cache_key, hashable
 from roccore.tasks import cached
 
 T = TypeVar("T")
 
 # A sample's identity has the outcome of these fields in place of their values, so that changing one sorts nothing
 # again without need. Every other field that needs the data is part of the identity as it stands.
-_BY_OUTCOME = ("scores", "positive", "label_rules", "levels", "text_rules", "predicted", "group", "model", "id")
+_BY_OUTCOME = (
+    "scores",
+    "positive",
+    "label_rules",
+    "levels",
+    "text_rules",
+    "predicted",
+    "group",
+    "crossed_with",
+    "bins",
+    "blank_group",
+    "model",
+    "id",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,17 +66,30 @@ class Cohort:
         return (*found, *self.layout.exclusions())
 
     @cached
-    def groups_key(self) -> Hashable:
-        if self.origin and self.source.develop_on:
-            return self.origin.groups_key
-        return next((step.key(self.source) for step in steps_on(GROUPINGS, self.source)), None)
+    def bins(self) -> Bins:
+        """`source.bins` with the edges of quartiles worked out. Rows that only validate keep those of their origin."""
+        source = self.source
+        if not (source.group and source.bins):
+            return {}
+        if self.origin:
+            columns = zip(source.group_columns, self.origin.source.group_columns, strict=False)
+            return {own: self.origin.bins[theirs] for own, theirs in columns if theirs in self.origin.bins}
+        times = self.frequencies.numbers if self.frequencies else None
+        return with_quartiles(self.layout.table, source.bins, self.filtered, times)
 
     @cached
-    def groups(self) -> Categories | None:
-        if self.origin and self.source.develop_on:
-            return self.origin.groups
-        steps = steps_on(GROUPINGS, self.source)
-        return self._once(self.groups_key, lambda: steps[0].run(self.layout.table, self.source)) if steps else None
+    def groups_key(self) -> Hashable:
+        source = self.source
+        return "groups", source.group_columns, hashable(self.bins), source.blank_group, source.date_order
+
+    @cached
+    def groups(self) -> Grouping | None:
+        source = self.source
+
+        def make() -> Grouping:
+            return group_rows(self.layout.table, source.group_columns, self.bins, source.blank_group, source.date_order)
+
+        return self._once(self.groups_key, make) if source.group else None
 
     @property
     def weights(self) -> Values | None:

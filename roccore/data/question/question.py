@@ -9,6 +9,7 @@ from roccore.data.guess.roles import Roles
 from roccore.data.question import confidence
 from roccore.data.question.cohort import Cohort
 from roccore.data.question.derived import Derivation, Derived, Score
+from roccore.data.question.grouping import blank_key
 from roccore.data.question.scores import Values, may_be_confidence
 from roccore.data.question.truth import too_many_classes
 from roccore.data.samples.account import ClassCounter, exclude_where, separate
@@ -85,7 +86,12 @@ class Question:
             selection=selection,
             exclusions=exclusions,
             values_key=(name, key),
-            rows_key=(cohort.key, cohort.groups_key if no_group else None, design_key, own_rows),
+            rows_key=(
+                cohort.key,
+                blank_key(self.source.group_columns, cohort.bins) if no_group else None,
+                design_key,
+                own_rows,
+            ),
             notices=values.notices,
             design_key=design_key,
         )

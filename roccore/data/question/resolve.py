@@ -14,10 +14,11 @@ from roccore.data.question.cohort import Cohort
 from roccore.data.question.column_roles import COLUMN_ROLES
 from roccore.data.question.combined_tables import Joined
 from roccore.data.question.development import development_roles
+from roccore.data.question.grouping import with_named_groups
 from roccore.data.question.layouts import Layout
 from roccore.data.question.long_table import suspects
 from roccore.data.question.question import DERIVATIONS, Question, prediction_for
-from roccore.data.question.steps import FILTERS, GROUPINGS, TRUTHS, columns_read, steps_on
+from roccore.data.question.steps import FILTERS, TRUTHS, columns_read, steps_on
 from roccore.data.question.truth import Labels, apply_rules, make_truth, too_many_classes
 from roccore.data.table.column_names import find_column, listed, match_column
 from roccore.data.table.table import Table
@@ -60,9 +61,10 @@ def resolve(
     inputs = tuple(column for name in asked for column in (derived[name].columns if name in derived else [name]))
     source = _named(layout, replace(source, scores=inputs))
     extras = [name for role in COLUMN_ROLES if (name := getattr(source, role))] + columns_read(TRUTHS, table, source)
+    extras += source.crossed_with
     taken = {*layout.needs, *extras, *(name for name in table.derived_from if isinstance(name, str))}
     taken.update(keys, named_ids(table, source.id))
-    extras += columns_read([*FILTERS, *GROUPINGS], table, source)
+    extras += columns_read(FILTERS, table, source)
     if source.model != "" and not table.head_is_all:  # in the same pass, since they will be looked at next
         extras += suspects(layout, source)
     fetch = partial(_fetch, layout, [*source.scores, *extras], eager)
@@ -127,7 +129,9 @@ def resolve(
         predictions,
         label_candidates=tuple(dict.fromkeys([*ranks, *own])),
         score_candidates=tuple(dict.fromkeys([*candidates, *scores, *derived])),
-        group_candidates=tuple(dict.fromkeys([*groups, *filter(None, [source.group])])),
+        group_candidates=tuple(
+            dict.fromkeys([*groups, *(name for name in source.group_columns if name not in source.bins)])
+        ),
     )
     table.fetch(name for name in scores if name not in derived)
     samples = [question.sample(score) for score in scores]
@@ -187,8 +191,10 @@ def _named(layout: Layout, source: Source) -> Source:
         levels=by_name(layout, source.levels, "levels"),
         **{role: find(role) for role in COLUMN_ROLES},
     )
+    source = with_named_groups(layout.table, source)
     for field in ("scores", "group", "predicted", "fold"):
-        if source.label and source.label in (source.scores if field == "scores" else [getattr(source, field)]):
+        several = {"scores": source.scores, "group": source.group_columns}
+        if source.label and source.label in several.get(field, [getattr(source, field)]):
             message = _("“{column}” is the true class, so it cannot have a second role.").format(column=source.label)
             raise ChoiceNeeded(message, field=field, column=source.label)
     return source

@@ -1,4 +1,4 @@
-"""The kinds of truth, row filter and grouping. A new one is a field of `Source`, a function and a row below."""
+"""The kinds of truth and row filter. A new one is a field of `Source`, a function and a row below."""
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
@@ -11,14 +11,12 @@ from roccore.data.question.development import not_for_development, not_for_valid
 from roccore.data.question.folds import rows_without_fold
 from roccore.data.question.truth import Labels, read_labels
 from roccore.data.samples.account import Exclusion
-from roccore.data.table.categories import Categories, categories
 from roccore.data.table.table import Table
 from roccore.errors import ChoiceNeeded
 from roccore.i18n import _
 from roccore.settings import Source, hashable
 
 T = TypeVar("T")
-MAX_GROUPS = 100
 
 
 @dataclass(frozen=True)
@@ -59,13 +57,6 @@ def _rows_left_out(table: Table, left_out: tuple[int, ...]) -> tuple[Exclusion, 
     return (Exclusion("user", rows),)
 
 
-def _group_column(table: Table, name: str) -> Categories:
-    if found := categories(table.fetch([name])[0], MAX_GROUPS):
-        return found
-    message = _("“{column}” has more than {limit} different values, too many for a curve each.")
-    raise ChoiceNeeded(message.format(column=name, limit=MAX_GROUPS), field="group", column=name)
-
-
 DEVELOPMENT = Step(("develop_on", *READING), not_for_development, condition_columns)
 VALIDATION = Step(("develop_on", *READING), not_for_validation)  # takes its place for the validation rows
 
@@ -80,8 +71,4 @@ FILTERS: list[Step[tuple[Exclusion, ...]]] = [
     Step(("left_out",), _rows_left_out),
     DEVELOPMENT,
     Step(("fold",), rows_without_fold),
-]
-# The first that is on gives the groups, in the order of its values. A row with the code -1 is left out.
-GROUPINGS: list[Step[Categories]] = [
-    Step(("group",), _group_column),
 ]

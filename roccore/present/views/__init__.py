@@ -8,6 +8,7 @@ from roccore.present.plot.curve_styles import score_colour
 from roccore.present.plot.figure import TEXT_SIZE, Figure
 from roccore.present.plot.palette import GREY, LIGHT, Palette
 from roccore.present.plot.viewport import Viewport
+from roccore.present.views.by_group import ByGroup
 from roccore.present.views.calibration import Reliability
 from roccore.present.views.det import Det
 from roccore.present.views.distribution import Distribution
@@ -41,6 +42,7 @@ class View:
 
 VIEWS = {
     "roc": View(N_("ROC"), Roc, ("band", "log_fpr")),
+    "groups": View(N_("By group"), ByGroup),
     "pr": View(N_("Precision–recall"), PrecisionRecall),
     "det": View(N_("DET"), Det, ("band",)),
     "threshold": View(N_("By threshold"), ByThreshold, ("measures",)),

@@ -1,4 +1,4 @@
-"""A new kind of truth, filter, grouping or score is one row, and the rest of the product takes it as it is."""
+"""A new kind of truth, filter or score is one row, and the rest of the product takes it as it is."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ from roccore.analysis.comparing import area_tests
 from roccore.data.question.derived import Derived, Score
 from roccore.data.question.question import DERIVATIONS
 from roccore.data.question.scores import Values
-from roccore.data.question.steps import FILTERS, GROUPINGS, TRUTHS, Step
+from roccore.data.question.steps import FILTERS, TRUTHS, Step
 from roccore.data.question.truth import Labels
 from roccore.data.samples.account import exclude_where
 from roccore.data.table.categories import Categories
@@ -26,7 +26,6 @@ A, B = (STAGE + RANDOM.normal(0, 2, (2, 200))).round(3)
 class Extended(Source):
     least_stage: int = 3
     least_age: int = 0
-    age_edge: int = 0
     factor: int = 0
 
 
@@ -36,10 +35,6 @@ def numbers(table, name):
 
 def truth(table, least):
     return Labels.of("late", Categories(("0", "1"), (numbers(table, "stage") >= least).view(np.int8)))
-
-
-def bands(table, edge):
-    return Categories(("young", "old"), (numbers(table, "age") >= edge).view(np.int8))
 
 
 def sums(table, source):
@@ -55,8 +50,8 @@ def sums(table, source):
 @pytest.fixture
 def settings(save):
     too_young = Step(("least_age",), lambda table, least: exclude_where(numbers(table, "age") < least, "user"))
-    lists = TRUTHS, FILTERS, GROUPINGS, DERIVATIONS
-    rows = Step(("least_stage",), truth, lambda *_: ["stage"]), too_young, Step(("age_edge",), bands), sums
+    lists = TRUTHS, FILTERS, DERIVATIONS
+    rows = Step(("least_stage",), truth, lambda *_: ["stage"]), too_young, sums
     for each, row in zip(lists, rows, strict=True):
         each.append(row)
     lines = [",".join(map(str, row)) for row in zip(STAGE, AGE, A, B, strict=True)]
@@ -68,7 +63,8 @@ def settings(save):
 def test_each_step_follows_its_setting_in_one_analyzer(settings):
     analyzer = Analyzer()
     for stage, age, edge in ((3, 0, 50), (4, 0, 50), (4, 40, 50), (4, 40, 60), (4, 30, 60)):
-        analysis = analyzer.run(edits.with_source(settings, 0, least_stage=stage, least_age=age, age_edge=edge))
+        bands = {"group": "age", "bins": {"age": (str(edge),)}}
+        analysis = analyzer.run(edits.with_source(settings, 0, least_stage=stage, least_age=age, **bands))
         kept = age <= AGE
         expected = [roc_auc_score(STAGE[rows] >= stage, A[rows]) for rows in (kept, kept & (edge > AGE), edge <= AGE)]
         assert [each.curve.auc for each in analysis.curves] == pytest.approx(expected)

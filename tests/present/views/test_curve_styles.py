@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from roccore.analysis import Analyzer
-from roccore.data.question.steps import MAX_GROUPS
+from roccore.data.question.grouping import MAX_GROUPS
 from roccore.present.plot.curve_styles import curve_strokes, line_styles
 from roccore.present.plot.figure import DASHES
 from roccore.present.plot.palette import DARK, GREY, LIGHT

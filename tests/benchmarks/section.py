@@ -13,6 +13,7 @@ SECTIONS = {
     "files": ("commands", "File shapes, whole process, against a polars + rapidstats script"),
     "features": ("features", "Each feature from the command line, against a plain analysis of the same file"),
     "transposed": ("transposed", "A row for each gene, whole process"),
+    "groups": ("groups", "Changing the bands of a loaded table"),
     "launch": ("launch", "Launch"),
     "drag": ("window", "Dragging, from pointer event to painted frame"),
     "stalls": ("window", "The window while it works"),

@@ -36,7 +36,7 @@ def bands(name: str, numbers: NDArray[Any], edges: Sequence[float]) -> Categorie
 
 
 def quartile_edges(numbers: NDArray[Any], frequencies: NDArray[Any] | None) -> tuple[str, ...]:
-    """Short numbers that divide the values as their usual, interpolated quartiles do. Ties may leave fewer than three."""
+    """Short numbers that divide the values as their usual, interpolated quartiles do. Ties may leave fewer."""
     if frequencies is None:
         values = np.sort(numbers)
         total = len(values := values[: np.count_nonzero(values == values)])  # NaN sorts last

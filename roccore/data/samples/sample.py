@@ -11,8 +11,9 @@ from roccore.data.question.conversion import Conversion
 from roccore.data.samples.account import ClassCounter, Exclusion, Mask, RowAccount, Rows, exclude_where, narrow
 from roccore.data.samples.fitted import Fitted
 from roccore.data.samples.follow_up import Horizon
+from roccore.stats.core.arrays import each, slices
 from roccore.stats.core.censoring import Censoring
-from roccore.tasks import cached, checkpoint
+from roccore.tasks import cached
 
 
 @dataclass(frozen=True, eq=False)
@@ -191,15 +192,17 @@ def split(sample: Sample, grouping: Hashable, names: Sequence[str], codes: Rows)
 
 
 def _partition(rows: Rows | None, codes: Rows, groups: int) -> list[Rows]:
-    """Each group's rows, ascending. Small codes get numpy's radix sort; blocks keep its work arrays small."""
-    pieces: list[list[Rows]] = [[np.empty(0, np.int32)] for _group in range(groups)]
-    block = 1 << 21
-    for start in range(0, len(codes if rows is None else rows), block):
-        checkpoint()
-        own = codes[start : start + block] if rows is None else codes[rows[start : start + block]]
-        order = np.argsort(own, kind="stable")
-        ordered = narrow(order + start if rows is None else rows[start : start + block][order], len(codes))
-        edges = np.searchsorted(own[order], np.arange(groups + 1, dtype=own.dtype))
-        for code, piece in enumerate(pieces):
-            piece.append(ordered[edges[code] : edges[code + 1]])
-    return [np.concatenate(piece) for piece in pieces]
+    """Each group's rows, ascending. Past a few groups, numpy's radix sort of small codes beats a pass for each."""
+
+    def part(block: slice) -> list[Rows]:
+        own = codes[block] if rows is None else codes[rows[block]]
+        if groups <= 8:
+            places = [np.flatnonzero(own == code) for code in range(groups)]
+        else:
+            order = np.argsort(own, kind="stable")
+            places = np.split(order, np.searchsorted(own[order], np.arange(groups, dtype=own.dtype)))[1:]
+        return [narrow(at + block.start if rows is None else rows[block][at], len(codes)) for at in places]
+
+    total = len(codes if rows is None else rows)
+    parts = each(part, list(slices(total, 1 << 18)), total)
+    return [np.concatenate([np.empty(0, np.int32), *(one[code] for one in parts)]) for code in range(groups)]

@@ -11,8 +11,10 @@ import numpy as np
 from roccore.cache import Cache
 from roccore.data.guess import guessing
 from roccore.data.guess.encoding_hint import add_encoding_hint, has_guessed_encoding
+from roccore.data.guess.orientation import transposing_question
 from roccore.data.question.cases import named_ids
 from roccore.data.question.cohort import Cohort
+from roccore.data.question.event_rows import check_values, record_id
 from roccore.data.question.folds import named_as_folds, read_folds
 from roccore.data.question.grouping import Bins, Grouping
 from roccore.data.question.layouts import Layout, arrange, files_of, layout_key
@@ -318,6 +320,31 @@ class DataStore:
 
     def _open(self, file: File) -> tuple[int, Table]:
         return self._tables.get(file, lambda: (next(_serials), open_table(file)))
+
+    def _load_reshaped(self, source: Source, guessed: Callable[[Source], object]) -> Dataset:
+        """Whether rows are events, or cases are columns, shows once the truth and the scores have been guessed."""
+        layout, guesses = self.layout(source) if source.labels is None else None, [source]
+
+        def note(guess: Source) -> None:
+            guesses.append(guess)
+            guessed(guess)
+
+        found: Dataset | InputError
+        try:
+            found = self._load(source, note)
+        except InputError as error:
+            if question := transposing_question(source, [self.table(file) for file in files_of(source)]):
+                raise question from error
+            found = error
+        last = found.by_column if isinstance(found, Dataset) else guesses[-1]
+        if source.gather is None and layout and (key := record_id(layout, last)):
+            return self._load_reshaped(replace(source, gather=key), guessed)
+        if isinstance(found, InputError):
+            raise found
+        check_values(found.layout, last)
+        for name in named_ids(found.table, found.source.id):  # now, so that no comparison goes back to the file
+            found.table.fetch([name]) if name in found.table.integers else found.table.fetch_text(name)
+        return found
 
     def _load(self, source: Source, guessed: Callable[[Source], object], origin: Cohort | None) -> Dataset:
         table = self.layout(source).table

@@ -113,6 +113,8 @@ class Cohort:
         """A column as a score, by the user's levels and rules for text."""
         source, table = self.source, self.layout.table
         [column] = table.fetch([name])
+        if self.layout.records:
+            self.layout.records.check([name])
         levels = source.levels.get(name) or (source.levels.get("", ()) if is_worded(column) else ())
         usable: Mask | None = None
         key: Hashable = tuple(source.text_rules.items())

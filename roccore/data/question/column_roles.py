@@ -21,6 +21,9 @@ COLUMN_ROLES = {
     "frequency": ColumnRole(N_("frequency"), N_("Frequency"), N_("Each row stands for this many observed rows.")),
     "cluster": ColumnRole(N_("cluster"), N_("Cluster"), N_("Rows that belong together, such as one patient’s.")),
     "fold": ColumnRole(N_("fold"), N_("Folds"), N_("The cross-validation fold in which each row was scored.")),
+    "gather": ColumnRole(
+        N_("record"), N_("Record"), N_("Rows with the same value are one record’s events, and become one row.")
+    ),
     "predicted": ColumnRole(
         N_("predicted"), N_("Predicted class"), N_("The score is the confidence in this column’s class.")
     ),

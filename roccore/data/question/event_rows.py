@@ -7,7 +7,7 @@ from roccore.data.question.cases import has_repeats, likely_ids, named_ids
 from roccore.data.question.column_roles import COLUMN_ROLES
 from roccore.data.question.layouts import Layout
 from roccore.data.question.records import record_numbers
-from roccore.data.question.steps import FILTERS, GROUPINGS, TRUTHS, columns_read
+from roccore.data.question.steps import FILTERS, TRUTHS, columns_read
 from roccore.errors import ChoiceNeeded, InputError, WayOut, together
 from roccore.i18n import _
 from roccore.settings import Source
@@ -48,7 +48,7 @@ def record_id(layout: Layout, guessed: Source) -> str | None:
 def check_values(layout: Layout, source: Source) -> None:
     """Ask where a record has several values in a column that is in use. Scores are checked as they are read."""
     if layout.records:
-        read = columns_read([*TRUTHS, *FILTERS, *GROUPINGS], layout.table, source)
+        read = columns_read([*TRUTHS, *FILTERS], layout.table, source) + list(source.group_columns)
         layout.records.check([source.label, *layout.needs, *read, *(getattr(source, role) for role in COLUMN_ROLES)])
     elif source.take and source.gather is None:
         message = _("A rule for a record's values needs event rows to gather.")

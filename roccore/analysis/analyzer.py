@@ -189,7 +189,9 @@ class Analyzer:
             if curve is not None:
                 curve = curve if swapped == sample.swapped else curve.swapped()
                 return curve if other == direction else curve.flipped()
-        return Curve.build(sample.is_positive, sample.scores, direction, **sample.design)
+        return Curve.build(
+            sample.is_positive, sample.scores, direction, variance_factor=sample.variance_factor, **sample.design
+        )
 
 
 def _is_open(key: ScoreKey | None, datasets: tuple[Dataset, ...]) -> bool:

@@ -78,7 +78,9 @@ def _laid_out_like(origin: Result, holdout: Holdout) -> Source:
             raise InputError(_("The first data is in one file, so the new data must be in one too."))
         message = _("The first data is in two files, so the new data must be in two as well.")
         raise InputError(message, ways_out=[WayOut("apply_second", placeholder="FILE")])
-    levels = {name: words for name, words in source.levels.items() if name in (score, "")}
+    inputs = origin.sample.fitted.formula.inputs if origin.sample.fitted else ()
+    columns = {score, "", *(each.column for each in inputs)}
+    levels = {name: words for name, words in source.levels.items() if name in columns}
     return replace(
         source,
         file=holdout.file,
@@ -86,6 +88,7 @@ def _laid_out_like(origin: Result, holdout: Holdout) -> Source:
         labels=holdout.second if source.labels else None,
         positive=origin.sample.positive,
         scores=(score,),
+        combinations={name: parts for name, parts in source.combinations.items() if name == score},
         directions={},
         thresholds={},
         zones={},

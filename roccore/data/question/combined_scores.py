@@ -90,7 +90,10 @@ def _apply(model: "LogisticModel", formula: Formula, cohort: Cohort) -> Score:
             exclusions += exclude_where(np.isinf(numbers), "text-rule")
         columns.append(numbers)
     with np.errstate(invalid="ignore"):  # in rows that are left out
-        return Score(Values(model.predict(columns), tuple(exclusions)), fitted=Fitted(formula, model))
+        scores = model.predict(columns)
+    for exclusion in exclusions:
+        scores[exclusion.rows] = np.nan
+    return Score(Values(scores, tuple(exclusions)), fitted=Fitted(formula, model))
 
 
 def _check(columns: tuple[str, ...], cohort: Cohort) -> None:

@@ -6,19 +6,21 @@ from dataclasses import dataclass
 from roccore.data.question.cohort import Cohort
 from roccore.data.question.scores import Values
 from roccore.data.question.truth import Truth
+from roccore.data.samples.fitted import Fitted
 from roccore.data.table.table import Table
-from roccore.settings import Source
+from roccore.settings import Source, cache_key
 
 
 @dataclass(frozen=True, eq=False)
 class Score:
-    """What is not given is the cohort's. Rows without a value belong in `values.exclusions`."""
+    """What is not given is the cohort's. Rows without a value belong in `values.exclusions`, and hold NaN."""
 
     values: Values
     weights: Values | None = None
     truth: Truth | None = None
     positive: str | None = None
     design_key: Hashable = None  # give scores with equal weights and truth of their own one key, to have them compared
+    fitted: Fitted | None = None  # gives the rule its formula, and widens intervals and tests
     # What was fitted, applied unchanged to validation rows or another file. Without it, `make` is called for those.
     frozen: Callable[[Cohort], "Score"] | None = None
 
@@ -32,8 +34,10 @@ class Derived:
 
     def score(self, name: str, cohort: Cohort) -> Score:
         def make() -> Score:
-            frozen = cohort.origin and self.score(name, cohort.origin).frozen
-            return (frozen or self.make)(cohort)
+            if cohort.origin:
+                return (self.score(name, cohort.origin).frozen or self.make)(cohort)
+            key = "derived", name, cohort.key, cache_key(cohort.source, "data", without=("scores",))
+            return cohort.shared.get(key, lambda: self.make(cohort))  # so that showing another score fits nothing again
 
         return cohort.cache.get(("derived", name), make)
 

@@ -31,6 +31,7 @@ REASONS = {
     "development": N_("Used for development"),
     "no-fold": N_("No fold"),
     "no-cluster": N_("No cluster"),
+    "new-category": N_("A category of {name} that the model has not seen"),
     "no-other-score": N_("No value for {name}"),
 }
 

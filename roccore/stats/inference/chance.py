@@ -30,11 +30,12 @@ def _auc_p(curve: Curve) -> float:
     positives, negatives = (float(side.effective_size) for side in curve.classes)
     least = curve.auc_se if curve.weighted or curve.clustered else 0.0
     degrees = curve.cluster_influence.clusters - 1 if curve.clustered else math.inf
+    factor = 1 if curve.variance_factor == 1 else 2  # what cross-validation gives a fit that is all noise
     if math.isnan(least):
         return math.nan
 
     def p(cubes: float) -> float:
-        error = max(least, math.sqrt(max(0.0, null_variance(positives, negatives, cubes))))
+        error = max(least, math.sqrt(max(0.0, factor * null_variance(positives, negatives, cubes))))
         return two_sided_p((curve.auc - 0.5) / error, degrees) if error else 1.0
 
     return p(0.0) and p(_cubes(curve))  # ties only lower it, so a large file is rarely read again

@@ -283,7 +283,9 @@ class DataStore:
         """
         fitted_on = origin._question.cohort if origin else None
         try:
-            dataset = self._datasets.get(_key(source, fitted_on), lambda: self._load(source, guessed, fitted_on))
+            dataset = self._datasets.get(
+                _key(source, fitted_on), lambda: self._load_reshaped(source, guessed, fitted_on)
+            )
         except InputError as error:
             opened = dict(self._tables.items())
             for prefix, file in (("", source.file), ("negatives_", source.negatives), ("labels_", source.labels)):
@@ -321,9 +323,9 @@ class DataStore:
     def _open(self, file: File) -> tuple[int, Table]:
         return self._tables.get(file, lambda: (next(_serials), open_table(file)))
 
-    def _load_reshaped(self, source: Source, guessed: Callable[[Source], object]) -> Dataset:
+    def _load_reshaped(self, source: Source, guessed: Callable[[Source], object], origin: Cohort | None) -> Dataset:
         """Whether rows are events, or cases are columns, shows once the truth and the scores have been guessed."""
-        layout, guesses = self.layout(source) if source.labels is None else None, [source]
+        guesses = [source]
 
         def note(guess: Source) -> None:
             guesses.append(guess)
@@ -331,14 +333,14 @@ class DataStore:
 
         found: Dataset | InputError
         try:
-            found = self._load(source, note)
+            found = self._load(source, note, origin)
         except InputError as error:
             if question := transposing_question(source, [self.table(file) for file in files_of(source)]):
                 raise question from error
             found = error
         last = found.by_column if isinstance(found, Dataset) else guesses[-1]
-        if source.gather is None and layout and (key := record_id(layout, last)):
-            return self._load_reshaped(replace(source, gather=key), guessed)
+        if source.gather is None and source.labels is None and (key := record_id(self.layout(source), last)):
+            return self._load_reshaped(replace(source, gather=key), guessed, origin)
         if isinstance(found, InputError):
             raise found
         check_values(found.layout, last)

@@ -51,15 +51,16 @@ class ViewTabs(QWidget):
 
     def _fit(self) -> None:
         shown = [self._current, *(index for index in self._applicable if index != self._current)]
-        if len(shown) < len(TABS) or sum(self._widths) > self.width():
+        listed = {*shown, *(index for index, name in enumerate(TABS) if VIEWS[name].always_listed)}
+        if len(shown) < len(listed) or sum(self._widths[index] for index in listed) > self.width():
             room = self.width() - self.more.sizeHint().width() - 6
             while len(shown) > 1 and sum(self._widths[index] for index in shown) > room:
                 shown.pop()
         self.bar.blockSignals(True)
         for index, action in enumerate(self.menu.actions()):
             self.bar.setTabVisible(index, index in shown)
-            action.setVisible(index not in shown)
+            action.setVisible(index in listed and index not in shown)
         self.bar.setCurrentIndex(self._current)
         self.bar.blockSignals(False)
         self.bar.setIconSize(self.bar.iconSize())  # setTabVisible forgets a pending layout if a later call is a no-op
-        self.more.setVisible(len(shown) < len(TABS))
+        self.more.setVisible(len(shown) < len(listed))

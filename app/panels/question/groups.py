@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from app import widgets
+from app.panels.question.rows import QuestionRow, captioned
 from app.state.session import Session
 from roccore.analysis import Analysis, edits
 from roccore.data.dataset import Dataset
@@ -30,18 +31,13 @@ class GroupColumn(QWidget):
         self.column.chosen.connect(partial(owner.choose_column, place))
         self.division = widgets.Choice(_("Divide"))
         self.division.chosen.connect(self._on_division)
-        self._caption = widgets.label(self.division.accessibleName(), "muted")
         self.edges = widgets.button("", self._edit_edges, "link")
         self.edges.setAccessibleName(_("Edges of the bands"))
-        form = QGridLayout(self)
-        form.setContentsMargins(0, 0, 0, 0)
-        form.setSpacing(6)
-        form.setColumnMinimumWidth(0, 68)
-        form.addWidget(widgets.label(_("and by") if place else _("Group by"), "muted"), 0, 0)
-        form.addWidget(self.column, 0, 1)
-        form.addWidget(self._caption, 1, 0)
-        form.addWidget(self.division, 1, 1)
-        form.addLayout(widgets.row(self.edges, None), 2, 1)
+        self._division_line, self._edges_line = QWidget(), QWidget()
+        self._division_line.setLayout(captioned(_("Divide"), self.division))
+        self._edges_line.setLayout(captioned("", self.edges, None))
+        line = captioned(_("and by") if place else _("Group by"), self.column)
+        self.setLayout(widgets.column(line, self._division_line, self._edges_line, spacing=6))
 
     def show_dataset(self, dataset: Dataset, choices: dict[str, GroupChoice]) -> None:
         columns = dataset.source.group_columns
@@ -51,7 +47,7 @@ class GroupColumn(QWidget):
         self.column.setEnabled(bool(free))
         options: list[tuple[str, object]] = []
         bins = dataset.source.bins.get(name or "", ())
-        if name and (choice := choices[name]).kind != "words":
+        if (choice := choices.get(name or "")) and choice.kind != "words":
             options += [(_("each value"), ())] if choice.is_few or not bins else []
             if choice.kind == "dates":
                 options += [(_("by {period}").format(period=_(text)), (key,)) for key, text in PERIOD_NAMES.items()]
@@ -59,11 +55,10 @@ class GroupColumn(QWidget):
                 options += [(_("in quartiles"), (QUARTILES,)), (_("in bands …"), _EDGES)]
         has_edges = bool(bins) and bins[0] not in (QUARTILES, *PERIOD_NAMES)
         self.division.offer(options, _EDGES if has_edges else bins)
-        for widget in (self._caption, self.division):
-            widget.setVisible(bool(options))
+        self._division_line.setVisible(bool(options))
         text = _("at {edges}").format(edges=", ".join(bins))
         self.edges.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, 130))
-        self.edges.setVisible(has_edges)
+        self._edges_line.setVisible(has_edges)
 
     def _on_division(self, bins: tuple[str, ...]) -> None:
         if bins == _EDGES:
@@ -80,29 +75,34 @@ class GroupColumn(QWidget):
         editor.open_below(self.division)
 
 
-class GroupFields(QWidget):
-    """A plain file shows "Group by" alone; the rest appears as it applies."""
+class GroupFields(QuestionRow):
+    """Shown unasked only where a column looks like groups. Each further control appears as it applies."""
 
     def __init__(self, session: Session, index: int) -> None:
-        super().__init__()
-        self._session, self._index = session, index
+        super().__init__(session, index)
         self.columns = [GroupColumn(self, 0)]
-        self.cross = widgets.button(_("Cross with another column"), self._on_cross, "link")
+        self.cross = widgets.button(_("Cross with another column"), self.start, "link")
         self.blank = QCheckBox(_("Keep blanks as a group"))
         self.blank.clicked.connect(lambda keep: self._edit(partial(replace, blank_group=keep)))
         self._rows = widgets.column(self.columns[0], spacing=6)
         self.setLayout(widgets.column(self._rows, self.blank, widgets.row(self.cross, None), spacing=4))
 
-    @property
-    def dataset(self) -> Dataset:
-        assert self._session.analysis
-        return self._session.analysis.datasets[self._index]
+    def is_offered(self) -> bool:
+        return len(group_choices(self.dataset)) > len(self.dataset.source.group_columns)
+
+    def start(self) -> None:
+        """Opens the list of columns: the first, or one more to cross with."""
+        self.show_dataset(self.dataset, adding=True)
+        QTimer.singleShot(
+            0, self, self.columns[len(self.dataset.source.group_columns)].column.showPopup
+        )  # once laid out
 
     def show_analysis(self, analysis: Analysis) -> None:
-        self.show_dataset(analysis.datasets[self._index])
+        self.show_dataset(analysis.datasets[self.index])
 
     def show_dataset(self, dataset: Dataset, *, adding: bool = False) -> None:
         source, choices = dataset.source, group_choices(dataset)
+        self.setVisible(bool(adding or source.group or dataset.group_candidates))
         count = max(1, len(source.group_columns) + adding)
         while len(self.columns) < count:
             self.columns.append(GroupColumn(self, len(self.columns)))
@@ -136,17 +136,13 @@ class GroupFields(QWidget):
 
         self._edit(change)
 
-    def _on_cross(self) -> None:
-        self.show_dataset(self.dataset, adding=True)
-        self.columns[len(self.dataset.source.group_columns)].column.showPopup()
-
     def _edit(self, change: Callable[[Source], Source], view: str | None = None) -> None:
         """Dates open the view along the groups, and that view goes with the last group."""
 
         def edit(settings: Settings) -> Settings:
-            settings = edits.with_source_replaced(settings, self._index, change(settings.sources[self._index]))
+            settings = edits.with_source_replaced(settings, self.index, change(settings.sources[self.index]))
             if settings.display.view == "groups" and not any(source.group for source in settings.sources):
                 return edits.with_display(settings, view="roc")
             return edits.with_display(settings, view=view) if view else settings
 
-        self._session.edit(edit)
+        self.session.edit(edit)

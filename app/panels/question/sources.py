@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from app import widgets
 from app.panels.base import BasePanel
 from app.panels.question.analyses import AnalysisButton
+from app.panels.question.groups import GroupFields
 from app.panels.question.menu import QUESTION_ROWS
 from app.panels.question.rows import captioned
 from app.panels.question.scores import ScoreList
@@ -39,7 +40,6 @@ class SourceSection(QWidget):
         self.classes = widgets.label(role="muted", wrap=True)
         self.truth = widgets.Choice(_("Truth"))
         self.positive = widgets.Choice(_("Positive"))
-        self.group = widgets.Choice(_("Group by"))
         self.model = widgets.Choice(_("Model"))
         self.model.setToolTip(widgets.tooltip(_("A curve for each value of this column, compared on the same cases.")))
         self.case = widgets.Choice(_("Case id"))
@@ -48,14 +48,15 @@ class SourceSection(QWidget):
         self.case.chosen.connect(self._on_case)
         self.truth.chosen.connect(self._on_truth)
         self.positive.chosen.connect(self._on_positive)
-        self.group.chosen.connect(self._on_group)
         self.structure = widgets.label(role="small", wrap=True)
         self.scores = ScoreList(session, index)
         self.rows = {title: kind(session, index) for title, kind in QUESTION_ROWS.items()}
+        self.groups = next(row for row in self.rows.values() if isinstance(row, GroupFields))
+        self.group = self.groups.columns[0].column
         self.menu = QMenu(self)
         self.more = widgets.button(_("+ Filter, groups, follow-up …"), self._open_menu, "link")
 
-        self._lines = {choice: QWidget() for choice in (self.truth, self.positive, self.group, self.model, self.case)}
+        self._lines = {choice: QWidget() for choice in (self.truth, self.positive, self.model, self.case)}
         for choice, line in self._lines.items():
             line.setLayout(captioned(choice.accessibleName(), choice))
         lines = self._lines
@@ -63,7 +64,6 @@ class SourceSection(QWidget):
             widgets.row(self.name, None, self.analyses, self.remove, spacing=0),
             lines[self.truth],
             lines[self.positive],
-            lines[self.group],
             *self.rows.values(),
             widgets.row(self.more, None),
             self.classes,
@@ -91,9 +91,6 @@ class SourceSection(QWidget):
         self._show_truth(dataset)
         each_class = [(_("each class in turn"), None)] if len(dataset.classes) > 2 and dataset.class_scores else []
         self.positive.offer([*each_class, *((name, name) for name in dataset.classes)], source.positive)
-        groups = dict.fromkeys([*dataset.group_candidates, *filter(None, [source.group])])
-        self.group.offer([(_("none"), None), *((name, name) for name in groups)], source.group)
-        self.group.setEnabled(bool(groups))
         self._show_cases(dataset, several_files=len(analysis.datasets) > 1)
         self.structure.setText(phrases.structure(source))
         self.structure.setVisible(bool(self.structure.text()))
@@ -166,9 +163,6 @@ class SourceSection(QWidget):
         if positive != self._session.settings.sources[self._index].positive and self._session.analysis:
             dataset = self._session.analysis.datasets[self._index]
             self._session.edit(partial(edits.with_positive, index=self._index, dataset=dataset, positive=positive))
-
-    def _on_group(self, group: str | None) -> None:
-        self._session.edit(partial(edits.with_source, index=self._index, group=group))
 
     def _on_remove(self) -> None:
         self._session.edit(partial(edits.without_source, index=self._index))

@@ -33,6 +33,7 @@ class View:
     title: str  # pass it to `_`
     scene: type[Scene] | None  # None for the matrix, which the window shows in a panel of its own
     options: tuple[str, ...] = ()  # the fields of `Display` that it follows
+    always_listed: bool = True  # otherwise the window offers it only where it applies
 
     def prepare(self, analysis: Analysis, style: FigureStyle | None = None) -> None:
         """Do all of the view's slow work."""
@@ -42,7 +43,7 @@ class View:
 
 VIEWS = {
     "roc": View(N_("ROC"), Roc, ("band", "log_fpr")),
-    "groups": View(N_("By group"), ByGroup),
+    "groups": View(N_("By group"), ByGroup, always_listed=False),
     "pr": View(N_("Precision–recall"), PrecisionRecall),
     "det": View(N_("DET"), Det, ("band",)),
     "threshold": View(N_("By threshold"), ByThreshold, ("measures",)),

@@ -35,6 +35,7 @@ def test_bands_are_chosen_crossed_and_undone(window, fields, settle):
     settle(window.session)
     assert names(window) == ["age < 50", "50 ≤ age < 65", "age ≥ 65"]
     click(fields.cross)
+    settle(window.session)
     fields.columns[1].column.hidePopup()
     choose(fields.columns[1].column, "sex")
     settle(window.session)

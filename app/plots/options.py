@@ -37,6 +37,9 @@ class ViewOptions(QWidget):
     def show_view(self, view: View) -> None:
         settings = self._session.settings
         band = _("{level} intervals") if view is VIEWS["calibration"] else _("{level} confidence band")
+        analysis = self._session.analysis
+        if view in (VIEWS["roc"], VIEWS["det"]) and analysis and analysis.active.dataset.source.fold:
+            band = _("Spread of the folds")
         self.switches["band"].setText(band.format(level=numbers.level(settings.methods.level)))
         for field, switch in self.switches.items():
             switch.setVisible(field in view.options)

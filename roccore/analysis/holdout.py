@@ -28,6 +28,9 @@ def other_new_data(
 ) -> Dataset | None:
     """What the new file need not have. If it cannot be read, the reason is added to `lacking`."""
     try:
+        if not groups:  # every score in one pass
+            table = store.layout(_laid_out_like(origin, holdout)).table
+            table.fetch(name for name in origin.dataset.by_column.scores if name in table.head)
         return _read(store, origin, holdout, groups=groups)
     except InputError as error:
         message = (

@@ -80,6 +80,15 @@ class RowAccount:
         return sum(reason.count for reason in self.reasons)
 
     @property
+    def kept_for_validation(self) -> int:
+        return sum(reason.count for reason in self.reasons if reason.key == "validation")
+
+    @property
+    def lost(self) -> int:
+        """Left out, and not because a filter or the development rows set them aside."""
+        return sum(reason.count for reason in self.reasons if reason.key not in ("filter", "validation"))
+
+    @property
     def read(self) -> int:
         return self.used + self.left_out
 

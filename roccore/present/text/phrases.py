@@ -22,6 +22,10 @@ def estimated_counts(result: Result) -> str:
 
 def account(result: Result) -> str:
     rows = result.sample.account
+    if kept := rows.kept_for_validation:
+        text = _("{read} rows read, {kept} kept for validation, {left_out} left out for {score}.")
+        counts = {"read": rows.read, "kept": kept, "left_out": rows.left_out - kept}
+        return text.format(score=result.key.score, **{name: numbers.count(count) for name, count in counts.items()})
     template = (
         _("{read} rows read, {left_out} left out for {score}.")
         if rows.left_out

@@ -85,7 +85,7 @@ class ErrorScene(RateScene):
     def _mean_entries(self) -> list[Entry]:
         if len(self.folds) < 2:
             return []
-        name = _("{curve}, mean of {count} folds").format(curve=self.name(self.active), count=len(self.folds))
+        name = _("Mean of {count} folds").format(count=len(self.folds)) if self.exporting else _("Mean")
         mean = Entry(name, self._mean_stroke, detail=self.fold_detail() if self.style.auc_in_legend else "")
         spread = Entry(_("± 1 SD"), fill=self._mean_stroke.colour, opacity=_BAND)
         return [mean, spread] if self.analysis.settings.display.band else [mean]

@@ -50,7 +50,7 @@ WRITERS: dict[str, Callable[[Path], object]] = {
         _ARFF_HEADER + _NUMBERS.to_csv(index=False, header=False, lineterminator="\n")
     ),
     ".rds": lambda path: rdata.write_rds(path, _NUMBERS),
-    ".mat": lambda path: savemat(path, {name: TABLE[name].to_numpy() for name in _NUMBERS}, do_compression=True),
+    ".mat": lambda path: savemat(path, {"label": _truth, "marker": _marker.round(3)}, do_compression=True),
     ".pzfx": lambda path: path.write_text(f"<GraphPadPrismFile><Table>{_PRISM_COLUMNS}</Table></GraphPadPrismFile>"),
     ".zip": lambda path: TABLE.to_csv(path, index=False, compression={"method": "zip", "archive_name": "study.csv"}),
     "": lambda path: TABLE.to_parquet(path, partition_cols=["site"]),

@@ -53,8 +53,7 @@ def read(file: File) -> Table:
     with access.refusing(file, *_FAULTS), warnings.catch_warnings(action="ignore"):
         if b"\0" not in start[:4]:  # not version 4
             _check_variables(file)
-        with Path(file.path).open("rb") as stream:
-            variables = loadmat(stream)
+        variables = loadmat(file.path, appendmat=False)
         objects: list[str] = []
         tables = tables_in(_scope({key: value for key, value in variables.items() if key[:2] != "__"}, file, objects))
     way_out = _(

@@ -82,8 +82,8 @@ def read(file: File, stream: TextStream) -> Table:
     table = LoadedTable(file, names, list(map(arrow.from_texts, columns)), sheets=list(sheets))
     table.line_map = LineMap.of(np.array(numbered) + 1)
     others = np.setdiff1d(np.flatnonzero([bool(line.strip()) for line in lines]), [start - 1, *numbered]) + 1
-    skipped = others[others < start], others[others > start]
-    table.skipped = {kind: found for kind, found in zip(("title", "footer"), skipped, strict=True) if len(found)}
+    table.skipped = {"title": others[others < start], "footer": others[others > start]}
+    table.skipped = {kind: found for kind, found in table.skipped.items() if len(found)}
     return table
 
 

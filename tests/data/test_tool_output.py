@@ -33,6 +33,12 @@ WEKA = {
         "     2       1:no       1:no         *0.8    0.2",
         "     3      2:yes       1:no      +  *0.6    0.4",
     ],
+    "saved by a spreadsheet": [
+        '"Inst#";"Actual";"Predicted";"Error";"Distribution";',
+        '"1";"2:yes";"2:yes";;"0,1";"*0,9";',
+        '"2";"1:no";"1:no";;"*0,8";"2e-1";',
+        '"3";"2:yes";"1:no";"+";"*0,6";"0,4";',
+    ],
     "csv": [
         "inst#,actual,predicted,error,distribution,,id",
         "1,2:yes,2:yes,,0.1,*0.9,'a, b'",

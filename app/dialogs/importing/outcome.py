@@ -160,6 +160,8 @@ class Outcome(QWidget):
             for pair in (candidates, candidates[::-1])[: len(question.ways_out)]:
                 caption = _("“{column}” holds the positives").format(column=shortened(pair[0]))
                 yield caption, self._setting(class_columns=pair)
+        elif field == "sheet":
+            yield from ((shortened(name), partial(self.reading_changed.emit, "sheet", name)) for name in few)
         elif field == "header":
             for line in few:
                 caption = _("No column names") if line == "0" else _("Names on line {line}").format(line=line)

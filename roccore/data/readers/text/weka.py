@@ -17,18 +17,20 @@ from roccore.i18n import _
 from roccore.settings import File
 from roccore.tasks import checkpoint
 
-_HEADER = r"[ \t]*inst#[,\s]+actual[,\s]+predicted[,\s]+error[,\s]+(prediction|(?:probability )?distribution)"
+_GAP = r'[,;"\s]+'  # a spreadsheet may have saved the file again
+_HEADER = rf'(?i:[ \t"]*inst#{_GAP}actual{_GAP}predicted{_GAP}error{_GAP}(prediction|(?:probability )?distribution)"?)'
 _CLASS = r"(\?|\d+:\S*+(?: (?!\d+:)\S++)*+)"  # its number and its name, as in 2:yes
-_NUMBER = r"\*?(?:\?|\d+(?:\.\d+)?(?:E-?\d{1,3})?)"  # the predicted class's probability has a star
+_NUMBER = r"\*?(?:\?|\d+(?:\.\d+)?(?:[Ee][-+]?\d{1,3})?)"  # the predicted class's probability has a star
 _PLAIN_ROW = re.compile(
     rf"\s*(\d+)\s+{_CLASS}\s+{_CLASS}\s+(\+?)\s*+({_NUMBER}(?:[,\s]+{_NUMBER})*+)\s*(?:\((.*)\))?\s*"
 )
 
 
 def is_predictions(sample: bytes) -> bool:
-    """Not where a spreadsheet has saved them again with other cells for the classes."""
-    first_row = r".*\s+\d+[,\s]+['\"]?(?:\?|\d+:)"
-    return b"inst#" in sample and re.search(f"^{_HEADER}{first_row}".encode(), sample, re.MULTILINE) is not None
+    if b"#" not in sample:
+        return False
+    first_row = rf'.*\n[,;"\s]*\d+{_GAP}\'?(?:\?|\d+:)'
+    return re.search(f"^{_HEADER}{first_row}".encode(), sample, re.MULTILINE) is not None
 
 
 def read(file: File, stream: TextStream) -> Table:
@@ -43,19 +45,22 @@ def read(file: File, stream: TextStream) -> Table:
     sheet = access.choose_sheet(file, list(sheets))
     start = sheets[sheet] + 1
     end = next((at for at in range(start, len(lines)) if lines[at].startswith("==") or at in headers), len(lines))
-    numbered = [at for at in range(start, end) if lines[at].lstrip()[:1].isdigit()]
+    last = next((at for at in reversed(range(start, end)) if lines[at].lstrip(' \t"')[:1].isdigit()), 0)
+    numbered = [at for at in range(start, last + 1) if lines[at].strip(",; \t")]
     if not numbered:
         raise access.empty(stream.name)
 
     kind, rest = re.split(_HEADER, lines[start - 1], maxsplit=1)[1:]
-    separator = found[1] if (found := re.match(r"inst#([,\t])actual", lines[start - 1].strip())) else None
+    separator = found[1] if (found := re.match(r'"?\d+"? ?([,;\t])', lines[numbered[0]])) else None
     extras = [name for name in _fields(rest.strip().strip("()"), separator or ",") if name]  # attributes, as with -p
     rows: list[list[str]] = []
     for at in numbered:
         if len(rows) % 4096 == 0:
             checkpoint()
         row = _fields(lines[at], separator) if separator else _plain_fields(lines[at])
-        shares = row[4 : len(row) - len(extras)]
+        while row and not row[-1] and not extras:
+            row.pop()
+        shares = row[4 : len(row) - len(extras)] = [one.replace(",", ".") for one in row[4 : len(row) - len(extras)]]
         if row[2:3] == ["?"] and rows:  # no prediction was made
             row = [*row[:4], *[""] * (len(rows[0]) - 4)]
         elif not shares or not all(re.fullmatch(_NUMBER, one) for one in shares) or (rows and len(row) != len(rows[0])):
@@ -65,7 +70,7 @@ def read(file: File, stream: TextStream) -> Table:
 
     columns = [list(column) for column in zip(*rows, strict=True)]
     classes = {name.partition(":")[0]: name for name in {*columns[1], *columns[2]} if name}
-    if kind == "prediction":
+    if kind.lower() == "prediction":
         names = ["inst#", "actual", "predicted", "error", kind, *extras]
         if set(classes) == {"1", "2"}:  # the predicted class's probability gives the other one's
             for name in sorted(classes.values()):
@@ -88,7 +93,7 @@ def read(file: File, stream: TextStream) -> Table:
 
 
 def _fields(line: str, separator: str) -> list[str]:
-    quote = '"' if '"' in line and "'" not in line else "'"
+    quote = '"' if line.startswith('"') or "'" not in line else "'"
     return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, quotechar=quote, escapechar="\\"))]
 
 

@@ -9,6 +9,8 @@ from roccore.stats.core.curve import Curve
 from roccore.stats.inference.distributions import two_sided_p
 from roccore.tasks import checkpoint
 
+NOISE_FACTOR = 2.5  # the variance factor of a cross-validated fit that is all noise
+
 
 def auc_p(curve: Curve) -> float:
     """Mann and Whitney's two-sided p: the normal approximation, corrected for ties, with no continuity correction.
@@ -30,7 +32,7 @@ def _auc_p(curve: Curve) -> float:
     positives, negatives = (float(side.effective_size) for side in curve.classes)
     least = curve.auc_se if curve.weighted or curve.clustered else 0.0
     degrees = curve.cluster_influence.clusters - 1 if curve.clustered else math.inf
-    factor = 1 if curve.variance_factor == 1 else 2  # what cross-validation gives a fit that is all noise
+    factor = 1 if curve.variance_factor == 1 else NOISE_FACTOR
     if math.isnan(least):
         return math.nan
 

@@ -13,6 +13,7 @@ from roccore.errors import InputError
 from roccore.i18n import _
 from roccore.stats.core.arrays import Array, Floats, run_edges
 from roccore.stats.core.curve import Curve
+from roccore.stats.inference.chance import NOISE_FACTOR
 from roccore.stats.inference.distributions import critical_value
 from roccore.stats.models.folds import stratified_folds
 from roccore.stats.models.logistic import Fit, Regression, probability
@@ -21,7 +22,8 @@ from roccore.tasks import cached, checkpoint
 LEAST_EVENTS = 5
 MOST_COEFFICIENTS = 100
 MOST_CELLS = 250_000_000  # rows times coefficients: 2 GB
-NOISE = 3  # a Wald statistic up to this many times its degrees of freedom gets the full widening
+NOISE = 2  # a Wald statistic up to this many times its degrees of freedom gets the full widening
+PAIRED_NOISE_FACTOR = 3.0
 _COLLINEAR = 1e-7  # the share of a term's variance that the terms before it leave unexplained
 _QUANTILES = 4096
 
@@ -142,15 +144,15 @@ class LogisticModel:
     def variance_factor(self) -> float:
         """How much more than for a fixed score the results vary, because each row also trained the other folds.
 
-        It is 2 where the fit is all noise, and falls towards 1 as the evidence for it grows.
+        It is highest where the fit is all noise, and falls towards 1 as the evidence for it grows.
         """
-        return self._factor(np.arange(self.size + 1) > 0)
+        return self._factor(np.arange(self.size + 1) > 0, NOISE_FACTOR)
 
     @cached
     def paired_variance_factor(self) -> float:
         """The same for a difference from another score, which may be one of the model's own columns."""
         others = [~self._of(name) & (np.arange(self.size + 1) > 0) for name in self.categories]
-        return max(self.variance_factor, *map(self._factor, others))
+        return max(self.variance_factor, *(self._factor(which, PAIRED_NOISE_FACTOR) for which in others))
 
     def terms(self, level: float) -> list[Term]:
         """Slow the first time: it fits the model again without each column."""
@@ -202,9 +204,9 @@ class LogisticModel:
         values = self._fit.coefficients[which]
         return float(values @ np.linalg.pinv(self._covariance[np.ix_(which, which)]) @ values)
 
-    def _factor(self, which: Array) -> float:
+    def _factor(self, which: Array, most: float) -> float:
         noise = NOISE * int(which.sum())
-        return 1 + noise / max(noise, self._wald(which)) if noise else 1.0
+        return 1 + (most - 1) * noise / max(noise, self._wald(which)) if noise else 1.0
 
     def _auc(self, ordered: Floats) -> float:
         return Curve.build(self._is_positive, ordered, weights=self._regression.weights).auc

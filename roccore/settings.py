@@ -87,6 +87,10 @@ class Source:
     categorical: tuple[str, ...] = ()  # in a combination, these columns' numbers are categories
     predicted: str | None = None  # the score is the confidence in this column's class; "" says that it is not
 
+    time: str | None = None  # follow-up: the truth is the event by each horizon; "" says that the file has none
+    horizons: tuple[float, ...] = ()
+    censored: str | None = None  # the truth's value for no event; any third value is a competing event
+
     weight: str | None = None
     frequency: str | None = None
     group: str | None = None

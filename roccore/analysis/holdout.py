@@ -99,6 +99,7 @@ def _laid_out_like(origin: Result, holdout: Holdout) -> Source:
         predicted=origin.dataset.predicted_for(origin.key.score) or "",
         develop_on=None,
         fold=None,
+        horizons=(origin.sample.horizon.time,) if origin.sample.horizon else (),
         id=None,
         left_out=(),
     )

@@ -16,6 +16,7 @@ from roccore.data.question.cases import named_ids
 from roccore.data.question.cohort import Cohort
 from roccore.data.question.event_rows import check_values, record_id
 from roccore.data.question.folds import named_as_folds, read_folds
+from roccore.data.question.follow_up import Horizons, divided
 from roccore.data.question.grouping import Bins, Grouping
 from roccore.data.question.layouts import Layout, arrange, files_of, layout_key
 from roccore.data.question.long_table import Models, column_of, curve_name, find_model_column, repeated_id, suspects
@@ -24,6 +25,7 @@ from roccore.data.question.resolve import by_name, resolve
 from roccore.data.question.steps import TRUTHS, steps_on
 from roccore.data.readers import open_table
 from roccore.data.samples.account import Rows
+from roccore.data.samples.follow_up import FollowUp
 from roccore.data.samples.sample import Sample, split
 from roccore.data.table.categories import blocks
 from roccore.data.table.column_names import find_column, match_column
@@ -115,9 +117,26 @@ class Dataset:
     @property
     def score_candidates(self) -> tuple[str, ...]:
         columns = self._question.score_candidates
-        if self._models is None:
-            return columns
-        return tuple(score for column in columns for score in self._models.curves(column))
+        if self._models:
+            columns = tuple(score for column in columns for score in self._models.curves(column))
+        return self._at_horizons(columns)
+
+    @property
+    def follow_up(self) -> FollowUp | None:
+        return self._horizons.follow_up if self._horizons else None
+
+    @property
+    def _horizons(self) -> Horizons | None:
+        cohort = self._question.cohort
+        return cohort.cache.get("horizons", lambda: Horizons.read(cohort)) if self.source.time else None
+
+    def _at_horizons(self, scores: tuple[str, ...]) -> tuple[str, ...]:
+        horizons = self._horizons
+        return tuple(dict.fromkeys(name for each in scores for name in horizons.curves(each))) if horizons else scores
+
+    def without_horizon(self, score: str) -> str:
+        """With several horizons, a curve is named like "enzyme @ 36"."""
+        return self._horizons.divided(score)[0] if self._horizons else score
 
     @property
     def group_candidates(self) -> tuple[str, ...]:
@@ -142,6 +161,7 @@ class Dataset:
 
     def column_of(self, score: str) -> str:
         """A derived score has no column, and keeps its name."""
+        score = self.without_horizon(score)
         name = column_of(self.table, score) if self._models else score
         return name if name in self._question.derived else find_column(self.table, name, "scores")
 
@@ -150,14 +170,22 @@ class Dataset:
 
     def score_named(self, wanted: str) -> str:
         """In a long table, a column or a model stands for its first curve on show. An unknown name stays."""
+        score = self.without_horizon(wanted)
+        return self._at_horizons((self._score_named(score) + wanted[len(score) :],))[0]
+
+    def _score_named(self, wanted: str) -> str:
         if self._models is None:
             return match_column(self.table.names, wanted) or wanted
         try:
-            return self._models.meant_by(self.table, wanted, self.source.scores)[0]
+            return self._models.meant_by(self.table, wanted, [*map(self.without_horizon, self.source.scores)])[0]
         except ChoiceNeeded:
             return wanted
 
     def sample(self, score: str) -> Sample:
+        sample = self._sample(self.without_horizon(score))
+        return self._horizons.sample(sample, score) if self._horizons else sample
+
+    def _sample(self, score: str) -> Sample:
         whole = self._question.sample(self.column_of(score))
         if self._models is None:
             return whole
@@ -193,6 +221,12 @@ class Dataset:
         return self._question.cohort.bins
 
     def groups(self, score: str) -> dict[str, Sample]:
+        groups, horizons = self._groups(score), self._horizons
+        if horizons is None:
+            return groups
+        return {name: horizons.sample(group, score, is_group=True) for name, group in groups.items()}
+
+    def _groups(self, score: str) -> dict[str, Sample]:
         groups = self._question.groups(self.column_of(score))
         if (model := self.sample(score).model) is None:
             return groups
@@ -208,7 +242,12 @@ class Dataset:
         if not (name := self.source.fold):
             return {}
         found = self._question.cohort.cache.get("folds", lambda: read_folds(self.table, name))
-        parts = split(replace(sample, exclusions=()), ("fold", name), found.values, found.codes)
+        parts = split(
+            replace(sample, exclusions=tuple(each for each in sample.exclusions if each.key == "censored")),
+            ("fold", name),
+            found.values,
+            found.codes,
+        )
         return {fold: parts[fold] for fold in sorted(parts, key=natural_key)}
 
     def with_model(self, column: str) -> Source:
@@ -298,8 +337,14 @@ class DataStore:
             value = getattr(source, field)
             if not isinstance(value, Mapping):  # mappings are by score
                 return value
+            if horizons := dataset._horizons:
+                return horizons.by_curve(value, lambda by_score: by_column(by_score, field))
+            return by_column(value, field)
+
+        def by_column(value: Mapping[str, Any], field: str) -> dict[str, Any]:
             if dataset._models:
-                return dataset._models.by_curve(dataset.table, value, dataset.source.scores)
+                shown = [*map(dataset.without_horizon, dataset.source.scores)]
+                return dataset._models.by_curve(dataset.table, value, shown)
             derived = {score: each for score, each in value.items() if score in dataset._question.derived}
             return by_name(dataset.layout, {key: value[key] for key in value if key not in derived}, field) | derived
 
@@ -347,6 +392,23 @@ class DataStore:
         for name in named_ids(found.table, found.source.id):  # now, so that no comparison goes back to the file
             found.table.fetch([name]) if name in found.table.integers else found.table.fetch_text(name)
         return found
+
+    def _load_followed(self, source: Source, guessed: Callable[[Source], object], origin: Cohort | None) -> Dataset:
+        """Horizons apply last, to the scores of any kind of table."""
+        if not source.time:
+            return self._load(source, guessed, origin)
+        columns = self.layout(source).table.head
+        plain = [name if name in columns else divided(name)[0] for name in source.scores]
+        dataset = self._load(replace(source, scores=tuple(dict.fromkeys(plain))), guessed, origin)
+        scores = dataset.source.scores
+        if source.scores != tuple(plain):
+            scores = tuple(
+                dataset._score_named(own) + name[len(own) :] for name, own in zip(source.scores, plain, strict=True)
+            )
+        dataset = replace(dataset, source=replace(dataset.source, scores=dataset._at_horizons(scores)))
+        for score in dataset.source.scores:
+            dataset.sample(score)  # a horizon that does not suit the rows is refused here
+        return dataset
 
     def _load(self, source: Source, guessed: Callable[[Source], object], origin: Cohort | None) -> Dataset:
         table = self.layout(source).table

@@ -293,8 +293,10 @@ class Form(QWidget):
         if role == "gather":  # the rows are numbered anew
             self._set(gather=name, take={}, left_out=())
             return
+        if role == "time":  # the horizon is asked for next
+            self._set(horizons=(), censored=None)
         # For these, "" is the user's no, and `None` would be guessed again.
-        guessed = ("predicted", "frequency", "model", "cluster" if self._review.source.model else "")
+        guessed = ("predicted", "time", "frequency", "model", "cluster" if self._review.source.model else "")
         self._set(**{role: name if name or role in guessed else None})
 
     def _on_rule(self, field: str, key: str, rule: object) -> None:

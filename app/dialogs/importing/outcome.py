@@ -13,6 +13,7 @@ from app.dialogs.condition import DATE_ORDERS
 from app.dialogs.importing.form import LABEL_RULES, LAYOUTS, PERCENT_RULES, TEXT_RULES, with_label
 from app.shell.theme import theme
 from roccore.data.dataset import Dataset
+from roccore.data.guess.follow_up import time_text
 from roccore.data.preview import Review
 from roccore.data.question.records import TAKES
 from roccore.data.question.scores import ANY, MAX_LEVELS
@@ -149,6 +150,13 @@ class Outcome(QWidget):
                 if way.option == field and way.values:
                     caption = _CAPTIONS[field][0 if way.values[0] else 1]
                     yield _(caption), partial(self.edited.emit, partial(with_way_out, way_out=way))
+        elif field in ("time", "horizons") and candidates:
+            for time in map(float, candidates):
+                caption = _("By {time}").format(time=time_text(question.column, time))
+                yield shortened(caption), self._setting(time=question.column, horizons=(time,))
+            yield _("Ignore the follow-up"), self._setting(time="", horizons=(), censored=None)
+        elif field == "censored":
+            yield from ((shortened(value), self._setting(censored=value)) for value in few)
         elif field == "left_out":
             yield _("Put the rows back"), self._setting(left_out=())
         elif field == "same" and candidates:

@@ -20,6 +20,7 @@ T = TypeVar("T")
 # A sample's identity has the outcome of these fields in place of their values, so that changing one sorts nothing
 # again without need. Every other field that needs the data is part of the identity as it stands.
 _BY_OUTCOME = (
+    "horizons",
     "scores",
     "positive",
     "label_rules",

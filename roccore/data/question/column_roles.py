@@ -24,6 +24,7 @@ COLUMN_ROLES = {
     "gather": ColumnRole(
         N_("record"), N_("Record"), N_("Rows with the same value are one record’s events, and become one row.")
     ),
+    "time": ColumnRole(N_("follow-up"), N_("Follow-up"), N_("The time to the event, or to the end of follow-up.")),
     "predicted": ColumnRole(
         N_("predicted"), N_("Predicted class"), N_("The score is the confidence in this column’s class.")
     ),

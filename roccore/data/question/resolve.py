@@ -8,12 +8,14 @@ from typing import Any, TypeVar
 from roccore.cache import Cache
 from roccore.data.guess import guessing, names, score_choice, truth_choice
 from roccore.data.guess.evidence import CALLED_CLASS
+from roccore.data.guess.follow_up import follow_up_question, time_beside
 from roccore.data.guess.roles import Roles
 from roccore.data.question.cases import named_ids
 from roccore.data.question.cohort import Cohort
 from roccore.data.question.column_roles import COLUMN_ROLES
 from roccore.data.question.combined_tables import Joined
 from roccore.data.question.development import development_roles
+from roccore.data.question.follow_up import event_of
 from roccore.data.question.grouping import with_named_groups
 from roccore.data.question.layouts import Layout
 from roccore.data.question.long_table import suspects
@@ -73,6 +75,9 @@ def resolve(
     if layout.labels is None and not steps_on(TRUTHS, source):
         label, roles = _guess_label(layout, roles, source, free, taken, fetch)
         source = replace(source, label=label)
+        if source.time is None and not (asked or source.positive) and (time := time_beside(roles, label)):
+            guessed(source)
+            raise follow_up_question(roles, label, time)
     guessed(source)
     own = [source.label] if source.label else []
     taken.update(own)
@@ -82,7 +87,7 @@ def resolve(
     stage(_("Checking the rows"))
     cache = Cache()
     labels_key, labels = cache.get("labels", lambda: _labels(layout, source, shared))
-    classes, positive = apply_rules(labels, source.label_rules, source.positive)
+    classes, positive = apply_rules(labels, source.label_rules, event_of(source, labels))
     truth = shared.get((labels_key, tuple(classes.items())), lambda: make_truth(labels, classes))
 
     candidates = _score_candidates(layout, roles, taken, truth.classes)
@@ -113,7 +118,7 @@ def resolve(
     class_scores = {column: truth.name_of(value) for column, value in class_scores.items()}
     truth = truth.named()
     source = replace(source, scores=scores, positive=positive)
-    if positive is not None and len(truth.classes) > 2:
+    if positive is not None and len(truth.classes) > 2 and not source.time:
         others = listed([value for value in truth.classes if value != positive])
         notices.append(
             _("“{positive}” is set against all the other classes: {others}.").format(positive=positive, others=others)
@@ -192,7 +197,7 @@ def _named(layout: Layout, source: Source) -> Source:
         **{role: find(role) for role in COLUMN_ROLES},
     )
     source = with_named_groups(layout.table, source)
-    for field in ("scores", "group", "predicted", "fold"):
+    for field in ("scores", "group", "predicted", "fold", "time"):
         several = {"scores": source.scores, "group": source.group_columns}
         if source.label and source.label in several.get(field, [getattr(source, field)]):
             message = _("“{column}” is the true class, so it cannot have a second role.").format(column=source.label)

@@ -32,6 +32,8 @@ REASONS = {
     "no-fold": N_("No fold"),
     "no-cluster": N_("No cluster"),
     "new-category": N_("A category of {name} that the model has not seen"),
+    "no-time": N_("No follow-up time"),
+    "censored": N_("Censored by {name}"),
     "no-other-score": N_("No value for {name}"),
 }
 

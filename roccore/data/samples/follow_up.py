@@ -4,7 +4,6 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from roccore.cache import Cache
-from roccore.data.samples.account import Exclusion
 from roccore.stats.core.arrays import Array, Floats
 
 
@@ -13,10 +12,9 @@ class FollowUp:
     """Both arrays have an entry for each row of the table."""
 
     column: str
-    times: Floats
+    times: Floats  # NaN where it is missing
     endings: Array  # CENSORED, EVENT or COMPETING
     last: float  # the longest time of a row in use
-    exclusions: tuple[Exclusion, ...]
     key: Hashable
     cache: Cache = field(default_factory=Cache)  # for what does not depend on the horizon
 

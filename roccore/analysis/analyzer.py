@@ -11,16 +11,19 @@ from roccore.analysis.holdout import load_new_data, other_new_data, validation_r
 from roccore.analysis.notices import notices
 from roccore.analysis.results import Analysis, Notice, Result
 from roccore.analysis.score_keys import with_named_keys
+from roccore.analysis.screening import Screening, screen, why_not_screened
 from roccore.cache import Cache
 from roccore.data.dataset import Dataset, DataStore
 from roccore.data.samples.sample import Sample
 from roccore.errors import InputError
 from roccore.i18n import _
-from roccore.settings import Direction, Holdout, ScoreKey, Settings, Source
+from roccore.settings import Direction, Holdout, ScoreKey, Settings, Source, cache_key
 from roccore.stats.core.curve import Curve
 from roccore.stats.inference.distributions import PROPORTION_INTERVALS
 from roccore.stats.operating.cutoffs import choose
 from roccore.tasks import checkpoint, stage
+
+_KEPT_SCREENINGS = 8
 
 
 class Analyzer:
@@ -30,6 +33,7 @@ class Analyzer:
         self.store = DataStore(eager=interactive)
         self._interactive = interactive
         self._curves = Cache()  # by sample identity, whether its classes are swapped, and direction
+        self._screenings = Cache()
         self._aucs = Cache()  # of scores that are not on show, by the same keys
 
     def run(self, settings: Settings) -> Analysis:
@@ -37,6 +41,8 @@ class Analyzer:
         datasets = tuple(self._load(index, source) for index, source in enumerate(settings.sources))
         settings = with_named_keys(settings, datasets)
         shown = [ScoreKey(index, score) for index, data in enumerate(datasets) for score in data.source.scores]
+        settings = replace(settings, reference=settings.reference if settings.reference in shown else None)
+        screenings = {index: self._screening(data) for index, data in enumerate(datasets) if data.source.screen}
         active = settings.active if settings.active in shown else shown[0]
         pins = tuple(pin for pin in settings.pins if _is_open(pin.key, datasets))
         holdout = settings.holdout and replace(settings.holdout, key=settings.holdout.key or active)
@@ -61,7 +67,7 @@ class Analyzer:
         }
         if self._interactive:
             PROPORTION_INTERVALS[settings.methods.proportions](0.5, 2, 0.95)  # any import happens off the GUI thread
-        analysis = Analysis(settings, datasets, results, groups, known, choices, (), ())
+        analysis = Analysis(settings, datasets, results, groups, known, choices, (), (), screenings=screenings)
         for result in results:
             analysis.point_of(result)  # a threshold that cannot be read is refused here, not when it is drawn
             analysis.zones_of(result)
@@ -97,6 +103,8 @@ class Analyzer:
     def _load(self, index: int, source: Source) -> Dataset:
         try:
             dataset = self.store.load(source)
+            if source.screen and not (source.scores or source.combinations):
+                dataset = self._with_winner(dataset)
             for score in dataset.source.scores:
                 dataset.sample(score).account  # noqa: B018 (counted here, off the GUI thread)
         except InputError as error:
@@ -104,10 +112,26 @@ class Analyzer:
             raise
         return dataset
 
+    def _screening(self, dataset: Dataset) -> Screening:
+        if reason := why_not_screened(dataset):
+            raise InputError(reason)
+        key = dataset.layout.key, cache_key(dataset.source, "data", without=("scores", "combinations"))
+        found = self._screenings.get(key, lambda: screen(dataset))
+        if len(self._screenings.items()) > _KEPT_SCREENINGS:
+            self._screenings.retain(lambda other: other == key)
+        return found
+
+    def _with_winner(self, dataset: Dataset) -> Dataset:
+        """Where no score was named, the screening's first marker is drawn, the way that it runs."""
+        found = self._screening(dataset)
+        direction: Direction = "lower" if found.auc[0] < 0.5 else "higher"
+        directions = {found.names[0]: direction, **dataset.source.directions}
+        return self.store.load(replace(dataset.source, scores=(found.names[0],), directions=directions))
+
     def _result(self, key: ScoreKey, datasets: tuple[Dataset, ...]) -> Result:
         dataset = datasets[key.source]
         sample = dataset.sample(key.score)
-        classes = [dataset.sample(score).positive for score in dataset.source.scores]
+        classes = [dataset.sample(score).positive for score in dataset.source.scores if dataset.is_multiclass]
         name = sample.positive if dataset.is_multiclass and len(set(classes)) == len(classes) else key.score
         if sample.model is not None and dataset.by_column.scores == (sample.score,):
             name = sample.model

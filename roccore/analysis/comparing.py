@@ -16,11 +16,15 @@ from roccore.data.samples.sample import Sample, shared_rows
 from roccore.errors import WayOut
 from roccore.i18n import N_
 from roccore.labels import same_label
+from roccore.stats.core.curve import Curve
 from roccore.stats.inference import compare
 from roccore.stats.models.multiclass import Multiclass, multiclass
 from roccore.tasks import checkpoint
 
 Pair = tuple[Result, Result]
+Paired = tuple[compare.Comparison, int, tuple[float, float]]  # with the rows in common, and the AUCs on them
+
+MOST_SCORES = 50  # pairs grow with the square of the scores, so more than these are compared only on request
 
 SAME_CASES = N_("Are these the same cases? The truths agree, but so would those of two cohorts sorted by class.")
 
@@ -33,6 +37,7 @@ class AreaTest:
     p_holm: float | None  # None when it is the only test
     shared_rows: int | None  # of a paired test
     partners: Partners | None  # None for two scores of the same rows
+    aucs: tuple[float, float]  # on the rows that were compared
 
     @property
     def paired_by(self) -> str | None:
@@ -73,11 +78,19 @@ def area_tests(analysis: Analysis) -> tuple[AreaTest, ...]:
         pairs = list(curve_pairs(analysis))
         found = {pair: partners(analysis, *pair) for pair in pairs if not share_rows(*pair)}
         paired = _paired(analysis, pairs, level)
-        tests = [paired.get(pair) or (_unpaired(*pair, found[pair], level), None) for pair in pairs]
-        adjusted = compare.holm([outcome.p for outcome, _rows in tests])
+        tests = [paired.get(pair) or (_unpaired(*pair, found[pair], level), None, None) for pair in pairs]
+        adjusted = compare.holm([outcome.p for outcome, _rows, _aucs in tests])
         return tuple(
-            AreaTest(a, b, outcome, p if len(pairs) > 1 else None, rows, found.get((a, b)))
-            for (a, b), (outcome, rows), p in zip(pairs, tests, adjusted, strict=True)
+            AreaTest(
+                a,
+                b,
+                outcome,
+                p if len(pairs) > 1 else None,
+                rows,
+                found.get((a, b)),
+                aucs or (a.curve.auc, b.curve.auc),
+            )
+            for (a, b), (outcome, rows, aucs), p in zip(pairs, tests, adjusted, strict=True)
         )
 
     return analysis.remember("area tests", compute)
@@ -152,8 +165,24 @@ def _summarise_classes(dataset: Dataset, samples: list[Sample]) -> Multiclass:
     )
 
 
+def reference(analysis: Analysis) -> Result | None:
+    return next((each for each in analysis.results if each.key == analysis.settings.reference), None)
+
+
+def has_too_many_scores(analysis: Analysis) -> bool:
+    """For every pair of them to be compared."""
+    return len(analysis.results) > MOST_SCORES and not analysis.settings.all_pairs
+
+
+def _score_pairs(analysis: Analysis) -> Iterator[Pair]:
+    if chosen := reference(analysis):
+        yield from ((each, chosen) for each in analysis.results if each is not chosen)
+    elif not has_too_many_scores(analysis):
+        yield from combinations(analysis.results, 2)
+
+
 def curve_pairs(analysis: Analysis) -> Iterator[Pair]:
-    for a, b in combinations(analysis.results, 2):
+    for a, b in _score_pairs(analysis):
         if a.sample.design_key != b.sample.design_key:
             continue
         by_class = a.dataset.is_multiclass or b.dataset.is_multiclass
@@ -163,16 +192,16 @@ def curve_pairs(analysis: Analysis) -> Iterator[Pair]:
         yield from combinations([group for group in groups if group.has_both_classes], 2)
 
 
-def _paired(analysis: Analysis, pairs: list[Pair], level: float) -> dict[Pair, tuple[compare.Comparison, int]]:
+def _paired(analysis: Analysis, pairs: list[Pair], level: float) -> dict[Pair, Paired]:
     """Scores that have the same rows and positive class are ranked once for all their pairs."""
     batches: dict[Hashable, dict[Result, Sample]] = {}
     for a, b in pairs:
         if (samples := paired_samples(analysis, a, b)) is None:
             continue
-        same = share_rows(a, b) and a.sample.rows_key == b.sample.rows_key
+        same = analysis.settings.reference is None and share_rows(a, b) and a.sample.rows_key == b.sample.rows_key
         key = (a.key.source, a.sample.positive, a.sample.rows_key) if same else (a, b)
         batches.setdefault(key, {}).update(zip((a, b), samples, strict=True))
-    found: dict[Pair, tuple[compare.Comparison, int]] = {}
+    found: dict[Pair, Paired] = {}
     for batch in batches.values():
         sample = next(iter(batch.values()))
         columns, directions = [each.scores for each in batch.values()], [result.direction for result in batch]
@@ -180,10 +209,16 @@ def _paired(analysis: Analysis, pairs: list[Pair], level: float) -> dict[Pair, t
         outcomes = compare.paired_tests(
             sample.is_positive, columns, directions, level=level, variance_factors=factors, **sample.design
         )
-        found |= {
-            pair: (each, sample.account.used) for pair, each in zip(combinations(batch, 2), outcomes, strict=True)
-        }
+        aucs = {result: _auc_on(result, own) for result, own in batch.items()}
+        for (a, b), outcome in zip(combinations(batch, 2), outcomes, strict=True):
+            found[a, b] = outcome, sample.account.used, (aucs[a], aucs[b])
     return found
+
+
+def _auc_on(result: Result, sample: Sample) -> float:
+    if sample.account.used == result.sample.account.used:
+        return result.curve.auc
+    return Curve.build(sample.is_positive, sample.scores, result.direction, **sample.design).auc
 
 
 def _unpaired(a: Result, b: Result, found: Partners, level: float) -> compare.Comparison:

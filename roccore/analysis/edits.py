@@ -102,6 +102,7 @@ def without_source(settings: Settings, index: int) -> Settings:
         settings,
         sources=settings.sources[:index] + settings.sources[index + 1 :],
         active=renumbered(settings.active),
+        reference=renumbered(settings.reference),
         pins=tuple(replace(pin, key=key) for pin in settings.pins if (key := renumbered(pin.key))),
         holdout=replace(settings.holdout, key=holdout_key) if settings.holdout and holdout_key else None,
     )

@@ -15,6 +15,7 @@ def notices(analysis: Analysis) -> Iterator[Notice]:
         if unused := unused_label_rules(analysis, index):
             text = _("“{column}” does not hold these values, so the rules for them do nothing: {values}.")
             yield Notice(text.format(column=dataset.truth_name, values=listed(unused)))
+    yield from map(Notice, selection_notes(analysis))
     for result in analysis.results:
         if result.curve.auc < 0.5:
             yield _backwards(analysis, result)
@@ -23,6 +24,22 @@ def notices(analysis: Analysis) -> Iterator[Notice]:
             yield Notice(text.format(score=result.name, groups=listed(lonely)))
     if frozen := analysis.frozen:
         yield from map(Notice, new_data_notices(frozen[0].result, frozen[1].result))
+
+
+def selection_notes(analysis: Analysis) -> Iterator[str]:
+    """Scores that come from a screening say so, and so do combinations of them."""
+    for index, found in analysis.screenings.items():
+        own = [each for each in analysis.results if each.key.source == index and found.tests > 1]
+        combinations = analysis.settings.sources[index].combinations
+        if picked := [each.name for each in own if analysis.selected_from(each)]:
+            text = _("Selected from {count:,} markers on these same rows, so likely to do worse on new ones: {scores}.")
+            yield text.format(count=found.tests, scores=listed(picked))
+        if combined := [each.name for each in own if each.key.score in combinations]:
+            text = _(
+                "Made from markers that were selected on these same rows: {scores}. Cross-validation does not repeat "
+                "that selection, so its AUC and interval are too good. Judge it on validation rows."
+            )
+            yield text.format(scores=listed(combined))
 
 
 def unused_label_rules(analysis: Analysis, source: int) -> list[str]:

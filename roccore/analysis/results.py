@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, TypeVar
 
 from roccore.analysis.checks import check
+from roccore.analysis.screening import Screening
 from roccore.cache import Cache
 from roccore.data.dataset import Dataset
 from roccore.data.samples.sample import Sample
@@ -142,6 +143,7 @@ class Analysis:
     choices: Mapping[ScoreKey, Choice]  # for the scores whose threshold the rule chose
     validation: tuple[Result, ...]  # each score, then its groups: on validation rows, then on `settings.holdout`
     notices: tuple[Notice, ...]
+    screenings: Mapping[int, Screening] = field(default_factory=dict)  # by source
     cache: Cache = field(default_factory=Cache, repr=False)  # for what reads no setting; else use `remember`
 
     @property
@@ -241,9 +243,17 @@ class Analysis:
             holdout.threshold if holdout and validation.validation == "file" and validation.key == holdout.key else None
         )
 
+    def selected_from(self, result: Result) -> int:
+        """The number of markers that were screened on these rows, if this curve is one of them; else 0."""
+        found = self.screenings.get(result.key.source)
+        return found.tests if found and not result.validation and result.key.score in found.name_set else 0
+
     def auc_interval(self, result: Result, method: str | None = None) -> Interval:
         """By the user's method unless another is named. Slow the first time."""
         methods = self.settings.methods
+        if method is None and (tests := self.selected_from(result)) > 1 and not self.settings.classic_intervals:
+            level = 1 - (1 - methods.level) / tests  # it then holds for all markers at once, whichever was picked
+            return replace(auc_interval(result.curve, "default", level, 0, 0), method="selected")
         return auc_interval(
             result.curve, method or methods.auc_interval, methods.level, methods.resamples, methods.seed
         )

@@ -17,6 +17,7 @@ def with_named_keys(settings: Settings, datasets: Sequence[Dataset]) -> Settings
     return replace(
         settings,
         active=settings.active and named(settings.active),
+        reference=settings.reference and named(settings.reference),
         pins=tuple(replace(pin, key=named(pin.key)) for pin in settings.pins),
         holdout=replace(holdout, key=named(holdout.key)) if holdout and holdout.key else holdout,
     )

@@ -21,6 +21,8 @@ def check_scores(arguments: Arguments, base: Settings, asked: Settings, analysis
     missing = [key.score for key in keys if key not in analysis.known]
     if asked.active and "active" in arguments.options and asked.active != analysis.active.key:
         missing.append(asked.active.score)
+    if asked.reference and "reference" in arguments.options and not analysis.settings.reference:
+        missing.append(asked.reference.score)
     allowed = {*(key.score for key in analysis.known), *_scores_set(base)}
     missing += [score for score in _scores_set(analysis.settings) if score not in allowed]
     if missing:

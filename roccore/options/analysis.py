@@ -85,6 +85,8 @@ ANALYSIS_OPTIONS: Sequence[Option] = (
     field("resamples", Value("2000", int, whole), "the number of bootstrap resamples", "methods.resamples"),
     field("seed", Value("0", int, whole), "the bootstrap's seed", "methods.seed"),
     field("partial", _RANGE, "the range of a partial AUC"),
+    field("reference", _SCORE, "compare the other scores with this one only"),
+    switch("all_pairs", "compare every pair, even of more than 50 scores"),
     field("columns", Value("KEY,...", tuple, _columns, joined), "the columns of the table paper", "display.columns"),
     file("apply", "freeze the threshold and try it on FILE2", "holdout", lambda path: Holdout(File(path)), "file.path"),
     file("apply_second", "the negatives or labels that go with --apply", "holdout.second"),

@@ -7,7 +7,7 @@ from roccore.analysis import edits
 from roccore.labels import fold, label_key, without_member
 from roccore.options.combinations import COMBINATION_OPTIONS
 from roccore.options.groups import GROUP_OPTIONS
-from roccore.options.kinds import Need, Option, field, file, keyed, repeated
+from roccore.options.kinds import Need, Option, field, file, keyed, repeated, switch
 from roccore.options.values import (
     COLUMN,
     CONDITION,
@@ -126,6 +126,8 @@ DATA_OPTIONS: Sequence[Option] = (
     field("id", COLUMN, 'what identifies a case across files, models and groups; or position; "" for none'),
     field("gather", COLUMN, 'make one record of the event rows that share this id; "" for no'),
     keyed("take", "COL", Value("first|last|highest|lowest|EVENT"), "which of a record's values counts", "take"),
+    switch("common_rows", "use only the rows that have every score"),
+    switch("screen", "rank every numeric column by its AUC; without --score, draw the first"),
     field("cluster", COLUMN, "rows that belong together, such as one patient's"),
     repeated("where", CONDITION, "only rows that meet this, such as 'age>=40'; repeatable", "where"),
     field("date_order", one_of("day-first", "month-first"), "how to read a date like 03/04/2024"),

@@ -34,6 +34,7 @@ class Drawer(QFrame):
         super().__init__()
         self._session = session
         self.current: str | None = None
+        self._awaited: str | None = None  # the tab of an analysis that has just been switched on
         self.pages: dict[str, QWidget] = {}
         self.setProperty("role", "drawer")
         self.tabs = QTabBar(expanding=False, elideMode=Qt.TextElideMode.ElideNone, usesScrollButtons=True)
@@ -58,6 +59,7 @@ class Drawer(QFrame):
         self._layout = widgets.column(self._bar, spacing=2)
         self.setLayout(self._layout)
         session.changed.connect(self._show_tabs)
+        session.changed.connect(self._open_awaited)
         self._show_tabs()
 
     def open(self, key: str) -> QWidget:
@@ -90,7 +92,7 @@ class Drawer(QFrame):
         menu.clear()
         analysis = self._session.analysis
         for key, tab in DRAWER_TABS.items():
-            reason = tab.why_not(analysis) if analysis else None
+            reason = tab.why_not(analysis) if analysis and not tab.switch_on(analysis) else None
             text = widgets.literal(_(tab.title) + (f"\t{reason}" if reason else ""))
             menu.addAction(text, partial(self._open_with_view, key)).setEnabled(analysis is not None and not reason)
 
@@ -113,6 +115,10 @@ class Drawer(QFrame):
         return not (self._session.analysis and DRAWER_TABS[key].why_not(self._session.analysis))
 
     def _open_with_view(self, key: str) -> None:
+        analysis = self._session.analysis
+        if analysis and not self._applies(key) and (settings := DRAWER_TABS[key].switch_on(analysis)):
+            self._awaited = key
+            self._session.edit(lambda _before: settings)
         if view := DRAWER_TABS[key].view:
             self._session.edit(partial(edits.with_display, view=view))
         self.open(key)
@@ -134,6 +140,11 @@ class Drawer(QFrame):
             self.toggled.emit(key is not None)
         if key:
             self.pages[key].show()
+
+    def _open_awaited(self) -> None:
+        key, self._awaited = self._awaited, None
+        if key:
+            self.open(key)
 
     def _show_tabs(self) -> None:
         if self.current and not self._applies(self.current):

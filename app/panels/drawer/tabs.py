@@ -10,6 +10,7 @@ from app.panels.drawer.section_page import SectionPage
 from app.panels.results.auc import AucControls
 from app.panels.results.comparisons import SameCasesControls
 from app.panels.results.pins import PinControls
+from app.panels.results.screening import ScreeningControls
 from app.panels.results.validation import ValidationControls
 from app.panels.results.working import WorkingPanel
 from app.panels.threshold.costs import CostsPanel
@@ -17,12 +18,14 @@ from app.state.session import Session
 from roccore.analysis import Analysis
 from roccore.i18n import N_
 from roccore.present.sections import TABS
+from roccore.settings import Settings
 
 # Optional controls for a section's tab, by the tab's key. They follow its tables, or lead if their "first" is set.
 CONTROLS: dict[str, Callable[[SectionPage], QWidget]] = {
     "summary": AucControls,
     "comparisons": SameCasesControls,
     "validation": ValidationControls,
+    "screening": ScreeningControls,
     "pins": PinControls,
 }
 
@@ -34,6 +37,7 @@ class DrawerTab:
     why_not: Callable[[Analysis], str | None] = lambda _analysis: None
     view: str | None = None  # the plot that the Analyse menu shows with it
     on_request: bool = False  # its tab shows only once it has been opened
+    switch_on: Callable[[Analysis], Settings | None] = lambda _analysis: None  # as in a section
 
 
 def _rows_page(session: Session) -> QWidget:
@@ -45,7 +49,11 @@ def _rows_page(session: Session) -> QWidget:
 DRAWER_TABS = {
     **{
         tab.key: DrawerTab(
-            tab.title, partial(SectionPage, tab=tab, controls=CONTROLS.get(tab.key)), tab.why_not, tab.view
+            tab.title,
+            partial(SectionPage, tab=tab, controls=CONTROLS.get(tab.key)),
+            tab.why_not,
+            tab.view,
+            switch_on=tab.sections[0].switch_on,
         )
         for tab in TABS
     },

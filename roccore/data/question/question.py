@@ -3,6 +3,8 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from roccore.cache import Cache
 from roccore.data.guess import names
 from roccore.data.guess.roles import Roles
@@ -12,12 +14,13 @@ from roccore.data.question.derived import Derivation, Derived, Score
 from roccore.data.question.grouping import blank_key
 from roccore.data.question.scores import Values, may_be_confidence
 from roccore.data.question.truth import too_many_classes
-from roccore.data.samples.account import ClassCounter, exclude_where, separate
+from roccore.data.samples.account import ClassCounter, Exclusion, exclude_where, separate
 from roccore.data.samples.sample import Sample, split
 from roccore.data.table.column_names import listed
 from roccore.errors import InputError
 from roccore.i18n import _
 from roccore.settings import Source, cache_key
+from roccore.tasks import cached
 
 DERIVATIONS: list[Derivation] = []  # a row for each kind of derived score
 
@@ -62,6 +65,24 @@ class Question:
         else:
             score = Score(self._column(name))
             key = score.values.key
+        return self._sample_of(name, score, key)
+
+    def without_score(self) -> Sample:
+        """The rows that a score with no missing value would have."""
+        return self._sample_of("", Score(Values(np.zeros(len(self.cohort.truth.codes), np.int8))), None)
+
+    @cached
+    def _without_every_score(self) -> tuple[Exclusion, ...]:
+        """The rows that lack any of the scores on show."""
+        found: list[Exclusion] = []
+        for name in self.source.scores:
+            values = self.derived[name].score(name, self.cohort).values if name in self.derived else self._column(name)
+            found += (Exclusion("no-other-score", each.rows, name) for each in values.exclusions)
+        return tuple(found)
+
+    def _sample_of(self, name: str, score: Score, key: Hashable) -> Sample:
+        cohort, source = self.cohort, self.source
+        uncommon = self._without_every_score if source.common_rows and name in source.scores else ()
         values, truth, positive = score.values, score.truth or cohort.truth, score.positive or self._positive(name)
         weights, frequencies, clusters = score.weights or cohort.weights, cohort.frequencies, cohort.clusters
         no_group = exclude_where(cohort.groups.codes < 0, "no-group") if cohort.groups else ()
@@ -71,9 +92,11 @@ class Question:
             if part
             for exclusion in part.exclusions
         ]
-        selection, exclusions = separate([*cohort.filtered, *missing, *no_group], len(truth.codes))
+        selection, exclusions = separate([*cohort.filtered, *missing, *no_group, *uncommon], len(truth.codes))
         design_key = (score.design_key or name) if score.truth or score.weights else None
-        own_rows = (name, key) if values.exclusions else None
+        own_rows: Hashable = (name, key) if values.exclusions else None
+        if uncommon:
+            own_rows = cache_key(source, "data")
         sample = Sample(
             score=name,
             positive=positive,

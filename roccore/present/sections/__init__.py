@@ -22,6 +22,7 @@ from roccore.present.sections import (
     model,
     multiclass,
     pins,
+    screening,
     summary,
     validation,
 )
@@ -38,6 +39,7 @@ SECTIONS = (
     equal_aucs.SECTION,
     mcnemar.SECTION,
     model.SECTION,
+    screening.SECTION,
     groups.SECTION,
     multiclass.SECTION,
     folds.SECTION,
@@ -72,5 +74,5 @@ def sheets(analysis: Analysis, output: Output) -> Iterator[Sheet]:
     tables = [table for section in applicable(analysis) for table in section.tables if output in table.outputs]
     for index, table in enumerate(tables):
         checkpoint(index / len(tables))
-        if sheet := table.make(analysis):
+        if sheet := ((output == "report" and table.in_report) or table.make)(analysis):
             yield sheet

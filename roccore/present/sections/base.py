@@ -32,6 +32,7 @@ class Table:
     preview: MakeSheet | None = None  # a quick form with the same columns, shown until the slow one is ready
     columns: tuple[str, ...] = ()  # the fields that the window shows; all by default
     printed: MakeSheet | None = None  # its form in the command's summary, if it is printed there
+    in_report: MakeSheet | None = None  # a shorter form, where it can be too long to read
     outputs: tuple[Output, ...] = ("window", "files", "report")
     click_hint: str = ""  # pass it to `_`; says what the sheet's `edits` do
 
@@ -52,6 +53,8 @@ class Section:
     methods: Callable[[Analysis], Iterable[str]] = lambda _analysis: ()  # sentences
     on_request: bool = False  # the command's summary and JSON have it only when asked
     requested_by: Callable[[Settings], bool] = lambda _settings: False  # settings that count as asking
+    # For an analysis that is off until asked for: the settings that turn it on, or None where it cannot be.
+    switch_on: Callable[[Analysis], Settings | None] = lambda _analysis: None
     view: str | None = None  # the key in `VIEWS` of the plot that goes with it
 
     def is_wanted(self, analysis: Analysis, requested: Collection[str]) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from roccore.analysis import Analysis, comparing
+from roccore.errors import WayOut
 from roccore.i18n import N_, _
 from roccore.present.fields import interval_fields, method_term
 from roccore.present.json_values import Json, outcome_json
@@ -12,6 +13,7 @@ from roccore.present.sections.base import Section, Table
 from roccore.present.sheet import Field, Sheet, Term, Value
 from roccore.present.text import joining, numbers
 
+_ASK_FOR_PAIRS = (WayOut("reference", placeholder="COL"), WayOut("all_pairs"))
 _MOST_NOTES = 3
 _MOST_PRINTED = 45  # the pairs of ten curves
 _FEW_PRINTED = 10
@@ -19,7 +21,11 @@ _FEW_PRINTED = 10
 
 def comparisons(analysis: Analysis) -> Sheet | None:
     tests = comparing.area_tests(analysis)
-    if not tests:
+    held_back = ""
+    if comparing.has_too_many_scores(analysis) and not comparing.reference(analysis):
+        text = _("More than {count} scores are compared only on request: choose a reference score, or every pair.")
+        held_back = text.format(count=comparing.MOST_SCORES)
+    if not (tests or held_back):
         return None
     several = len(tests) > 1
     rows: list[list[Value]] = []
@@ -27,7 +33,8 @@ def comparisons(analysis: Analysis) -> Sheet | None:
         outcome = test.outcome
         rows.append(
             [
-                *(test.a.name, test.b.name, outcome.difference, outcome.low, outcome.high, outcome.z, outcome.p),
+                *(test.a.name, test.b.name, _rows(test), *test.aucs),
+                *(outcome.difference, outcome.low, outcome.high, outcome.z, outcome.p),
                 *([test.p_holm] if several else []),
                 Term(outcome.method, _("Not tested")) if test.is_undecided else method_term(outcome.method),
             ]
@@ -50,6 +57,9 @@ def comparisons(analysis: Analysis) -> Sheet | None:
         [
             Field("a", _("Curve A")),
             Field("b", _("Curve B")),
+            Field("n", _("n"), "count"),
+            Field("auc_a", _("AUC of A"), "rate"),
+            Field("auc_b", _("AUC of B"), "rate"),
             Field("difference", _("A − B"), "rate"),
             *interval_fields(analysis),
             Field("z", "z", "number"),
@@ -58,10 +68,14 @@ def comparisons(analysis: Analysis) -> Sheet | None:
             Field("method", _("Test")),
         ],
         rows,
-        joining.sentences(notes),
+        joining.sentences([*notes, held_back]),
         name_columns=2,
-        ways_out=next((test.ways_out for test in tests if test.ways_out), ()),
+        ways_out=next((test.ways_out for test in tests if test.ways_out), _ASK_FOR_PAIRS if held_back else ()),
     )
+
+
+def _rows(test: comparing.AreaTest) -> int:
+    return test.a.sample.account.used + test.b.sample.account.used if test.shared_rows is None else test.shared_rows
 
 
 def _pairing_notes(tests: Sequence[comparing.AreaTest]) -> Iterator[str]:
@@ -95,7 +109,7 @@ def _why_unpaired(verdict: str) -> str:
 
 
 def why_not(analysis: Analysis) -> str | None:
-    if any(comparing.curve_pairs(analysis)):
+    if comparing.has_too_many_scores(analysis) or any(comparing.curve_pairs(analysis)):
         return None
     return _("Tick a second score, group the rows or add a file, and the curves are compared here.")
 
@@ -114,7 +128,7 @@ def _smallest_p_first(analysis: Analysis, most: int | None = None) -> Sheet | No
 
 def _printed(analysis: Analysis) -> Sheet | None:
     sheet = _smallest_p_first(analysis, _FEW_PRINTED)
-    return sheet and sheet.only("a", "b", "difference", "low", "z", "p", "p_holm")
+    return sheet and sheet.only("a", "b", "n", "auc_a", "auc_b", "difference", "low", "z", "p", "p_holm")
 
 
 def _json(analysis: Analysis) -> Json:
@@ -126,6 +140,8 @@ def _json(analysis: Analysis) -> Json:
                 **outcome_json(test.outcome),
                 "p_holm": test.p_holm,
                 "rows": test.shared_rows,
+                "auc_a": test.aucs[0],
+                "auc_b": test.aucs[1],
                 "paired_by": None if test.is_undecided else test.paired_by,
                 "without_partner": test.without_partner and list(test.without_partner),
             }
@@ -138,6 +154,8 @@ def _methods(analysis: Analysis) -> Iterator[str]:
     tests = comparing.area_tests(analysis)
     if names := dict.fromkeys(method_term(test.outcome.method) for test in tests if not test.is_undecided):
         yield _("AUCs were compared by two-sided tests: {methods}.").format(methods=joining.clauses(names))
+    if chosen := comparing.reference(analysis):
+        yield _("Each score was compared with {score} only.").format(score=chosen.name)
     if any(test.shared_rows is not None for test in tests):
         yield _("A paired test used the rows that have both scores.")
     yield from dict.fromkeys(_pairing_notes(tests))

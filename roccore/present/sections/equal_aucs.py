@@ -19,6 +19,8 @@ from roccore.stats.inference.equal_aucs import Equality, equal_aucs
 
 def _curves(analysis: Analysis) -> tuple[Result, ...]:
     """The scores of the active score's rows, if there are three; otherwise all, as models or files may be paired."""
+    if comparing.has_too_many_scores(analysis):
+        return ()
     same = tuple(each for each in analysis.results if share_rows(each, analysis.active))
     return same if len(same) > 2 else tuple(each for each in analysis.results if not each.dataset.is_multiclass)
 
@@ -36,7 +38,7 @@ def _test(analysis: Analysis) -> tuple[Equality, int] | None:
         factor = max(
             each.sample.paired_variance_factor for each in curves
         )  # one for all pairs, or they would not agree
-        if factor == 1 and all(test.without_partner == (0, 0) for test in tests):
+        if factor == 1 and not comparing.reference(analysis) and all(test.without_partner == (0, 0) for test in tests):
             pairs = [test.outcome for test in tests]
             sample = next((each.sample for each in curves if each.curve.clustered), curves[0].sample)
         elif all(test.partners is None for test in tests):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from roccore.analysis import Analysis, Result, edits, point_intervals
+from roccore.analysis.notices import selection_notes
 from roccore.i18n import N_, _, language
 from roccore.present.fields import method_names
 from roccore.present.matrix_cells import CELLS
@@ -80,7 +81,10 @@ def _row(analysis: Analysis, result: Result, keys: tuple[str, ...], waiting: boo
 
 def _area(analysis: Analysis, result: Result) -> tuple[float, Interval, float]:
     def compute() -> tuple[float, Interval, float]:
-        return result.curve.auc, analysis.auc_interval(result), auc_p(result.curve)
+        interval, p = analysis.auc_interval(result), auc_p(result.curve)
+        if interval.method == "selected" and not math.isnan(p):
+            p = min(1.0, p * analysis.selected_from(result))
+        return result.curve.auc, interval, p
 
     return analysis.remember((_AREA, result), compute)
 
@@ -133,6 +137,9 @@ def _note(analysis: Analysis, keys: Sequence[str], waiting: bool) -> str:
         notes.append(_("AUC interval: {method}.").format(method=method_names(_area(analysis, r)[1] for r in ready)))
     if "auc_p" in keys:
         notes.append(_("p tests the AUC against 0.5."))
+    notes += selection_notes(analysis)
+    if "auc_p" in keys and any(_area(analysis, each)[1].method == "selected" for each in ready):
+        notes.append(_("A selected marker's p is multiplied by the number screened."))
     chosen = [result for result in analysis.results if analysis.choice_of(result.key)]
     if chosen and (measures or "threshold" in keys):
         text = (

@@ -1,6 +1,7 @@
 """Confidence intervals for the AUC."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from roccore.errors import InputError
 from roccore.i18n import N_, _
 from roccore.stats.core.arrays import Array, Floats, ratio
 from roccore.stats.core.curve import Curve
-from roccore.stats.inference.distributions import critical_value, logistic, logit
+from roccore.stats.inference.distributions import critical_value
 from roccore.stats.inference.intervals import Interval
 from roccore.stats.inference.resampling import Resample, bootstrap_method, corners, grid, percentiles, resample
 
@@ -43,23 +44,37 @@ def _auc_interval(curve: Curve, method: str, level: float, resamples: int, seed:
         return Interval(max(0.0, auc - z * error), min(1.0, auc + z * error), name)
 
     sizes = effective_sizes(curve)
+    degrees = curve.cluster_influence.clusters - 1 if curve.clustered else None
+    low, high = map(float, default_ends(auc, error, sizes[0], sizes[1], level, degrees))
     if not (error > 0 and 0 < auc < 1):
-        return Interval(*newcombe(auc, sizes[0], sizes[1], z), "newcombe")
-    smaller = min(sizes)
-    if curve.clustered:
-        errors = critical_value(level, curve.cluster_influence.clusters - 1)
-    else:  # Student's t to first order (Fisher 1925), which spares every run the import of SciPy
-        errors = z + (z**3 + z) / (4 * max(1, smaller - 1))
-    reach = errors * error / (auc * (1 - auc))
-    # A sample that misses the few badly ranked rows has both too good an AUC and too small an error.
-    # So the end nearer 0.5 allows for one more row of the smaller class, ranked by chance.
-    unseen = (0.5 - auc) / (smaller + 1)
-    low = max(0.0, logistic(logit(auc) - reach) + min(unseen, 0))
-    high = min(1.0, logistic(logit(auc) + reach) + max(unseen, 0))
-    if round(smaller) >= SMALL_CLASS:
-        return Interval(low, high, f"{name}-logit")
-    score_low, score_high = newcombe(auc, sizes[0], sizes[1], z)
-    return Interval(min(low, score_low), max(high, score_high), f"{name}-logit-newcombe")
+        return Interval(low, high, "newcombe")
+    return Interval(low, high, f"{name}-logit" if round(min(sizes)) >= SMALL_CLASS else f"{name}-logit-newcombe")
+
+
+def default_ends(auc: Any, error: Any, positives: Any, negatives: Any, level: float, degrees: Any) -> tuple[Any, Any]:
+    """The recommended interval, of one AUC or of an array. `degrees` of freedom are None without clusters."""
+    z, smaller = critical_value(level), np.minimum(positives, negatives)
+    if degrees is None:  # Student's t to first order (Fisher 1925), which spares every run the import of SciPy
+        errors = z + (z**3 + z) / (4 * np.maximum(1, smaller - 1))
+    else:
+        errors = np.vectorize(critical_value, [float])(level, degrees)
+    with np.errstate(all="ignore"):
+        odds = np.divide(1 - auc, auc)
+        reach = np.exp(np.divide(errors * error, auc * (1 - auc)))
+        # A sample that misses the few badly ranked rows has both too good an AUC and too small an error.
+        # So the end nearer 0.5 allows for one more row of the smaller class, ranked by chance.
+        unseen = (0.5 - auc) / (smaller + 1)
+        low = np.maximum(0.0, 1 / (1 + odds * reach) + np.minimum(unseen, 0))
+        high = np.minimum(1.0, 1 / (1 + odds / reach) + np.maximum(unseen, 0))
+    is_usable = np.logical_and(error > 0, auc * (1 - auc) > 0)
+    is_enough = is_usable & (np.rint(smaller) >= SMALL_CLASS)
+    if is_enough.all():
+        return low, high
+    score_low, score_high = newcombe(auc, positives, negatives, z)
+    return (
+        np.where(is_enough, low, np.where(is_usable, np.minimum(low, score_low), score_low)),
+        np.where(is_enough, high, np.where(is_usable, np.maximum(high, score_high), score_high)),
+    )
 
 
 def effective_sizes(curve: Curve) -> list[float]:
@@ -72,19 +87,19 @@ def effective_sizes(curve: Curve) -> list[float]:
     return [max(size * share, least) for size, least in zip(sizes, influence.sizes, strict=True)]
 
 
-def newcombe(auc: float, positives: float, negatives: float, z: float) -> tuple[float, float]:
+def newcombe(auc: Any, positives: Any, negatives: Any, z: float) -> tuple[Any, Any]:
     """Newcombe's (2006) score interval: the true values from which this AUC lies within z standard errors."""
     others = (positives + negatives) / 2 - 1
 
-    def plausible(true: float) -> bool:
+    def plausible(true: Any) -> Any:
         variance = true * (1 - true) * (1 + others * ((1 - true) / (2 - true) + true / (1 + true)))
         return (auc - true) ** 2 * positives * negatives <= z * z * variance
 
-    def bound(outside: float) -> float:
-        inside = auc
+    def bound(outside: float) -> Any:
+        inside, step = auc, outside - auc
         for _halving in range(55):
-            middle = (inside + outside) / 2
-            inside, outside = (middle, outside) if plausible(middle) else (inside, middle)
+            step = step / 2
+            inside = inside + step * plausible(inside + step)
         return inside
 
     return bound(0.0), bound(1.0)

@@ -38,6 +38,7 @@ METHOD_NAMES = {
     "logit": N_("Delta method, logit scale"),
     "fisher-z": N_("Delta method, Fisher's z scale"),
     "optimism-corrected": N_("Widened for the chosen threshold"),
+    "selected": N_("Widened for the selection among markers (Bonferroni)"),
     "delong": N_("DeLong"),
     "delong-logit": N_("Logit DeLong"),
     "delong-logit-newcombe": N_("Logit DeLong, widened to Newcombe's score interval"),

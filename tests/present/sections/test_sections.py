@@ -38,7 +38,7 @@ def analyses(tmp_path_factory):
         return analyzer.run(edits.with_methods(settings, resamples=100))
 
     full = run("sick", ("a", "b", "c"), "site", holdout=Holdout(file))
-    full = analyzer.run(edits.pinned(full.settings, full.operating))
+    full = analyzer.run(edits.with_source(edits.pinned(full.settings, full.operating), 0, screen=True))
     split = Source(file, label="sick", scores=("a",), develop_on="site=x", fold="kind")
     split = analyzer.run(edits.with_methods(Settings(sources=(split,)), resamples=100))
     return run("sick", ("level",)), full, run("kind", ("p_cat", "p_dog", "p_fox")), split

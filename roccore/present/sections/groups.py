@@ -60,11 +60,12 @@ def _shared_in_window(analysis: Analysis, *, intervals: bool = True) -> Sheet | 
     if sheet is None:
         return None
     keys = [each.key for each in sheet.fields]
+    hidden = ("threshold", "intervals", "ppv_low", "ppv_high", "npv_low", "npv_high")
     shown = [Field("group", _("Group")), *point_fields(analysis, intervals=True)]
+    shown = [each for each in shown if each.key not in hidden]
     rows = [[row[keys.index(each.key)] if each.key in keys else None for each in shown] for row in sheet.rows]
     note = fields.interval_note(analysis, analysis.choice_of(analysis.active.key))
-    whole = Sheet(sheet.key, sheet.title, shown, rows, joining.lines([note, *sheet.note.splitlines()]))
-    return whole.only(*(each.key for each in shown if each.key not in ("threshold", "intervals", "ppv_low", "npv_low")))
+    return Sheet(sheet.key, sheet.title, shown, rows, joining.lines([note, *sheet.note.splitlines()]))
 
 
 def own_thresholds(analysis: Analysis, *, active_only: bool = False) -> Sheet | None:

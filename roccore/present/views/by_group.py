@@ -142,14 +142,14 @@ class ByGroup(MarkerScene):
         yield Text(viewport.x[0] + 8 * unit, top, shortened(title, room), self.palette.ink, "left", bold=True)
         yield Text(viewport.x[1] - 8 * unit, top, all_rows, self.palette.muted, "right")
         yield Line(np.array(viewport.x), self._height(panel, np.full(2, overall)), self.faint)
-        size = min(8.0, max(4.5, 0.5 / unit))
+        size = min(7.0, max(4.5, 0.5 / unit))
         for series in self._series:
             colour, x = series.stroke.colour, series.x
             found = [intervals.get(group.group) for group in series.groups]
             ends = np.array([(each.low, each.high) if each else (np.nan, np.nan) for each in found])
             drawn = np.isfinite(ends).all(axis=1)
             low, high = self._height(panel, ends[drawn]).T
-            yield Bars(x[drawn] - 0.6 * unit, x[drawn] + 0.6 * unit, low, high, colour)
+            yield Bars(x[drawn] - unit / 2, x[drawn] + unit / 2, low, high, colour)
             y = self._height(panel, np.array([values.get(group, np.nan) for group in series.groups]))
             drawn = np.isfinite(y)
             joined = drawn & (x < len(self._names) - 0.5 - (self._names[-1] == self._factor.blank))

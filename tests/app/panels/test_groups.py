@@ -29,6 +29,11 @@ def test_bands_are_chosen_crossed_and_undone(window, fields, settle):
     assert (first.division.currentText(), len(names(window))) == ("in quartiles", 4)
     choose(first.division, "in bands …")
     settle(window.session)
+    before, slider = names(window), first.editor.sliders[0]
+    click(slider, QPoint(slider.width() - 4, slider.height() // 2))
+    settle(window.session)
+    assert names(window) != before
+    assert any(first.editor.boxes[0].text() in name for name in names(window))
     for box, edge in zip(first.editor.boxes, ("50", "65", "65"), strict=True):
         type_into(box, edge)
     first.editor.close()
@@ -43,6 +48,8 @@ def test_bands_are_chosen_crossed_and_undone(window, fields, settle):
     page = open_tab(window, "groups")
     settle(window.session)
     assert [row[0] for row in columns_on_screen(page.blocks["group-thresholds"].view, "group")] == names(window)
+    for tp, fp, ppv in columns_on_screen(page.blocks["groups"].view, "tp", "fp", "ppv"):
+        assert ppv == f"{int(tp) / (int(tp) + int(fp)):.3f}"
     window.session.undo()
     settle(window.session)
     assert len(names(window)) == 3

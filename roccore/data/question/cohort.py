@@ -22,6 +22,8 @@ T = TypeVar("T")
 _BY_OUTCOME = (
     "horizons",
     "scores",
+    "combinations",
+    "categorical",
     "positive",
     "label_rules",
     "levels",

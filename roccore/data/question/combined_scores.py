@@ -113,6 +113,8 @@ def why_not_combine(source: Source) -> str | None:
         return _("Scores cannot be combined from counts: cross-validation needs a row for each case.")
     if source.model:
         return _("Scores cannot be combined in a long table. Give each model a column of its own.")
+    if source.time:
+        return _("Scores cannot be combined with follow-up times: logistic regression does not allow for censoring.")
     return None
 
 

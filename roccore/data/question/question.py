@@ -10,6 +10,7 @@ from roccore.data.guess import names
 from roccore.data.guess.roles import Roles
 from roccore.data.question import confidence
 from roccore.data.question.cohort import Cohort
+from roccore.data.question.combined_scores import combined_scores
 from roccore.data.question.derived import Derivation, Derived, Score
 from roccore.data.question.grouping import blank_key
 from roccore.data.question.scores import Values, may_be_confidence
@@ -22,7 +23,7 @@ from roccore.i18n import _
 from roccore.settings import Source, cache_key
 from roccore.tasks import cached
 
-DERIVATIONS: list[Derivation] = []  # a row for each kind of derived score
+DERIVATIONS: list[Derivation] = [combined_scores]  # a row for each kind of derived score
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,6 +118,7 @@ class Question:
             ),
             notices=values.notices,
             design_key=design_key,
+            fitted=score.fitted,
         )
         if not (sample.positives and sample.negatives):
             raise _one_sided(sample)

@@ -89,6 +89,8 @@ class Messages(QWidget):
         self._refresh()
 
     def _fixes(self, notice: Notice) -> list[Fix]:
+        if notice.offer:
+            return [(notice.offer[0], partial(self._session.edit, notice.offer[1]))]
         if notice.flip is None:
             return []
         changes = {_("Flip direction"): partial(edits.flipped, key=notice.flip)}

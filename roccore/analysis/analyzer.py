@@ -9,7 +9,7 @@ from roccore.analysis.checks import check
 from roccore.analysis.folds import fold_curves
 from roccore.analysis.holdout import load_new_data, other_new_data, validation_rows
 from roccore.analysis.notices import notices
-from roccore.analysis.results import Analysis, Notice, Result
+from roccore.analysis.results import Analysis, Notice, Result, horizon_suffix
 from roccore.analysis.score_keys import with_named_keys
 from roccore.analysis.screening import Screening, screen, why_not_screened
 from roccore.cache import Cache
@@ -132,9 +132,14 @@ class Analyzer:
         dataset = datasets[key.source]
         sample = dataset.sample(key.score)
         classes = [dataset.sample(score).positive for score in dataset.source.scores if dataset.is_multiclass]
-        name = sample.positive if dataset.is_multiclass and len(set(classes)) == len(classes) else key.score
+        name = (
+            sample.positive
+            if dataset.is_multiclass and len(set(classes)) == len(classes)
+            else dataset.without_horizon(key.score)
+        )
         if sample.model is not None and dataset.by_column.scores == (sample.score,):
             name = sample.model
+        name += horizon_suffix(sample)
         if len(datasets) > 1:
             alike = sum(other.name == dataset.name for other in datasets) > 1
             name = f"{dataset.name} ({key.source + 1}): {name}" if alike else f"{dataset.name}: {name}"
@@ -214,7 +219,12 @@ class Analyzer:
                 curve = curve if swapped == sample.swapped else curve.swapped()
                 return curve if other == direction else curve.flipped()
         return Curve.build(
-            sample.is_positive, sample.scores, direction, variance_factor=sample.variance_factor, **sample.design
+            sample.is_positive,
+            sample.scores,
+            direction,
+            censoring=sample.censoring,
+            variance_factor=sample.variance_factor,
+            **sample.design,
         )
 
 

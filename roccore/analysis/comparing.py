@@ -207,7 +207,13 @@ def _paired(analysis: Analysis, pairs: list[Pair], level: float) -> dict[Pair, P
         columns, directions = [each.scores for each in batch.values()], [result.direction for result in batch]
         factors = [each.paired_variance_factor for each in batch.values()]
         outcomes = compare.paired_tests(
-            sample.is_positive, columns, directions, level=level, variance_factors=factors, **sample.design
+            sample.is_positive,
+            columns,
+            directions,
+            level=level,
+            censoring=sample.censoring,
+            variance_factors=factors,
+            **sample.design,
         )
         aucs = {result: _auc_on(result, own) for result, own in batch.items()}
         for (a, b), outcome in zip(combinations(batch, 2), outcomes, strict=True):

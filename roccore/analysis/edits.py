@@ -54,6 +54,7 @@ def truth_changed(source: Source, label: str) -> Source:
     return replace(
         source,
         label=label,
+        censored=None,
         positive_if=None,
         positive=None,
         label_rules={},

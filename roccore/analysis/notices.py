@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from roccore.analysis.follow_up import follow_up_notices
 from roccore.analysis.holdout import new_data_notices
 from roccore.analysis.results import Analysis, Notice, Result
 from roccore.data.table.column_names import listed
@@ -10,6 +11,7 @@ from roccore.labels import class_name
 
 
 def notices(analysis: Analysis) -> Iterator[Notice]:
+    yield from follow_up_notices(analysis)
     for index, dataset in enumerate(analysis.datasets):
         yield from map(Notice, dataset.notices)
         if unused := unused_label_rules(analysis, index):

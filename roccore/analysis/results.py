@@ -10,9 +10,10 @@ from roccore.analysis.checks import check
 from roccore.analysis.screening import Screening
 from roccore.cache import Cache
 from roccore.data.dataset import Dataset
+from roccore.data.guess.follow_up import time_text
 from roccore.data.samples.sample import Sample
 from roccore.data.table.column_names import listed
-from roccore.errors import InputError
+from roccore.errors import InputError, WayOut
 from roccore.i18n import _
 from roccore.settings import Direction, Pin, ScoreKey, Settings, cache_key
 from roccore.stats.core.curve import Curve, Point, Threshold
@@ -27,6 +28,10 @@ T = TypeVar("T")
 NO_THRESHOLD = "none"  # calls no row positive, where even an infinite threshold would call some
 PICKED = "~"  # in settings, ahead of a threshold that was not typed: it is applied exactly, and shown rounded
 _THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+
+
+def horizon_suffix(sample: Sample) -> str:
+    return f" ({time_text(sample.horizon.follow_up.column, sample.horizon.time)})" if sample.horizon else ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +49,10 @@ class Result:
     @property
     def direction(self) -> Direction:
         return self.curve.direction
+
+    @property
+    def timeless_name(self) -> str:
+        return self.name.replace(horizon_suffix(self.sample), "", 1)
 
     @property
     def operator(self) -> str:
@@ -121,7 +130,9 @@ class OperatingPoint:
     @property
     def condition(self) -> str:
         """Such as "risk ≥ 0.47"."""
-        return f"{self.result.key.score} {self.result.operator} {self.threshold_text}"
+        return (
+            f"{self.result.dataset.without_horizon(self.result.key.score)} {self.result.operator} {self.threshold_text}"
+        )
 
 
 @dataclass(frozen=True)
@@ -129,6 +140,8 @@ class Notice:
     text: str
     flip: ScoreKey | None = None  # the score whose direction a click would turn round
     other_class: str | None = None  # the class that could be made positive instead
+    offer: tuple[str, Callable[[Settings], Settings]] | None = None  # any other button, and its change
+    ways_out: tuple[WayOut, ...] = ()  # the same for the command
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,9 +11,9 @@ def note(notice: Notice) -> str:
 
 
 def ways_out(analysis: Analysis, notice: Notice) -> list[str]:
-    """The options that cure a score that runs backwards."""
+    """The options that cure a score that runs backwards, or that take up an offer."""
     if (key := notice.flip) is None:
-        return []
+        return [_("Try: {options}").format(options=as_flags(notice.ways_out))] if notice.ways_out else []
     dataset = analysis.datasets[key.source]
     other = "lower" if analysis.known[key].direction == "higher" else "higher"
     alone = len(dataset.source.scores) == 1 and key.score not in dataset.source.directions

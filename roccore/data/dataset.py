@@ -323,7 +323,7 @@ class DataStore:
         fitted_on = origin._question.cohort if origin else None
         try:
             dataset = self._datasets.get(
-                _key(source, fitted_on), lambda: self._load_reshaped(source, guessed, fitted_on)
+                _key(source, fitted_on), lambda: self._load_followed(source, guessed, fitted_on)
             )
         except InputError as error:
             opened = dict(self._tables.items())
@@ -396,10 +396,10 @@ class DataStore:
     def _load_followed(self, source: Source, guessed: Callable[[Source], object], origin: Cohort | None) -> Dataset:
         """Horizons apply last, to the scores of any kind of table."""
         if not source.time:
-            return self._load(source, guessed, origin)
+            return self._load_reshaped(source, guessed, origin)
         columns = self.layout(source).table.head
         plain = [name if name in columns else divided(name)[0] for name in source.scores]
-        dataset = self._load(replace(source, scores=tuple(dict.fromkeys(plain))), guessed, origin)
+        dataset = self._load_reshaped(replace(source, scores=tuple(dict.fromkeys(plain))), guessed, origin)
         scores = dataset.source.scores
         if source.scores != tuple(plain):
             scores = tuple(

@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from roccore.analysis import edits
+from roccore.data.guess.follow_up import number_text
+from roccore.data.question.follow_up import with_horizons
+from roccore.errors import WayOut
 from roccore.labels import fold, label_key, without_member
 from roccore.options.combinations import COMBINATION_OPTIONS
 from roccore.options.groups import GROUP_OPTIONS
@@ -16,6 +19,7 @@ from roccore.options.values import (
     check_keys,
     joined,
     named,
+    number,
     one_of,
     only,
     split,
@@ -79,6 +83,16 @@ _POSITIVE_IF = field(
     ],
 )
 
+_NEEDS_TIME = Need(
+    lambda settings, _output: any(source.time for source in settings.sources),
+    "{flag} needs the column of follow-up times.",
+    [WayOut("time", placeholder="COL")],
+)
+_HORIZON = replace(
+    repeated("horizon", Value("T", float, number, number_text), "the truth is the event by T; repeatable", "horizons"),
+    needs=[_NEEDS_TIME],
+)
+
 DATA_OPTIONS: Sequence[Option] = (
     replace(_POSITIVE_IF, read=lambda source, texts: edits.truth_from_condition(source, only(texts))),
     replace(field("label", COLUMN, "the true class; COL is a name or a number from 1"), read=_read_label),
@@ -119,6 +133,9 @@ DATA_OPTIONS: Sequence[Option] = (
         "how to rank text among the scores; * is any other text; repeatable",
         "text_rules",
     ),
+    field("time", COLUMN, 'follow-up: the time to the event or to censoring; "" for none'),
+    replace(_HORIZON, read=lambda source, texts: with_horizons(source, map(number, texts))),
+    field("censored", Value("VALUE"), "the truth of censored rows; any third value competes", needs=[_NEEDS_TIME]),
     field("weight", COLUMN, "sampling weights: only their proportions matter"),
     field("frequency", COLUMN, "each row stands for this many observed rows"),
     *GROUP_OPTIONS,

@@ -1,5 +1,6 @@
 """The optional rows of the left panel, in order, by their entries in its "+ Filter, groups, follow-up" menu."""
 
+from app.panels.question.follow_up import FollowUpFields
 from app.panels.question.groups import GroupFields
 from app.panels.question.rows import ConditionRows, QuestionRow
 from app.panels.question.validation import DevelopmentRow, FoldRow
@@ -8,6 +9,7 @@ from roccore.i18n import N_
 QUESTION_ROWS: dict[str, type[QuestionRow]] = {
     N_("Only some rows…"): ConditionRows,
     N_("Groups, bands or periods…"): GroupFields,
+    N_("Follow-up over time…"): FollowUpFields,
     N_("Develop on some rows…"): DevelopmentRow,
     N_("Cross-validation folds…"): FoldRow,
 }

@@ -15,6 +15,7 @@ from roccore.present.sections import (
     equal_aucs,
     fixed_rates,
     folds,
+    follow_up,
     groups,
     holdout,
     mcnemar,
@@ -35,6 +36,7 @@ __all__ = ["SECTIONS", "TABLES", "TABLE_NAMES", "TABS", "Section", "Tab", "Table
 SECTIONS = (
     summary.SECTION,
     measures.SECTION,
+    follow_up.SECTION,
     comparisons.SECTION,
     equal_aucs.SECTION,
     mcnemar.SECTION,

@@ -22,7 +22,8 @@ def _curves(analysis: Analysis) -> tuple[Result, ...]:
     if comparing.has_too_many_scores(analysis):
         return ()
     same = tuple(each for each in analysis.results if share_rows(each, analysis.active))
-    return same if len(same) > 2 else tuple(each for each in analysis.results if not each.dataset.is_multiclass)
+    alike = (each for each in analysis.results if each.sample.design_key == analysis.active.sample.design_key)
+    return same if len(same) > 2 else tuple(each for each in alike if not each.dataset.is_multiclass)
 
 
 def _why_not(analysis: Analysis) -> str | None:
@@ -46,7 +47,12 @@ def _test(analysis: Analysis) -> tuple[Equality, int] | None:
             columns = [shared_rows(each.sample, sample)[0].scores for each in curves]
             directions = [each.direction for each in curves]
             pairs = paired_tests(
-                sample.is_positive, columns, directions, variance_factors=[factor] * len(curves), **sample.design
+                sample.is_positive,
+                columns,
+                directions,
+                censoring=sample.censoring,
+                variance_factors=[factor] * len(curves),
+                **sample.design,
             )
         else:
             return None

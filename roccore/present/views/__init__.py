@@ -15,6 +15,7 @@ from roccore.present.views.distribution import Distribution
 from roccore.present.views.markers import MarkerScene
 from roccore.present.views.matrix import matrix_figure
 from roccore.present.views.net_benefit import NetBenefit
+from roccore.present.views.over_time import OverTime
 from roccore.present.views.pr import PrecisionRecall
 from roccore.present.views.roc import Roc
 from roccore.present.views.scene import Scene, run_work
@@ -50,6 +51,7 @@ VIEWS = {
     "distribution": View(N_("Distribution"), Distribution),
     "calibration": View(N_("Calibration"), Reliability, ("band",)),
     "net-benefit": View(N_("Net benefit"), NetBenefit),
+    "time": View(N_("Over time"), OverTime, ("band",)),
     "matrix": View(N_("Confusion matrix"), None),
 }
 

@@ -152,7 +152,7 @@ class ClassPair:
     def auc_se(self) -> float:
         """DeLong's standard error, or Obuchowski's with clusters. NaN with fewer than two units in a class."""
         if self.censored and self.has_both_classes:
-            return math.sqrt(self.censored.auc_variance)
+            return math.sqrt(self.censored.auc_variance * self.variance_factor)
         clustered = self.clustered and self.has_both_classes
         variance = self.cluster_influence.variance if clustered else self.summary.variance
         return math.sqrt(variance * self.variance_factor)

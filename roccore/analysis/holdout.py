@@ -86,7 +86,7 @@ def _laid_out_like(origin: Result, holdout: Holdout) -> Source:
     levels = {name: words for name, words in source.levels.items() if name in columns}
     return replace(
         source,
-        file=holdout.file,
+        file=replace(holdout.file, transpose=holdout.file.transpose or source.file.transpose),
         negatives=holdout.second if source.negatives else None,
         labels=holdout.second if source.labels else None,
         positive=origin.sample.positive,

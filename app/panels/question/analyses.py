@@ -13,7 +13,7 @@ from roccore.errors import InputError
 from roccore.i18n import _
 from roccore.settings import Settings
 
-_NAME_WIDTH = 110
+_NAME_WIDTH = 96
 
 
 class NameDialog(QDialog):
@@ -76,7 +76,7 @@ class AnalysisButton(QPushButton):
         super().__init__()
         self.setProperty("role", "link")
         self.setProperty("quiet", True)
-        self.setStyleSheet("QPushButton { padding-right: 20px; }")
+        self.setStyleSheet("QPushButton { padding-right: 13px; } QPushButton::menu-indicator { right: 1px; }")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAccessibleName(_("Analyses"))
         menu = QMenu(self)

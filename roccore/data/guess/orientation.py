@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from roccore.data.guess import names
+from roccore.data.guess.profiles import Profile
 from roccore.data.table.column_names import match_column
 from roccore.data.table.table import Table
 from roccore.errors import ChoiceNeeded, WayOut
@@ -37,7 +38,8 @@ def _looks_transposed(source: Source, table: Table, labels: Sequence[Table]) -> 
     rows = list(first.words)
     if wanted := [name for name in (source.label, *source.scores) if name]:
         return all(match_column(rows, name) and not match_column(table.names, name) for name in wanted)
-    if any(name in names.LABEL or name in names.TRUE for name in table.names) and len(set(table.written)) > len(rest):
+    truths = (column for column in table.head.values() if column.name in names.LABEL or column.name in names.TRUE)
+    if any(not Profile.of(column, True).fractional for column in truths) and len(set(table.written)) > len(rest):
         return False  # a truth is named, and the trouble is another
     if first.name in _FEATURE or len(set(table.written[1:_LOOKED_AT])) == 2:
         return True

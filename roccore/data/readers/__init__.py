@@ -1,6 +1,6 @@
 """File to table. A format is one module with a `read(file)` function, and one row in `FORMATS`."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -53,9 +53,9 @@ def open_table(file: File) -> "Table":
     from roccore.data.readers.access import refusing
 
     if file.transpose:
-        from roccore.data.readers.transposed import transposed
+        from roccore.data.readers.transposed import read_transposed
 
-        return transposed(open_table(replace(file, transpose=False)))
+        return read_transposed(file, open_table)
     with refusing(file):
         table: Table = import_module(f"{__name__}.{_format_of(file).module}").read(file)
     return table

@@ -1,6 +1,7 @@
 """A table with a row for each score and a column for each case, such as genes by samples, turned round."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -14,14 +15,28 @@ from roccore.data.table.column_names import listed
 from roccore.data.table.table import HEAD_ROWS, LineMap, Table, unique_names
 from roccore.errors import InputError
 from roccore.i18n import _
+from roccore.settings import File
 from roccore.tasks import checkpoint
 
 CASE = "sample"  # the column that the headings become; projects store it, so it is not translated
 MAX_SCORES = 100_000
 MAX_CELLS = 200_000_000
+_MOST_TITLES = 5
 
 
-def transposed(table: Table) -> Table:
+def read_transposed(file: File, open_table: Callable[[File], Table]) -> Table:
+    """Rows of words, such as the truth, may follow the samples' names, which then look like a title above a header."""
+    file = replace(file, transpose=False)
+    table = open_table(file)
+    for line in np.asarray(table.skipped.get("title", ()))[:_MOST_TITLES].tolist() if file.header is None else ():
+        with suppress(InputError):
+            higher = open_table(replace(table.file, header=line, decimal=file.decimal))
+            if len(higher.names) == len(table.names) and all(name.strip() for name in higher.written[1:]):
+                return _transposed(higher)
+    return _transposed(table)
+
+
+def _transposed(table: Table) -> Table:
     """The first column names the scores. A case's line is the number of its column."""
     if len(table.names) < 3:
         raise InputError(_("{file} has too few columns to have one for each case.").format(file=table.name))
@@ -33,12 +48,12 @@ def transposed(table: Table) -> Table:
     cases = [rest[place - 1] for place in places]
     written = [first.text(row) for row in range(len(first))]
     headings = [table.written[place].strip() for place in places]
-    if table.has_header:  # headings that repeat are classes, and the corner may say of what
-        written.insert(0, (len(set(headings)) * 2 <= len(headings) and table.written[0]) or CASE)
+    are_classes = len(set(headings)) * 2 <= len(headings)
+    if table.has_header:  # the corner may say what the classes are of
+        written.insert(0, (are_classes and table.written[0]) or CASE)
     names = unique_names(written)
     columns = _rows_as_columns(cases, names[table.has_header :])
     if table.has_header:
-        are_classes = len(set(headings)) * 2 <= len(headings)
         columns.insert(0, CellReader(names[0], as_text=not are_classes).read(arrow.from_texts(headings)))
 
     head = columns if len(cases) <= HEAD_ROWS else [column.take(slice(HEAD_ROWS)) for column in columns]

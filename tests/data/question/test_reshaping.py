@@ -1,6 +1,7 @@
 """Event rows gathered into records, and transposed tables, against doing the same in pandas."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,11 +11,12 @@ from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
 from roccore.analysis import Analyzer
+from roccore.analysis.partners import partners
 from roccore.cli import main
 from roccore.errors import ChoiceNeeded
 from roccore.options.command import arguments
 from roccore.present.methods import methods
-from roccore.settings import File, Settings, Source
+from roccore.settings import File, Holdout, Settings, Source
 
 QUICK = settings(max_examples=20, deadline=None, derandomize=True)
 
@@ -132,3 +134,27 @@ def test_headings_may_be_the_classes():
     assert analyse(genes, True, scores=("crp",)).active.curve.auc == pytest.approx(
         roc_auc_score(frame.sepsis, frame.crp)
     )
+
+
+def test_rows_of_words_under_the_samples_names_are_kept():
+    frame = cases(6).assign(sepsis=["control", "case"] * 12)
+    frame.insert(1, "site", ["north"] * 12 + ["south"] * 12)
+    analysis = analyse(turned(frame), True, label="sepsis", scores=("crp",), group="site")
+    assert analysis.datasets[0].table.names == tuple(frame.columns)
+    assert outcome(analysis) == outcome(analyse(frame, label="sepsis", scores=("crp",)))
+
+
+def test_models_that_share_no_named_id_are_not_paired_by_position():
+    one = cases(7, 200).assign(sepsis=np.random.default_rng(0).integers(2, size=200), model="a")
+    long = pd.concat([one, one.assign(model="b", sample="other " + one["sample"])])
+    chosen = {"label": "sepsis", "scores": ("crp",), "model": "model"}
+    for key, verdict in (("sample", "different"), ("position", "same")):
+        analysis = analyse(long, id=key, **chosen)
+        assert partners(analysis, *analysis.results).verdict == verdict
+
+
+def test_new_data_is_turned_round_like_the_first():
+    first, new = (File(pasted=turned(cases(seed)).to_csv(index=False)) for seed in (8, 9))
+    source = Source(replace(first, transpose=True), label="sepsis", scores=("crp",))
+    analysis = Analyzer().run(Settings((source,), holdout=Holdout(new)))
+    assert analysis.new_data.curve.auc == pytest.approx(roc_auc_score(cases(9).sepsis, cases(9).crp))

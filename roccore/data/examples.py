@@ -14,9 +14,10 @@ class Example:
     file_name: str
     credit: str = ""
     scores: tuple[str, ...] = ()
+    positive_if: str | None = None
 
     def source(self) -> Source:
-        return Source(File(str(resource("samples", self.file_name))), scores=self.scores)
+        return Source(File(str(resource("samples", self.file_name))), scores=self.scores, positive_if=self.positive_if)
 
 
 EXAMPLES = (
@@ -27,5 +28,12 @@ EXAMPLES = (
         "breast-cancer.csv",
         "Wolberg, Street and Mangasarian, UCI Machine Learning Repository, CC BY 4.0",
         ("mean_radius", "mean_texture"),
+    ),
+    Example(
+        N_("Synthetic cohort"),
+        N_("420 synthetic patients, to try filters, groups and follow-up."),
+        "synthetic-cohort.csv",
+        scores=("enzyme", "antigen"),
+        positive_if="stage>=3",
     ),
 )

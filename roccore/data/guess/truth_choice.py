@@ -155,5 +155,9 @@ def no_truth(table: Table, roles: Roles, ranks: Mapping[str, int], likely: Seque
         message.format(file=table.name, columns=listed(table.names, 30)),
         field="label",
         candidates=list(ranks) or table.names,
-        ways_out=[WayOut("label", placeholder="COL"), *([] if ranks else [WayOut("labels", placeholder="FILE2")])],
+        ways_out=[
+            WayOut("label", placeholder="COL"),
+            WayOut("positive_if", placeholder="CONDITION"),
+            *([] if ranks else [WayOut("labels", placeholder="FILE2")]),
+        ],
     )

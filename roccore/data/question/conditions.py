@@ -17,12 +17,12 @@ from roccore.data.table import arrow, numbers
 from roccore.data.table.categories import Categories, blocks, categories, number_text
 from roccore.data.table.column import Column, Words
 from roccore.data.table.column_names import listed, match_column
-from roccore.data.table.dates import Dates, date_text, read_dates, typed_period
+from roccore.data.table.dates import Dates, date_text, is_dates, read_dates, typed_period
 from roccore.data.table.table import Table
 from roccore.errors import ChoiceNeeded, InputError, WayOut
 from roccore.i18n import _
 from roccore.labels import fold
-from roccore.settings import DateOrder, TextRule
+from roccore.settings import DateOrder, Source, TextRule
 
 READING = ("date_order", "text_rules")  # the fields of `Source` that `judge` takes, for a row of `steps`
 
@@ -109,6 +109,26 @@ def rows_where(table: Table, texts: Sequence[str], *reading: Any) -> tuple[Exclu
         for verdict in verdicts
         for exclusion in (*exclude_where(verdict.fails, "filter", verdict.condition.text), *verdict.unjudged())
     )
+
+
+def for_new_data(table: Table, source: Source) -> Source:
+    """A word that a condition lists and the new file lacks is no typing mistake: the first file had it."""
+
+    def trimmed(text: str) -> str | None:
+        condition = find_condition(table, text)
+        [column] = table.fetch([condition.column])
+        if condition.operator not in ("=", "!=") or is_dates(column):
+            return text
+        words = _spellings(column)
+        kept = tuple(
+            value
+            for value in condition.values
+            if fold(value) in words or _places(column, value) or _span(column, None, value.split(RANGE)[0])
+        )
+        return str(replace(condition, values=kept)) if kept else text if condition.operator == "=" else None
+
+    truth = source.positive_if and (trimmed(source.positive_if) or source.positive_if)
+    return replace(source, positive_if=truth, where=tuple(filter(None, map(trimmed, source.where))))
 
 
 def _test(operator: str, span: Span) -> Callable[[Any], Any]:

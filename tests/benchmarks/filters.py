@@ -1,0 +1,23 @@
+"""A change of filter, against a plain analysis of columns that are already loaded."""
+
+from itertools import count
+
+from roccore.analysis import Analyzer
+from roccore.settings import File, Settings, Source
+from tests.benchmarks.measuring import at_most, race
+
+
+def filters(inputs):
+    file, analyzer = File(str(inputs.file("everything", inputs.large, ".parquet"))), Analyzer(interactive=True)
+    serial = count()
+
+    def run(*where):
+        # A rule for text that never occurs makes each run new work.
+        source = Source(file, label="label", scores=("score",), where=where, text_rules={f"x{next(serial)}": "omit"})
+        return analyzer.run(Settings((source,))).point
+
+    run("rival>0", "site=north")
+    yield "work", "ROC Explorer", "against", "its time", "ratio", "target"
+    for where in ("rival>=0.3", "site!=north"):
+        best = race({"filter": lambda where=where: run(where), "plain": run})
+        yield at_most(f"the filter {where}", best["filter"], "a plain analysis", best["plain"], 1.5)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from roccore.analysis import Analysis
 from roccore.data.dataset import Dataset
+from roccore.data.question.conditions import find_condition
 from roccore.i18n import _
 from roccore.present.sections import applicable
 from roccore.present.sections.account import rows_used
@@ -42,11 +43,16 @@ def _truth(dataset: Dataset) -> Iterator[str]:
         text = _("In {file}, each line gave the numbers of positives and of negatives at one score.")
     elif source.same:
         text = _("In {file}, a row was truly positive when its two identities were equal.")
+    elif source.positive_if and source.positive == "positive":
+        text = _("In {file}, a row was truly positive when {truth}, and truly negative otherwise.")
     elif source.positive is None:
         text = _("In {file}, the reference standard was “{truth}”, and each class was set against the rest.")
     else:
         text = _("In {file}, the reference standard was “{truth}”, with “{positive}” as the positive class.")
     yield text.format(file=dataset.name, truth=dataset.truth_name, positive=source.positive)
+    for condition in source.where:
+        words = find_condition(dataset.table, condition).text
+        yield _("Only rows with {condition} were used.").format(condition=words)
     for value in filter(dataset.has_label, source.label_rules):  # class_of allows for classes swapped later
         counted_in = dataset.class_of(value)
         if counted_in is None:

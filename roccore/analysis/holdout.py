@@ -6,6 +6,7 @@ from pathlib import Path
 
 from roccore.analysis.results import Notice, Result
 from roccore.data.dataset import Dataset, DataStore
+from roccore.data.question import conditions
 from roccore.data.table.column_names import listed, match_column
 from roccore.errors import InputError, WayOut
 from roccore.i18n import _, ngettext
@@ -55,6 +56,7 @@ def load_new_data(store: DataStore, origin: Result, holdout: Holdout) -> Dataset
 
 def _read(store: DataStore, origin: Result, holdout: Holdout, *, groups: bool) -> Dataset:
     source = _of_one_model(store, origin, _laid_out_like(origin, holdout))
+    source = conditions.for_new_data(store.layout(source).table, source)
     dataset = store.load(source if groups else replace(source, group=None), origin=origin.dataset)
     _check_alike(origin, dataset)
     return dataset

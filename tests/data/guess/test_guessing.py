@@ -112,7 +112,8 @@ def test_a_column_for_each_of_three_classes_outweighs_a_column_of_hits(load):
 
 
 def test_the_examples_open_without_a_question():
-    worked, cancer = (DataStore().load(example.source()) for example in EXAMPLES)
+    worked, cancer, cohort = (DataStore().load(example.source()) for example in EXAMPLES)
+    assert cohort.truth_name == "stage ≥ 3"
     sample = worked.sample("score")
     assert roc_auc_score(sample.is_positive, sample.scores) == 0.75
     assert cancer.sample("mean_radius").account.used_by_class == {"benign": 357, "malignant": 212}

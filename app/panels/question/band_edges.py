@@ -59,7 +59,8 @@ class BandEdges(QFrame):
             box.setSingleStep(self._step)
             box.show_number(edge)
             box.entered.connect(partial(self._on_edge, place))
-            slider = QSlider(Qt.Orientation.Horizontal, tracking=False)
+            slider = QSlider(Qt.Orientation.Horizontal)
+            slider.setTracking(False)  # the groups change when it is let go
             slider.setAccessibleName(box.accessibleName())
             slider.setMinimumWidth(150)
             slider.setRange(*self._steps)

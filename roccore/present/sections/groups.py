@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial
 
-from roccore.analysis import Analysis, Result, point_intervals
+from roccore.analysis import Analysis, OperatingPoint, Result, point_intervals
 from roccore.analysis.group_thresholds import MEASURED, own_threshold
 from roccore.data.dataset import Dataset
 from roccore.data.question.bands import PERIODS, QUARTILES
@@ -33,7 +33,9 @@ def groups(analysis: Analysis, *, active_only: bool = False, intervals: bool = T
     rows: list[list[Value]] = []
     notes: list[str] = []
     for result in results:
-        at, choice = analysis.operating_of(result), analysis.choice_of(result.key)
+        choice = analysis.choice_of(result.key)
+        # The window shows no threshold here, which spares rounding it for each group on every frame.
+        at = OperatingPoint(result, analysis.point_of(result)) if active_only else analysis.operating_of(result)
         values = point_values(analysis, at, intervals=intervals, choice=choice)
         rows.append([analysis.known[result.key].name, result.group, *values])
         notes += missing_intervals(point_intervals.intervals(analysis, at, RATES, choice)) if intervals else []

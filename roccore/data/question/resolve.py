@@ -14,6 +14,7 @@ from roccore.data.question.cases import named_ids
 from roccore.data.question.cohort import Cohort
 from roccore.data.question.column_roles import COLUMN_ROLES
 from roccore.data.question.combined_tables import Joined
+from roccore.data.question.conditions import find_condition
 from roccore.data.question.development import development_roles
 from roccore.data.question.follow_up import event_of
 from roccore.data.question.grouping import with_named_groups
@@ -202,6 +203,9 @@ def _named(layout: Layout, source: Source) -> Source:
         if source.label and source.label in several.get(field, [getattr(source, field)]):
             message = _("“{column}” is the true class, so it cannot have a second role.").format(column=source.label)
             raise ChoiceNeeded(message, field=field, column=source.label)
+    if source.positive_if and (column := find_condition(layout.table, source.positive_if).column) in source.scores:
+        message = _("“{column}” is the true class, so it cannot have a second role.").format(column=column)
+        raise ChoiceNeeded(message, field="scores", column=column)
     return source
 
 

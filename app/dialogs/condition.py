@@ -59,6 +59,7 @@ class ConditionDialog(QDialog):
         self.ticks.setHeaderLabels([_("Value"), _("Rows")])
         self.ticks.setAccessibleName(_("Values"))
         self.ticks.setColumnWidth(0, 340)
+        self.ticks.setStyleSheet("QTreeView::item { padding: 3px 2px; }")
         self.histogram = Histogram()
         self._pages = QStackedWidget()
         for page in (self.ticks, self.histogram):

@@ -17,7 +17,7 @@ def filters(inputs):
         return analyzer.run(Settings((source,))).point
 
     run("rival>0", "site=north")
-    yield "work", "ROC Explorer", "against", "its time", "ratio", "target"
+    yield "work", "ROC Explorer", "against", "ratio", "target"
     for where in ("rival>=0.3", "site!=north"):
-        best = race({"filter": lambda where=where: run(where), "plain": run})
+        best, _answers = race({"filter": lambda where=where: run(where), "plain": run})
         yield at_most(f"the filter {where}", best["filter"], "a plain analysis", best["plain"], 1.5)

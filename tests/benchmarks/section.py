@@ -14,6 +14,7 @@ SECTIONS = {
     "features": ("features", "Each feature from the command line, against a plain analysis of the same file"),
     "transposed": ("transposed", "A row for each gene, whole process"),
     "groups": ("groups", "Changing the bands of a loaded table"),
+    "combination": ("combination", "A fitted and cross-validated combination"),
     "launch": ("launch", "Launch"),
     "drag": ("window", "Dragging, from pointer event to painted frame"),
     "stalls": ("window", "The window while it works"),

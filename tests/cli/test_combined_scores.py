@@ -43,7 +43,7 @@ def test_a_test_against_its_own_marker_is_wider_than_delongs(analyze):
     plain = roccore.compare(COMPLETE["advanced"], fit(COMPLETE).scores, COMPLETE["enzyme"])
     assert [curve["score"] for curve in found["curves"]] == ["model", "enzyme"]
     assert found["comparisons"][0]["difference"] == pytest.approx(plain.difference)
-    assert found["comparisons"][0]["p"] > 1.2 * plain.p
+    assert found["comparisons"][0]["se"] > 1.1 * plain.se
 
 
 def test_validation_rows_and_a_new_file_get_the_formula_of_the_development_rows(analyze, tmp_path):
@@ -59,7 +59,7 @@ def test_validation_rows_and_a_new_file_get_the_formula_of_the_development_rows(
         found = analyze.json(*words)
         assert found["combinations"][0]["intercept"] == pytest.approx(model.intercept)
         assert found["curves"][0]["auc"] == pytest.approx(model.curve.auc)
-        assert found["validation"][0]["auc"] == pytest.approx(expected)
+        assert found["frozen"][0]["auc"] == pytest.approx(expected)
     assert "A category of sex that the model has not seen" in analyze.text(*words)
 
 

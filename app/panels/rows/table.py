@@ -57,7 +57,7 @@ class RowTable(QTableView):
             if column == 0:
                 texts = [model.text(model.dataset.table.rows - 1, 0), model.text(0, 0)]
             elif column >= model.first_file_column:
-                texts = _sampled(model.columns.get(heading, head[heading]))
+                texts = _sampled(model.columns[heading] if heading in model.columns else head[heading])
             else:
                 texts = []
             widest = max(metrics.horizontalAdvance(heading) + 18, *map(metrics.horizontalAdvance, texts), 0)

@@ -42,7 +42,10 @@ def test_a_combination_is_made_changed_removed_and_undone(window, load, settle):
     rows = open_tab(window, "rows").model
     settle(session)
     row, column = int(rows.rows[0]), rows.first_file_column
-    assert (rows.heading(column), float(rows.text(row, column))) == ("model", session.analysis.active.sample.all_scores[row])
+    assert (rows.heading(column), float(rows.text(row, column))) == (
+        "model",
+        session.analysis.active.sample.all_scores[row],
+    )
 
     click(scores.rows["model"].direction)
     tick(dialog_of(window), "antigen")

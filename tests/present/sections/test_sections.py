@@ -41,7 +41,9 @@ def analyses(tmp_path_factory):
     full = analyzer.run(edits.with_source(edits.pinned(full.settings, full.operating), 0, screen=True))
     split = Source(file, label="sick", scores=("a",), develop_on="site=x", fold="kind")
     split = analyzer.run(edits.with_methods(Settings(sources=(split,)), resamples=100))
-    return run("sick", ("level",)), full, run("kind", ("p_cat", "p_dog", "p_fox")), split
+    combined = Source(file, label="sick", combinations={"both": ("a", "level", "site")})
+    combined = analyzer.run(edits.with_methods(Settings(sources=(combined,)), resamples=100))
+    return run("sick", ("level",)), full, run("kind", ("p_cat", "p_dog", "p_fox")), split, combined
 
 
 @pytest.fixture

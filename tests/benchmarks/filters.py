@@ -12,8 +12,8 @@ def filters(inputs):
     serial = count()
 
     def run(*where):
-        # A rule for text that never occurs makes each run new work.
-        source = Source(file, label="label", scores=("score",), where=where, text_rules={f"x{next(serial)}": "omit"})
+        # The order of dates has no effect here, but is in every cache key, and so makes each run new work.
+        source = Source(file, label="label", scores=("score",), where=where, date_order=str(next(serial)))
         return analyzer.run(Settings((source,))).point
 
     run("rival>0", "site=north")

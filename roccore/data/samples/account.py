@@ -129,9 +129,9 @@ def separate(exclusions: Sequence[Exclusion], total: int) -> tuple[Mask | None, 
     if not exclusions:
         return None, ()
     keep = np.ones(total, np.bool_)
-    separated = []
+    separated: list[Exclusion] = []
     for exclusion in exclusions:
-        rows = exclusion.rows[keep[exclusion.rows]]
+        rows = exclusion.rows[keep[exclusion.rows]] if separated else exclusion.rows
         keep[rows] = False
         if len(rows):
             separated.append(Exclusion(exclusion.key, rows, exclusion.name))

@@ -15,6 +15,7 @@ SECTIONS = {
     "transposed": ("transposed", "A row for each gene, whole process"),
     "groups": ("groups", "Changing the bands of a loaded table"),
     "combination": ("combination", "A fitted and cross-validated combination"),
+    "filters": ("filters", "Changing a filter"),
     "launch": ("launch", "Launch"),
     "drag": ("window", "Dragging, from pointer event to painted frame"),
     "stalls": ("window", "The window while it works"),

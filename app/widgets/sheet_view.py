@@ -24,6 +24,7 @@ COPY_FORMS: dict[str, Callable[[Sheet], str]] = {
 _MEASURED_ROWS = 60
 _WIDEST_TEXT = 380
 _WIDEST_GAP = 40
+_SPARE_GAP = 8
 _SHORT_TABLE = 30  # rows
 _NARROWEST_BLOCK = 300
 _NARROWEST_TEXT = 70
@@ -181,7 +182,7 @@ class SheetView(QTableView):
             self._share_width()
 
     def _share_width(self) -> None:
-        """Numbers are never cut. Text columns give up what is lacking."""
+        """Numbers are never cut. The gaps give up what is lacking if that is enough, and otherwise text columns do."""
         flexible = [column for column, field in enumerate(self._fields) if field.kind == "text"]
         spare = self.viewport().width() - sum(self._widths)
         narrowest = _NARROWEST_TEXT * (1 if self.compact else 2)
@@ -189,6 +190,8 @@ class SheetView(QTableView):
         for column, width in enumerate(self._widths):
             if spare > 0 and not self.compact:
                 width += min(_WIDEST_GAP, spare // len(self._widths))
+            elif not self.compact and -spare <= _SPARE_GAP * len(self._widths):
+                width += spare // len(self._widths)
             elif column in flexible:
                 width = max(min(width, narrowest), width + spare * width // wanted)
             self.setColumnWidth(column, width)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from roccore.data.dataset import Dataset
-from roccore.data.question.markers import Marker, markers
+from roccore.data.question.markers import Marker
 from roccore.data.samples.sample import Sample
 from roccore.errors import InputError
 from roccore.i18n import _
@@ -65,7 +65,7 @@ def why_not_screened(dataset: Dataset) -> str | None:
 
 
 def screen(dataset: Dataset) -> Screening:
-    sample, every = dataset._question.without_score(), markers(dataset._question)
+    sample, every = dataset.markers()
     read = {name: marker for name, marker in every.items() if marker}
     if not read:
         raise InputError(_("There is no column of numbers to screen."))

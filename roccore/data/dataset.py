@@ -20,6 +20,7 @@ from roccore.data.question.follow_up import Horizons, divided
 from roccore.data.question.grouping import Bins, Grouping
 from roccore.data.question.layouts import Layout, arrange, files_of, layout_key
 from roccore.data.question.long_table import Models, column_of, curve_name, find_model_column, repeated_id, suspects
+from roccore.data.question.markers import Marker, markers
 from roccore.data.question.question import Question
 from roccore.data.question.resolve import by_name, resolve
 from roccore.data.question.steps import TRUTHS, steps_on
@@ -194,6 +195,10 @@ class Dataset:
             message = _("“{model}” does not have rows of both classes with a value for “{score}”.")
             raise InputError(message.format(model=model, score=whole.score))
         return sample
+
+    def markers(self) -> tuple[Sample, dict[str, Marker | None]]:
+        """For a screening: the rows in use whatever the score, and every column of numbers."""
+        return self._question.without_score(), markers(self._question)
 
     def _by_model(self, sample: Sample) -> dict[str, Sample]:
         def make() -> dict[str, Sample]:

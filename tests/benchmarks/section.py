@@ -16,6 +16,7 @@ SECTIONS = {
     "groups": ("groups", "Changing the bands of a loaded table"),
     "combination": ("combination", "A fitted and cross-validated combination"),
     "filters": ("filters", "Changing a filter"),
+    "screening": ("screening", "Many markers, whole process"),
     "launch": ("launch", "Launch"),
     "drag": ("window", "Dragging, from pointer event to painted frame"),
     "stalls": ("window", "The window while it works"),

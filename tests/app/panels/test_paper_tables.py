@@ -43,11 +43,11 @@ def test_columns_are_chosen_and_undone(clinic, settle):
 
 
 def test_a_reference_is_chosen(window, load, settle):
-    load(window.session, CLINIC, scores=("risk", "marker", "age"))
+    load(window.session, CLINIC, scores=("risk", "marker", "albumin"))
     page = open_tab(window, "comparisons")
     choose(page.controls.pairs, "Each against risk")
     settle(window.session)
-    assert [row[:2] for row in page.blocks["comparisons"].view.sheet.rows] == [["marker", "risk"], ["age", "risk"]]
+    assert [row[:2] for row in page.blocks["comparisons"].view.sheet.rows] == [["marker", "risk"], ["albumin", "risk"]]
 
 
 def test_the_menu_screens_and_a_click_draws(clinic, settle):
@@ -59,11 +59,11 @@ def test_the_menu_screens_and_a_click_draws(clinic, settle):
     assert drawer.current == "screening"
     page = drawer.pages["screening"]
     view = page.blocks["screening"].view
-    row = next(place for place, cells in enumerate(view.sheet.rows) if cells[0] == "age")
+    row = next(place for place, cells in enumerate(view.sheet.rows) if cells[0] == "albumin")
     assert table_on_screen(view)
     click_row(view, row)
     settle(session)
-    assert session.settings.sources[0].scores == ("marker", "age") and session.analysis.active.name == "age"
+    assert session.settings.sources[0].scores == ("marker", "albumin") and session.analysis.active.name == "albumin"
     assert any("Selected from" in notice.text for notice in session.analysis.notices)
     click(page.controls.stop)
     settle(session)

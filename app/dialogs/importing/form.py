@@ -98,7 +98,7 @@ class ReadingOptions(QWidget):
         """Only what applies to the file's format; everything for a file that could not be read."""
         file, unread = (file_preview.table.file, False) if file_preview.table else (asked, True)
         lines = dict.fromkeys([*range(1, 31), file.header or 1])
-        options = {
+        options: dict[str, list[tuple[str, object]]] = {
             "separator": _translated(_SEPARATORS, file.separator),
             "decimal": _translated(_DECIMALS),
             "header": [(_("None"), 0), *((_("On line {line}").format(line=line), line) for line in lines)],

@@ -12,7 +12,9 @@ from roccore.errors import ChoiceNeeded, InputError, WayOut, together
 from roccore.i18n import _
 from roccore.settings import Source
 
-_REDCAP = ("redcap_event_name", "redcap_repeat_instrument", "redcap_repeat_instance")
+_REDCAP = names.Kind("", alone=r"redcap\s(?:event\sname|repeat\sinstrument|repeat\sinstance)")
+_RECORD = names.Kind("", alone=r"record\sid")
+_SEARCHED = 200  # columns
 _TELLING_SHARE = 0.25  # fewer rows than this without their record's truth are more likely just blanks
 
 
@@ -21,14 +23,15 @@ def record_id(layout: Layout, guessed: Source) -> str | None:
     table = layout.table
     if guessed.model or layout.sources != (table,):
         return None
-    is_redcap = any(name in table.head for name in _REDCAP)
     stated = named_ids(table, guessed.id)
     truths = [guessed.label] if guessed.label else columns_read(TRUTHS, table, guessed)
     truths, scores = ([name for name in some if name in table.head] for some in (truths, guessed.scores))
     if not (truths and scores and any(table.head[name].missing().any() for name in (*truths, *scores))):
         return None
+    is_redcap = any(name in _REDCAP for name in table.names[:_SEARCHED])
     if is_sure := len(stated) == 1 or is_redcap:
-        keys = stated[:1] or table.names[:1]  # REDCap puts the record's id first
+        usual = tuple(name for name in table.names[:_SEARCHED] if name in _RECORD)
+        keys = (stated or usual or table.names)[:1]  # REDCap puts the record's id first, whatever its name
     else:
         ids = (name for name in likely_ids(layout) if name in names.IDENTIFIER and guessed.id is None)
         keys = tuple(name for name in ids if has_repeats(table.head[name], table.head_is_all))

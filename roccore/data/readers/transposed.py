@@ -31,26 +31,32 @@ def read_transposed(file: File, open_table: Callable[[File], Table]) -> Table:
     for line in np.asarray(table.skipped.get("title", ()))[:_MOST_TITLES].tolist() if file.header is None else ():
         with suppress(InputError):
             higher = open_table(replace(table.file, header=line, decimal=file.decimal))
-            if len(higher.names) == len(table.names) and all(name.strip() for name in higher.written[1:]):
+            unnamed = [at for at, name in enumerate(higher.written) if not (name.strip() or _is_padding(higher, at))]
+            if len(higher.names) == len(table.names) > 2 and len(unnamed) <= 1:  # the corner may be blank
                 return _transposed(higher)
     return _transposed(table)
 
 
 def _transposed(table: Table) -> Table:
-    """The first column names the scores. A case's line is the number of its column."""
-    if len(table.names) < 3:
+    """A case's line is the number of its column."""
+    _check_size(table)
+    every = list(table.head.values()) if table.head_is_all else table.fetch(table.names)
+    _check_size(table)
+    first = _naming_column(every)
+    rest = {
+        place: column for place, column in enumerate(every) if column is not first and not _is_padding(table, place)
+    }
+    worded = [column.name for column in rest.values() if _is_remark(column)]
+    remarks = worded if len(worded) < len(rest) else []
+    places = [place for place, column in rest.items() if column.name not in remarks]
+    if len(places) < 2:
         raise InputError(_("{file} has too few columns to have one for each case.").format(file=table.name))
-    _check_size(table)
-    first, *rest = list(table.head.values()) if table.head_is_all else table.fetch(table.names)
-    _check_size(table)
-    remarks = [column.name for column in rest if _is_remark(column)] if not all(map(_is_remark, rest)) else []
-    places = [place for place, column in enumerate(rest, 1) if column.name not in remarks]
-    cases = [rest[place - 1] for place in places]
-    written = [first.text(row) for row in range(len(first))]
+    cases = [every[place] for place in places]
+    written = [first.text(row) if first else "" for row in range(table.rows)]
     headings = [table.written[place].strip() for place in places]
     are_classes = len(set(headings)) * 2 <= len(headings)
     if table.has_header:  # the corner may say what the classes are of
-        written.insert(0, (are_classes and table.written[0]) or CASE)
+        written.insert(0, (are_classes and first and table.written[table.names.index(first.name)]) or CASE)
     names = unique_names(written)
     columns = _rows_as_columns(cases, names[table.has_header :])
     if table.has_header:
@@ -90,6 +96,20 @@ def _check_size(table: Table) -> None:
         raise InputError(message.format(file=table.name, rows=MAX_SCORES, cells=MAX_CELLS))
 
 
+def _naming_column(columns: Sequence[Column]) -> Column | None:
+    """The first, unless it holds measurements; then any column of words. A bare matrix has none."""
+    numbers = columns[0].numbers
+    if numbers is None or len(columns[0].words) * 2 > len(numbers):
+        return columns[0]
+    are_ids = len(np.unique(numbers)) == len(numbers) and not np.any(numbers % 1 > 0)
+    return next(filter(_is_remark, columns), columns[0] if are_ids else None)
+
+
+def _is_padding(table: Table, place: int) -> bool:
+    """Such as a separator at the end of each line leaves."""
+    return not table.written[place].strip() and bool(table.head[table.names[place]].missing().all())
+
+
 def _is_remark(column: Column) -> bool:
     """Such as a gene's description. A case that failed has few words, if any, and stays."""
     return column.numbers is None and len(column.words) > 2
@@ -108,11 +128,10 @@ def _rows_as_columns(cases: Sequence[Column], names: Sequence[str]) -> list[Colu
             worded |= column.codes >= 0
         if column.in_percent is not None:
             percents[:, place] = column.in_percent
-    is_empty, has_percent = np.isnan(matrix).all(axis=1).tolist(), percents.any(axis=1).tolist()
+    is_empty, has_percent = np.all(np.isnan(matrix), axis=1), np.flatnonzero(np.any(percents, axis=1))
+    in_percent = {row: percents[row] for row in has_percent.tolist()}
     columns = [
-        Column(
-            name, None if empty else numbers, size=len(cases), in_percent=percents[row] if has_percent[row] else None
-        )
+        Column(name, None if empty else numbers, size=len(cases), in_percent=in_percent.get(row))
         for row, (name, numbers, empty) in enumerate(zip(names, matrix, is_empty, strict=True))
     ]
     for row in np.flatnonzero(worded).tolist():

@@ -158,3 +158,11 @@ def test_new_data_is_turned_round_like_the_first():
     source = Source(replace(first, transpose=True), label="sepsis", scores=("crp",))
     analysis = Analyzer().run(Settings((source,), holdout=Holdout(new)))
     assert analysis.new_data.curve.auc == pytest.approx(roc_auc_score(cases(9).sepsis, cases(9).crp))
+
+
+def test_the_order_and_letter_case_of_columns_do_not_matter():
+    long, genes = events(10), turned(cases(10))
+    assert outcome(analyse(long.iloc[:, ::-1].rename(columns=str.upper))) == outcome(analyse(long))
+    chosen = {"label": "sepsis", "scores": ("EGFR",)}
+    for other in (genes.iloc[:, ::-1], genes.assign(**{" ": ""})):
+        assert outcome(analyse(other, True, **chosen)) == outcome(analyse(cases(10), **chosen))

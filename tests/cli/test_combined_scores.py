@@ -68,6 +68,13 @@ def test_numbers_can_be_categories(analyze):
     assert [term["category"] for term in found["combinations"][0]["terms"]] == [None, "1", "2"]
 
 
+def test_a_project_keeps_the_combination_and_its_design(analyze, tmp_path):
+    words = (*MODEL, "--categorical", "sex", "--group", "cohort", "--weight", "age", "--cluster", "enrolled")
+    found = analyze.json(*words, "--export", tmp_path / "study.rocproj")
+    reopened = analyze.json(tmp_path / "study.rocproj")
+    assert (reopened["combinations"], reopened["curves"]) == (found["combinations"], found["curves"])
+
+
 def test_exported_rows_have_the_score(analyze, tmp_path):
     analyze.text(*MODEL, "--table", "rows", "--export", tmp_path / "rows.csv")
     rows = pd.read_csv(tmp_path / "rows.csv")

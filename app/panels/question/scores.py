@@ -162,10 +162,9 @@ class ScoreList(QWidget):
     def show_analysis(self, analysis: Analysis) -> None:
         dataset = analysis.datasets[self._source]
         drawn = set(dataset.source.scores)
+        candidates = sorted(dataset.score_candidates, key=lambda name: name not in dataset.source.combinations)
         names = [
-            name
-            for index, name in enumerate(dataset.score_candidates)
-            if self._list_all or index < _LISTED_AT_FIRST or name in drawn
+            name for index, name in enumerate(candidates) if self._list_all or index < _LISTED_AT_FIRST or name in drawn
         ]
         unlisted, scrolls = len(dataset.score_candidates) - len(names), len(names) > _LISTED_WHOLE
         self.more.setText(_("Show {count} more").format(count=numbers.count(unlisted)))

@@ -67,6 +67,18 @@ def _shown_terms(analysis: Analysis) -> Sheet | None:
     return replace(sheet.only(*(field.key for field in sheet.fields[1:])), name_columns=1)
 
 
+def _in_window(analysis: Analysis) -> Sheet | None:
+    """The drawer is low, so the two AUCs lead, where they are seen without scrolling."""
+    sheet, models = _shown_terms(analysis), _models(analysis)
+    if sheet is None or len(models) > 1:
+        return sheet
+    [(result, model)] = models
+    aucs = {"auc": numbers.rate(result.curve.auc), "apparent": numbers.rate(model.apparent_auc)}
+    return replace(
+        sheet, title=_("{name}: cross-validated AUC {auc}, apparent {apparent}").format(name=result.name, **aucs)
+    )
+
+
 def performance(analysis: Analysis) -> Sheet | None:
     rows: list[list[Value]] = [
         [result.name, model.rows, result.curve.auc, *ends(analysis.auc_interval(result)), model.apparent_auc]
@@ -148,7 +160,7 @@ SECTION = Section(
     "model",
     N_("Model"),
     (
-        Table("terms", N_("Terms of the model"), terms, "with-curves", in_window=_shown_terms, printed=_shown_terms),
+        Table("terms", N_("Terms of the model"), terms, "with-curves", in_window=_in_window, printed=_shown_terms),
         Table("model", N_("AUC of the model"), performance, "with-curves", printed=performance),
     ),
     why_not=lambda analysis: None if _models(analysis) else _("This needs a combined score. Use “Combine scores”."),

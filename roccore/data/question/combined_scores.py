@@ -66,7 +66,7 @@ def _fit(columns: tuple[str, ...], cohort: Cohort) -> Score:
     scores = np.full(len(truth.codes), np.nan)
     scores[used] = model.scores
 
-    formula = Formula(model.intercept, tuple(_input(model, *table.fetch([name]), read[name]) for name in columns))
+    formula = Formula(model.intercept, tuple(_input(model, each, read[each.name]) for each in table.fetch(columns)))
     notices = tuple(notice for values in read.values() for notice in values.notices)
     return Score(
         Values(scores, own, notices=notices),

@@ -61,7 +61,7 @@ class ClassPair:
         positive, negative = each(
             lambda side: sort_class(is_positive, side, scores, *extras), (True, False), len(scores)
         )
-        censored = censoring and CensoredScores(censoring, is_positive, scores)
+        censored = CensoredScores(censoring, is_positive, scores) if censoring else None
         return cls(positive, negative, direction, censored, variance_factor)
 
     def __repr__(self) -> str:

@@ -165,9 +165,10 @@ class LogisticModel:
             error = error if kept else math.nan
             with np.errstate(over="ignore"):
                 ratio, low, high = np.exp([value, value - reach * error, value + reach * error]).tolist()
-            words = (None, None) if code is None else (self.categories[name][code], self.categories[name][0])
+            words = self.categories[name]
+            category, reference = (None, None) if code is None else (words[code], words[0])
             why = "" if kept else _("It repeats what the terms before it say.")
-            terms.append(Term(name, *words, value, error, ratio, (low, high), *self._without[name], why))
+            terms.append(Term(name, category, reference, value, error, ratio, (low, high), *self._without[name], why))
         return terms
 
     @property
@@ -187,13 +188,12 @@ class LogisticModel:
             if not size:
                 p = math.nan
             elif self._clusters is not None:
-                p = fdtrc(size, self._degrees, self._wald(own) / size)
+                p = float(fdtrc(size, self._degrees, self._wald(own) / size))
             else:
-                p = chdtrc(
-                    size, self._wald(own) if self.is_robust else self._regression.likelihood_ratio(self._fit, own)
-                )
+                statistic = self._wald(own) if self.is_robust else self._regression.likelihood_ratio(self._fit, own)
+                p = float(chdtrc(size, statistic))
             rest = replace(self._regression, signed=self._regression.signed[~own])
-            found[name] = float(p), self._auc(self._out_of_fold(rest, rest.fit()))
+            found[name] = p, self._auc(self._out_of_fold(rest, rest.fit()))
         return found
 
     def _of(self, name: str) -> Array:

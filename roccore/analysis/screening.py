@@ -115,7 +115,7 @@ def _by_curve(sample: Sample, is_positive: Array, design: dict[str, Any], marker
     if sample.selection is not None:
         numbers, present = numbers[sample.selection], present[sample.selection]
     rows = slice(None) if present.all() else present
-    own = {key: None if each is None else each[rows] for key, each in design.items()}
+    own: dict[str, Any] = {key: None if each is None else each[rows] for key, each in design.items()}
     curve = Curve.build(is_positive[rows], numbers[rows], **own)
     used = sum(side.observed for side in curve.classes)
     if not curve.has_both_classes:

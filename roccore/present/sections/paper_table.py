@@ -129,6 +129,8 @@ def _ratio(value: float) -> str:
 
 def _note(analysis: Analysis, keys: Sequence[str], waiting: bool) -> str:
     measures, notes = [key for key in keys if key in MEASURES], []
+    if any(source.develop_on for source in analysis.settings.sources):
+        notes.append(_("Development rows only."))
     if measures or "auc" in keys:
         level = numbers.level(analysis.settings.methods.level)
         notes.append(_("In brackets: {level} confidence intervals.").format(level=level))

@@ -177,6 +177,7 @@ SECTION = Section(
     "summary",
     N_("Summary"),
     (
+        Table("summary", N_("Summary"), summary, "after-drag", printed=_printed, outputs=("files", "report")),
         Table(
             "paper",
             N_("Diagnostic accuracy"),
@@ -186,7 +187,6 @@ SECTION = Section(
             preview=partial(_in_window, waiting=True),
             click_hint=N_("Click a row to put the marker on that score."),
         ),
-        Table("summary", N_("Summary"), summary, "after-drag", printed=_printed, outputs=("files", "report")),
         Table("area", N_("The whole curve"), area, "with-curves", outputs=("window",)),
     ),
     curve_json=_curve_json,

@@ -2,9 +2,10 @@
 
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMenu
 
-from tests.app.driving import choose, click, click_row, drag, open_tab, table_on_screen
+from tests.app.driving import LEFT, choose, click, click_row, drag, open_tab, table_on_screen
 from tests.support import CLINIC
 
 
@@ -28,6 +29,9 @@ def test_the_summary_follows_a_drag(clinic, settle):
     moved, other = view.sheet.shown_rows()
     assert other == before[1] and moved[:4] == before[0][:4] and moved[5] != before[0][5]
     assert moved[5].startswith(f"{100 * clinic.session.analysis.point.tpr:.1f} (")
+    QTest.mouseRelease(clinic.workspace.plots.plot.viewport(), LEFT)
+    settle(clinic.session)
+    assert view.sheet.shown_rows()[1] == other
 
 
 def test_columns_are_chosen_and_undone(clinic, settle):

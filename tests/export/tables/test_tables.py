@@ -132,7 +132,7 @@ def test_workbook_has_every_table_and_real_numbers(clinic, tmp_path):
     assert {"Summary", "Differences in AUC", "Pinned thresholds", "Account of rows", "Thresholds"} <= set(
         book.sheetnames
     )
-    assert list(book.worksheets[1].values)[1:3] == [("Truly positive", 71, 18), ("Truly negative", 18, 133)]
+    assert list(book["Confusion matrix"].values)[1:3] == [("Truly positive", 71, 18), ("Truly negative", 18, 133)]
     assert (book.worksheets[2]["B2"].value, book.worksheets[2]["B2"].number_format) == (71 / 89, "#,##0.000")
     assert book["Pinned thresholds"]["C2"].value == "0.30000000000000004"
 

@@ -204,15 +204,11 @@ def roc_by_group(
     is_categorical = hasattr(getattr(groups, "dtype", None), "categories")  # which has an order of its own
     if not is_categorical and all(isinstance(name, str) for name in names):
         members.sort(key=lambda member: natural_key(member[0]))
-    return {
-        name: Curve.build(
-            truth[rows],
-            values[rows],
-            inputs.direction(direction),
-            **{key: None if column is None else column[rows] for key, column in structure.items()},
-        )
-        for name, rows in members
-    }
+    curves = {}
+    for name, rows in members:
+        own: dict[str, Any] = {key: None if column is None else column[rows] for key, column in structure.items()}
+        curves[name] = Curve.build(truth[rows], values[rows], inputs.direction(direction), **own)
+    return curves
 
 
 def partial_auc(

@@ -37,7 +37,7 @@ def likelihood(signed: Floats, weights: Floats | None, coefficients: Floats) -> 
 
 def total(parts: Sequence[Likelihood]) -> Likelihood:
     losses, scores, informations = zip(*parts, strict=True)
-    return sum(losses), sum(scores), sum(informations)
+    return sum(losses), np.sum(scores, axis=0), np.sum(informations, axis=0)
 
 
 def newton(
@@ -96,7 +96,7 @@ class Regression:
 
     def covariance(self, fit: Fit, clusters: Array | None) -> Floats:
         """The inverse information; with weights or clusters, the sandwich estimator."""
-        inverse: Floats = np.linalg.pinv(self.plain(fit.coefficients)[2], _SINGULAR, hermitian=True)
+        inverse = np.asarray(np.linalg.pinv(self.plain(fit.coefficients)[2], _SINGULAR, hermitian=True), np.float64)
         if self.weights is None and clusters is None:
             return inverse
         wrong = probability(-(fit.coefficients @ self.signed)) * (1 if self.weights is None else self.weights)

@@ -89,7 +89,7 @@ class Analyzer:
         sample, direction = dataset.sample(score), dataset.source.direction_of(score)
         key = sample.identity, sample.swapped, direction
         auc = self._aucs.get(key, lambda: (self._curves.peek(key) or self._sorted(sample, direction)).auc)
-        return auc, sample.account.left_out
+        return auc, sample.account.lost
 
     def keep(self, analysis: Analysis | None) -> None:
         """Give back the memory of everything that `analysis` does not use."""

@@ -247,7 +247,7 @@ class Analysis:
     @property
     def frozen(self) -> tuple[OperatingPoint, OperatingPoint] | None:
         """`frozen_pair` of `new_data`."""
-        return self.new_data and self.frozen_pair(self.new_data)
+        return self.frozen_pair(self.new_data) if self.new_data else None
 
     def _kept_threshold(self, validation: Result) -> str | None:
         """None where it follows the score's own."""

@@ -88,7 +88,7 @@ class ScoreRow(QFrame):
         self.swatch.setChecked(result is not None)
         self.swatch.colour = score_colour(analysis, self.key, theme.palette) if result else ""
         self.swatch.update()
-        self.show_figures(*((result.curve.auc, result.sample.account.left_out) if result else (None, 0)))
+        self.show_figures(*((result.curve.auc, result.sample.account.lost) if result else (None, 0)))
         active = self.key == analysis.active.key
         widgets.restyle(self, active=active)
         widgets.restyle(self.name, role="strong" if active else "")

@@ -29,7 +29,7 @@ def fold_aucs(curves: Sequence[Curve]) -> FoldAucs:
 def mean_curve(curves: Sequence[Curve], fpr: ArrayLike) -> tuple[Floats, Floats]:
     """Vertical averaging (Fawcett 2006): the mean and the SD of the true positive rates at each false positive rate."""
     outlines = (curve.outline(fpr, []) for curve in curves)
-    return _mean_and_sd(np.array([np.interp(fpr, points.fpr, points.tpr) for points in outlines]))
+    return _mean_and_sd(np.array([np.interp(np.asarray(fpr, float), points.fpr, points.tpr) for points in outlines]))
 
 
 def _mean_and_sd(values: Floats) -> tuple[Floats, Floats]:

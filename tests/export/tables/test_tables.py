@@ -133,7 +133,8 @@ def test_workbook_has_every_table_and_real_numbers(clinic, tmp_path):
         book.sheetnames
     )
     assert list(book["Confusion matrix"].values)[1:3] == [("Truly positive", 71, 18), ("Truly negative", 18, 133)]
-    assert (book.worksheets[2]["B2"].value, book.worksheets[2]["B2"].number_format) == (71 / 89, "#,##0.000")
+    cell = book["Measures at the threshold"]["B2"]
+    assert (cell.value, cell.number_format) == (71 / 89, "#,##0.000")
     assert book["Pinned thresholds"]["C2"].value == "0.30000000000000004"
 
 

@@ -2,36 +2,55 @@
 
 import gettext
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
 
 from roccore.resources import resource
 
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
 
 _language = "en"
-_catalogue = gettext.NullTranslations()
+_override: ContextVar[str] = ContextVar("language", default="")
+
+
+@cache
+def _catalogue(code: str) -> gettext.NullTranslations:
+    if code == "en":
+        return gettext.NullTranslations()
+    import polib
+
+    return gettext.GNUTranslations(io.BytesIO(polib.pofile(str(resource("locale", f"{code}.po"))).to_binary()))
 
 
 def set_language(code: str) -> None:
-    global _language, _catalogue
+    """For the whole program."""
+    global _language
+    _catalogue(code)
     _language = code
-    if code == "en":
-        _catalogue = gettext.NullTranslations()
-        return
-    import polib
 
-    _catalogue = gettext.GNUTranslations(io.BytesIO(polib.pofile(str(resource("locale", f"{code}.po"))).to_binary()))
+
+@contextmanager
+def using_language(code: str) -> Iterator[None]:
+    """For this thread alone, while the others keep the program's. "" is the program's."""
+    token = _override.set(code)
+    try:
+        yield
+    finally:
+        _override.reset(token)
 
 
 def language() -> str:
-    return _language
+    return _override.get() or _language
 
 
 def _(text: str) -> str:
-    return _catalogue.gettext(text) if text else text
+    return _catalogue(language()).gettext(text) if text else text
 
 
 def ngettext(one: str, many: str, count: float) -> str:
-    return _catalogue.ngettext(one, many, 1 if count == 1 else 2)
+    return _catalogue(language()).ngettext(one, many, 1 if count == 1 else 2)
 
 
 def N_(text: str) -> str:

@@ -32,6 +32,8 @@ TextRule = Literal["lowest", "highest", "omit"]
 PercentRule = Literal["ignore", "divide"]
 DateOrder = Literal["day-first", "month-first"]
 LabelRule = Literal["positive", "negative", "omit"]
+LegendChoice = Literal["auto", "lower-right", "lower-left", "upper-right", "upper-left", "right", "below", "none"]
+ThresholdLabels = Literal["none", "active", "all"]
 
 Stage = Literal["data", "curves", "statistics", "view"]  # the earliest work that a change of a field makes stale
 _CURVES = {"stage": "curves"}  # the samples stay; curves and thresholds are found again, on a worker
@@ -78,6 +80,8 @@ class Source:
     threshold: str | None = field(default=None, metadata=_VIEW)  # `None` leaves it to the cut-off rule
     thresholds: Mapping[str, str] = field(default_factory=dict, metadata=_VIEW)  # by score, ahead of that
     zones: Mapping[str, tuple[str, ...]] = field(default_factory=dict, metadata=_VIEW)  # by score; "" for any score
+    score_names: Mapping[str, str] = field(default_factory=dict, metadata=_CURVES)  # by column: what people read
+    units: Mapping[str, str] = field(default_factory=dict, metadata=_CURVES)  # by column
     common_rows: bool = False  # use only the rows that have every one of `scores`
     screen: bool = field(default=False, metadata=_CURVES)  # rank every numeric column; `scores` count as its winners
     levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by score: its words, lowest first
@@ -230,6 +234,16 @@ class Display:
 
 
 @dataclass(frozen=True)
+class Panel:
+    """One lettered part of a figure."""
+
+    view: str
+    score: str = ""  # the active score; by default the analysis's own
+    analysis: str = ""  # another of the project's analyses, by name
+    title: str = ""
+
+
+@dataclass(frozen=True)
 class FigureStyle:
     """How an exported figure looks. Empty text keeps the view's own words."""
 
@@ -246,6 +260,18 @@ class FigureStyle:
     pins: bool = True
     auc_in_legend: bool = True
     matrix_beside: bool = False
+    curve_colours: Mapping[str, str] = field(default_factory=dict)  # these three by the curve's own name too
+    curve_widths: Mapping[str, float] = field(default_factory=dict)  # in points
+    curve_dashes: Mapping[str, str] = field(default_factory=dict)
+    legend: LegendChoice = "auto"
+    grid: bool = True
+    percent_axes: bool = False
+    crosshair: bool = False  # the marker's four guides, with their counts
+    hull: bool = True  # with the line of lowest cost, where costs are in use
+    threshold_labels: ThresholdLabels = "active"
+    threshold_rates: bool = False  # a threshold's label has its sensitivity and specificity
+    panels: tuple[Panel, ...] = ()  # in place of the one view
+    panel_columns: int = 0  # 0 chooses
 
 
 @dataclass(frozen=True)
@@ -275,6 +301,7 @@ class Settings:
     pins: tuple[Pin, ...] = field(default=(), metadata=_VIEW)
     display: Display = field(default=Display(), metadata=_VIEW)
     figure: FigureStyle = field(default_factory=FigureStyle, metadata=_VIEW)
+    export_language: str = field(default="", metadata=_VIEW)  # "" follows the window or the command
 
     # The project around the analysis; see `roccore.analysis.named`.
     name: str = field(default="", metadata=_VIEW)

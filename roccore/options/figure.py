@@ -3,10 +3,15 @@
 They are accepted without an export, because the command that a report quotes has them and exports nothing.
 """
 
+import re
 from collections.abc import Sequence
+from dataclasses import asdict
+from typing import get_args
 
-from roccore.options.kinds import Option, field, keyed, switch
+from roccore.i18n import LANGUAGES
+from roccore.options.kinds import Option, field, keyed, repeated, switch
 from roccore.options.values import Value, joined, number, one_of, split, whole
+from roccore.settings import LegendChoice, Panel, ThresholdLabels
 from roccore.stats.core.measures import MEASURES
 
 
@@ -19,6 +24,37 @@ def _view(text: str) -> str:
 def _measures(text: str) -> tuple[str, ...]:
     return tuple(map(one_of(*MEASURES).parse, split(text)))
 
+
+def _colour(text: str) -> str:
+    if not re.fullmatch("#?[0-9a-fA-F]{6}", text.strip()):
+        raise ValueError("write a colour as six hexadecimal digits, such as #1769aa")
+    return "#" + text.strip().lower().removeprefix("#")
+
+
+def _dash(text: str) -> str:
+    from roccore.present.plot.figure import DASHES
+
+    return str(one_of(*DASHES).parse(text))
+
+
+def _panel(text: str) -> Panel:
+    view, *rest = split(text) or ("",)
+    parts = [part.partition("=") for part in rest]
+    if any(key not in ("score", "analysis", "title") or not equals for key, equals, _value in parts):
+        raise ValueError("after the view it takes score=COL, analysis=NAME and title=TEXT, with commas between them")
+    return Panel(_view(view), **{key: value for key, _equals, value in parts})
+
+
+def _panel_text(panel: Panel) -> str:
+    return joined([panel.view, *(f"{key}={value}" for key, value in asdict(panel).items() if value and key != "view")])
+
+
+NAME_OPTIONS: Sequence[Option] = (
+    keyed(
+        "score_name", "COL", Value("NAME"), "what people read for a score; repeatable", "score_names", free_text=True
+    ),
+    keyed("unit", "COL", Value("UNIT"), "a score's unit; repeatable", "units", free_text=True),
+)
 
 FIGURE_OPTIONS: Sequence[Option] = (
     field("view", Value("NAME", str, _view), "the figure; see below", "display.view"),
@@ -40,4 +76,31 @@ FIGURE_OPTIONS: Sequence[Option] = (
     field("x_label", Value("TEXT"), "the name of the horizontal axis", "figure.x_label"),
     field("y_label", Value("TEXT"), "the name of the vertical axis", "figure.y_label"),
     keyed("name", "CURVE", Value("NAME"), "a curve's name in the legend; repeatable", "figure.curve_names"),
+    keyed("colour", "CURVE", Value("#RRGGBB", str, _colour), "a curve's colour; repeatable", "figure.curve_colours"),
+    keyed("line_width", "CURVE", Value("PT", float, number), "a curve's width; repeatable", "figure.curve_widths"),
+    keyed(
+        "dash", "CURVE", Value("DASH", str, _dash), "solid, dashed, dotted and more; repeatable", "figure.curve_dashes"
+    ),
+    field(
+        "legend",
+        one_of(*get_args(LegendChoice))._replace(metavar="PLACE"),
+        "auto, a corner such as lower-right, right, below or none",
+        "figure.legend",
+    ),
+    switch("no_grid", "leave out the grid", "figure.grid", sets=False),
+    switch("no_hull", "leave out the convex hull and the line of lowest cost", "figure.hull", sets=False),
+    switch("percent_axes", "give rates on the axes in percent", "figure.percent_axes"),
+    switch("crosshair", "draw the marker's guides and their counts", "figure.crosshair"),
+    field(
+        "threshold_labels", one_of(*get_args(ThresholdLabels)), "whose threshold is written", "figure.threshold_labels"
+    ),
+    switch("threshold_rates", "add sensitivity and specificity to those labels", "figure.threshold_rates"),
+    repeated(
+        "panel",
+        Value("VIEW[,KEY=VALUE]", str, _panel, _panel_text),
+        "a lettered panel; repeatable; keys: score, analysis, title",
+        "figure.panels",
+    ),
+    field("panel_columns", Value("N", int, whole), "how many panels stand side by side", "figure.panel_columns"),
+    field("export_language", one_of(*LANGUAGES), "the language of exported files, apart from that of messages"),
 )

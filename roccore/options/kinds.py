@@ -96,12 +96,16 @@ def keyed(
     *,
     general: str = "",
     identity: Callable[[str], Hashable] = str,
+    free_text: bool = False,
 ) -> Option:
-    """KEY=VALUE, repeatable. With `general`, a bare VALUE sets that field and so stands for every key."""
+    """KEY=VALUE, repeatable. With `general`, a bare VALUE sets that field and so stands for every key.
+
+    With `free_text`, the key is a score and the value may hold "=".
+    """
     metavar, parse = f"[{key}=]{value.metavar}" if general else f"{key}={value.metavar}", value.parse
 
     def divided(owner: Any, text: str) -> tuple[str | None, str]:
-        if general and re.search("[<>]=[^=]*$", text):
+        if free_text or (general and re.search("[<>]=[^=]*$", text)):
             return named(text, owner.scores)
         key, equals, rest = text.rpartition("=")
         return key if equals else None, rest

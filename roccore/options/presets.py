@@ -23,3 +23,23 @@ PRESETS = {
     "double-column": Preset(N_("Journal, double column"), 175.0, 110.0, 600, 8.0),
     "slide": Preset(N_("Slide"), 254.0, 142.9, 192, 14.0),  # 1920 × 1080 pixels
 }
+
+
+def panel_grid(style: FigureStyle) -> tuple[int, int]:
+    """The numbers of rows and of columns."""
+    count = max(1, len(style.panels))
+    columns = min(count, max(0, style.panel_columns) or (2 if count in (2, 4) else 3))
+    return -(-count // columns), columns
+
+
+def sized_for_panels(style: FigureStyle) -> FigureStyle:
+    """With a page that suits its panels: a journal's column or two, or else the standard one."""
+    rows, columns = panel_grid(style)
+    if rows == columns == 1:
+        return Preset("", FigureStyle.width_mm, FigureStyle.height_mm, FigureStyle.dpi, FigureStyle.font_size).applied(
+            style
+        )
+    width = PRESETS["single-column" if columns == 1 else "double-column"].width_mm
+    return Preset("", width, float(round(rows * (width / columns + 3))), 600, 8.0 if columns < 3 else 7.0).applied(
+        style
+    )

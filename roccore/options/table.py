@@ -6,7 +6,7 @@ from typing import TypeVar
 from roccore.errors import InputError, WayOut
 from roccore.options.analysis import ANALYSIS_OPTIONS
 from roccore.options.data import DATA_OPTIONS
-from roccore.options.figure import FIGURE_OPTIONS
+from roccore.options.figure import FIGURE_OPTIONS, NAME_OPTIONS
 from roccore.options.kinds import Option
 from roccore.options.output import OUTPUT_OPTIONS, Output
 from roccore.options.reading import APPLIED_FILE_OPTIONS, FILE_OPTIONS, SECOND_FILE_OPTIONS
@@ -15,7 +15,7 @@ from roccore.settings import Settings, Source
 T = TypeVar("T")
 
 # By owner, in the order in which they are applied and written.
-SOURCE_OPTIONS = (*DATA_OPTIONS, *FILE_OPTIONS, *SECOND_FILE_OPTIONS)
+SOURCE_OPTIONS = (*DATA_OPTIONS, *NAME_OPTIONS, *FILE_OPTIONS, *SECOND_FILE_OPTIONS)
 SETTINGS_OPTIONS = (*ANALYSIS_OPTIONS, *APPLIED_FILE_OPTIONS, *FIGURE_OPTIONS)
 OPTIONS = {option.name: option for option in (*SOURCE_OPTIONS, *SETTINGS_OPTIONS, *OUTPUT_OPTIONS)}
 
@@ -24,7 +24,7 @@ GROUPS = {
     "data": (*DATA_OPTIONS, *FILE_OPTIONS),
     "": (*SECOND_FILE_OPTIONS, *APPLIED_FILE_OPTIONS),
     "analysis": ANALYSIS_OPTIONS,
-    "figure": FIGURE_OPTIONS,
+    "figure": (*FIGURE_OPTIONS, *NAME_OPTIONS),
 }
 
 

@@ -42,12 +42,12 @@ def main(which: str = "", *words: str) -> int:
     folder = CHECKOUT / "build" / f"{which}-{platform.python_version()}"
     venv.create(folder, with_pip=True, symlinks=os.name != "nt")
     programs = folder / ("Scripts" if os.name == "nt" else "bin")
-    install = [programs / "python", "-m", "pip", "install", "--quiet"]
+    install = [str(programs / "python"), "-m", "pip", "install", "--quiet"]
     subprocess.run([*install, "--upgrade", *requirements(which)], check=True)
     subprocess.run([*install, "--no-deps", "-e", CHECKOUT], check=True)
     variables = {**os.environ, "PATH": os.pathsep.join([str(programs), os.environ["PATH"]])}
     # A FutureWarning is printed to users.
-    tests = [programs / "python", "-m", "pytest", "-W", "error::FutureWarning", *words]
+    tests = [str(programs / "python"), "-m", "pytest", "-W", "error::FutureWarning", *words]
     return subprocess.call(tests, cwd=CHECKOUT, env=variables)
 
 

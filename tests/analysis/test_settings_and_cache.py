@@ -15,6 +15,7 @@ from roccore.settings import (
     Methods,
     PartialRange,
     Pin,
+    SavedExport,
     ScoreKey,
     Settings,
     Source,
@@ -38,6 +39,16 @@ QUICK = {
     "pins": (Pin("pin", ScoreKey(0, "a"), "2"),),
     "display": Display(view="pr"),
     "figure": FigureStyle(title="title"),
+    "screen": True,
+    "score_names": {"a": "Enzyme"},
+    "units": {"a": "U/L"},
+    "reference": ScoreKey(0, "b"),
+    "all_pairs": True,
+    "export_language": "zh_CN",
+    "name": "Second",
+    "exports": (SavedExport("figure.png"),),
+    "others": (Settings(name="Other"),),
+    "place": 1,
 }
 EVERY_FIELD = [(kind, each.name) for kind in (Settings, Source) for each in fields(kind) if each.name != "sources"]
 

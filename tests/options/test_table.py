@@ -23,7 +23,7 @@ def test_every_way_out_in_the_source_names_an_option():
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.Call) and ast.unparse(node.func) == "WayOut" and isinstance(node.args[0], ast.Constant)
     }
-    assert len(names) > 20 and names - OPTIONS.keys() == {"help"}
+    assert len(names) > 20 and names - OPTIONS.keys() == {"help", "confirm"}  # the second is `roccore export`'s own
 
 
 @pytest.mark.parametrize("prefix", ["", "negatives_", "labels_", "apply_"])

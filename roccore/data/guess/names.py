@@ -184,7 +184,7 @@ def is_generated(name: str) -> bool:
     return name.startswith("column ") and re.fullmatch(r"column \d+( \(labels\))?", name) is not None
 
 
-def legend(name: str) -> dict[float, str]:
+def legend(name: str) -> dict[float | str, str]:
     """The codes that a name explains, as in "Disease (1 = yes, 2 = no)" or "status [case=1; control=2]"."""
     code, word = r"(?<![\w.])(?P<code>-?\d{1,3})", r"(?P<word>[^\W\d_]+(?:[ -][^\W\d_]+)*)"
     plain = unicodedata.normalize("NFKC", name[:200])

@@ -44,7 +44,7 @@ def _round_edges(numbers: NDArray[Any]) -> NDArray[np.float64]:
     sample = numbers[:: len(numbers) // _SAMPLE + 1].astype(float)
     sample = sample[np.abs(sample) < 1e300]
     if not len(sample):
-        return sample
+        return np.empty(0)
     low, high = np.quantile(sample, [0.002, 0.998], method="nearest")
     least = max((high - low) / _MOST_BINS, abs(high) * 1e-12, float((sample == np.floor(sample)).all()), 1e-300)
     power = 10.0 ** np.floor(np.log10(least))

@@ -216,7 +216,8 @@ def _compare(
     """Text among the numbers or dates follows the user's rules. Rows that these leave out are added to `missing`."""
     extremes: NDArray[Any] = np.array(["0001", "9999"], "datetime64[s]") if dates else np.array([-np.inf, np.inf])
     chosen = test(dates.of_words) if dates else np.zeros(len(column.words), np.bool_)
-    omitted, unsettled = np.zeros_like(chosen), []
+    omitted = np.zeros_like(chosen)
+    unsettled: list[str] = []
     ruled = {fold(text): rule for text, rule in rules.items()}
     for place in np.flatnonzero(np.isnat(dates.of_words)).tolist() if dates else range(len(column.words)):
         word = column.words[place]

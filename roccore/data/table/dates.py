@@ -146,7 +146,7 @@ def _iso(texts: Arrow) -> Moments | None:
         microseconds = arrow.to_numpy(texts.cast(pa.timestamp("us")).view(pa.int64()))
     except pa.ArrowInvalid:
         return None
-    return (microseconds // 1_000_000).view(_NAT.dtype)
+    return np.asarray(microseconds // 1_000_000).view(_NAT.dtype)
 
 
 def _moments(parts: dict[str, Arrow]) -> Moments:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from typing import Literal, get_args
 
@@ -11,6 +12,7 @@ from roccore.analysis.holdout import load_new_data, other_new_data, validation_r
 from roccore.analysis.notices import notices
 from roccore.analysis.results import Analysis, Notice, Result, horizon_suffix
 from roccore.analysis.score_keys import with_named_keys
+from roccore.analysis.score_names import check_names, given_name
 from roccore.analysis.screening import Screening, screen, why_not_screened
 from roccore.cache import Cache
 from roccore.data.dataset import Dataset, DataStore
@@ -67,7 +69,9 @@ class Analyzer:
         }
         if self._interactive:
             PROPORTION_INTERVALS[settings.methods.proportions](0.5, 2, 0.95)  # any import happens off the GUI thread
-        analysis = Analysis(settings, datasets, results, groups, known, choices, (), (), screenings=screenings)
+        analysis = Analysis(
+            settings, datasets, results, groups, known, choices, (), (), screenings=screenings, run_other=self.run
+        )
         for result in results:
             analysis.point_of(result)  # a threshold that cannot be read is refused here, not when it is drawn
             analysis.zones_of(result)
@@ -105,6 +109,7 @@ class Analyzer:
             dataset = self.store.load(source)
             if source.screen and not (source.scores or source.combinations):
                 dataset = self._with_winner(dataset)
+            check_names(dataset)
             for score in dataset.source.scores:
                 dataset.sample(score).account  # noqa: B018 (counted here, off the GUI thread)
         except InputError as error:
@@ -139,18 +144,19 @@ class Analyzer:
         )
         if sample.model is not None and dataset.by_column.scores == (sample.score,):
             name = sample.model
-        name += horizon_suffix(sample)
+        file = ""
         if len(datasets) > 1:
             alike = sum(other.name == dataset.name for other in datasets) > 1
-            name = f"{dataset.name} ({key.source + 1}): {name}" if alike else f"{dataset.name}: {name}"
-        return Result(key, None, name, dataset, sample, self._curve(sample, dataset.source.direction_of(key.score)))
+            file = f"{dataset.name} ({key.source + 1}): " if alike else f"{dataset.name}: "
+        curve = self._curve(sample, dataset.source.direction_of(key.score))
+        result = Result(key, None, given_name(dataset, key.score) or name, dataset, sample, curve, default_name=name)
+        return result.named(lambda name: file + name + horizon_suffix(sample))
 
     def _groups(self, whole: Result, scores_shown: int) -> tuple[Result, ...]:
         return tuple(
             replace(
-                whole,
+                whole.named(partial(_with_group, group=group, alone=scores_shown == 1)),
                 group=group,
-                name=f"{whole.name}, {group}" if scores_shown > 1 else group,
                 sample=sample,
                 curve=self._curve(sample, whole.direction),
             )
@@ -161,8 +167,8 @@ class Analyzer:
         for origin in analysis.results:
             if origin.dataset.source.develop_on:
                 dataset = validation_rows(self.store, origin)
-                name = _("{curve}, validation").format(curve=origin.name)
-                whole = self._frozen(origin, name, dataset, origin.key.score, "rows")
+                renamed = origin.named(lambda name: _("{curve}, validation").format(curve=name))
+                whole = self._frozen(renamed, dataset, origin.key.score, "rows")
                 yield whole
                 yield from self._frozen_groups(whole, dataset, origin.key.score)
 
@@ -178,24 +184,25 @@ class Analyzer:
             dataset = required if origin is named else other_new_data(self.store, origin, holdout, lacking)
             if dataset is None:
                 continue
-            name = f"{dataset.name}: {origin.name}" if len(origins) > 1 else dataset.name
-            whole = self._frozen(origin, name, dataset, dataset.source.scores[0], "file")
+            renamed = origin.named(partial(_with_file, file=dataset.name, alone=len(origins) == 1))
+            whole = self._frozen(renamed, dataset, dataset.source.scores[0], "file")
             yield whole
             if origin.dataset.has_groups and (
                 grouped := other_new_data(self.store, origin, holdout, lacking, groups=True)
             ):
                 yield from self._frozen_groups(whole, grouped, grouped.source.scores[0])
 
-    def _frozen(self, origin: Result, name: str, dataset: Dataset, score: str, kind: Literal["rows", "file"]) -> Result:
+    def _frozen(self, origin: Result, dataset: Dataset, score: str, kind: Literal["rows", "file"]) -> Result:
         sample = dataset.sample(score)
         sample.account  # noqa: B018 (counted here, off the GUI thread)
-        return Result(origin.key, None, name, dataset, sample, self._curve(sample, origin.direction), kind)
+        curve = self._curve(sample, origin.direction)
+        return replace(origin, dataset=dataset, sample=sample, curve=curve, validation=kind, origin=origin.dataset)
 
     def _frozen_groups(self, whole: Result, dataset: Dataset, score: str) -> Iterator[Result]:
         for group, sample in dataset.groups(score).items():
             curve = self._curve(sample, whole.direction)
             yield replace(
-                whole, group=group, name=f"{whole.name}, {group}", dataset=dataset, sample=sample, curve=curve
+                whole.named(partial(_with_group, group=group)), group=group, dataset=dataset, sample=sample, curve=curve
             )
 
     def _curve(self, sample: Sample, direction: Direction) -> Curve:
@@ -226,6 +233,14 @@ class Analyzer:
             variance_factor=sample.variance_factor,
             **sample.design,
         )
+
+
+def _with_group(name: str, group: str, alone: bool = False) -> str:
+    return group if alone else f"{name}, {group}"
+
+
+def _with_file(name: str, file: str, alone: bool) -> str:
+    return file if alone else f"{file}: {name}"
 
 
 def _is_open(key: ScoreKey | None, datasets: tuple[Dataset, ...]) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, TypeVar
 
 from roccore.analysis.checks import check
+from roccore.analysis.score_names import given_name, given_unit
 from roccore.analysis.screening import Screening
 from roccore.cache import Cache
 from roccore.data.dataset import Dataset
@@ -14,7 +15,7 @@ from roccore.data.guess.follow_up import time_text
 from roccore.data.samples.sample import Sample
 from roccore.data.table.column_names import listed
 from roccore.errors import InputError, WayOut
-from roccore.i18n import _
+from roccore.i18n import _, language
 from roccore.settings import Direction, Pin, ScoreKey, Settings, cache_key
 from roccore.stats.core.curve import Curve, Point, Threshold
 from roccore.stats.inference.auc_intervals import auc_interval
@@ -45,6 +46,26 @@ class Result:
     sample: Sample
     curve: Curve
     validation: Literal["rows", "file"] | None = None  # where the rows are from, if they only validate
+    default_name: str = ""  # where `name` has the user's name for the score
+    origin: Dataset | None = None  # of the score, if these rows only validate
+
+    @property
+    def own_name(self) -> str:
+        """What programs read, and options name: it does not change when the score is renamed."""
+        return self.default_name or self.name
+
+    @property
+    def score_name(self) -> str:
+        """The score as people read it, without its group, file or horizon."""
+        return given_name(self.origin or self.dataset, self.key.score) or self.dataset.without_horizon(self.key.score)
+
+    @property
+    def unit(self) -> str:
+        return given_unit(self.origin or self.dataset, self.key.score)
+
+    def named(self, name: Callable[[str], str]) -> "Result":
+        """With a name that is made from its present one."""
+        return replace(self, name=name(self.name), default_name=name(self.own_name))
 
     @property
     def direction(self) -> Direction:
@@ -124,12 +145,22 @@ class OperatingPoint:
         return self.result.threshold_text(self.shown_threshold)
 
     @property
+    def threshold_with_unit(self) -> str:
+        unit = "" if self.result.sample.levels or not math.isfinite(self.point.threshold) else self.result.unit
+        return self.threshold_text + (unit if unit in ("", "%") else f" {unit}")
+
+    @property
     def threshold_setting(self) -> str:
         return self.result.threshold_setting(self.point.threshold, typed=not self.rounded_on)
 
     @property
     def condition(self) -> str:
-        """Such as "risk ≥ 0.47"."""
+        """Such as "Troponin ≥ 14 ng/L"."""
+        return f"{self.result.score_name} {self.result.operator} {self.threshold_with_unit}"
+
+    @property
+    def column_condition(self) -> str:
+        """Such as "trop_t ≥ 14"."""
         return (
             f"{self.result.dataset.without_horizon(self.result.key.score)} {self.result.operator} {self.threshold_text}"
         )
@@ -158,6 +189,8 @@ class Analysis:
     notices: tuple[Notice, ...]
     screenings: Mapping[int, Screening] = field(default_factory=dict)  # by source
     cache: Cache = field(default_factory=Cache, repr=False)  # for what reads no setting; else use `remember`
+    language: str = field(default_factory=language)  # of the curves' names and the notices
+    run_other: "Callable[[Settings], Analysis] | None" = field(default=None, repr=False)  # on the files already read
 
     @property
     def active(self) -> Result:
@@ -303,6 +336,24 @@ class Analysis:
             )
         )
         return adjusted if ready else None
+
+    def with_own_names(self) -> "Analysis":
+        """As if no score had been renamed, for programs."""
+        if all(result.name == result.own_name for result in self.known.values()):
+            return self
+        known = {key: replace(result, name=result.own_name) for key, result in self.known.items()}
+
+        def own(results: tuple[Result, ...]) -> tuple[Result, ...]:
+            return tuple(replace(result, name=result.own_name) for result in results)
+
+        return replace(
+            self,
+            known=known,
+            results=tuple(known[result.key] for result in self.results),
+            groups={key: own(groups) for key, groups in self.groups.items()},
+            validation=own(self.validation),
+            cache=Cache(),
+        )
 
     def _operating(self, result: Result, text: str) -> OperatingPoint:
         if text.startswith(PICKED):

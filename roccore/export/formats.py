@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Literal
 
 from roccore.errors import InputError
 from roccore.export.atomic import AnyPath, check_writable, replacing
+from roccore.export.language import translated
 from roccore.export.options import ExportOptions
 from roccore.i18n import N_, _
 from roccore.settings import PROJECT_ENDING
@@ -74,7 +76,8 @@ def export(analysis: Analysis, path: AnyPath, options: ExportOptions = _DEFAULTS
     chosen = _format_of(path)
     with replacing(path, (*_inputs(analysis), *options.protected)) as stream:
         stage(_("Writing {name}").format(name=Path(path).name))
-        warnings = chosen.write(analysis, stream, Path(path), options)
+        with nullcontext(analysis) if chosen.kind == "project" else translated(analysis) as shown:
+            warnings = chosen.write(shown, stream, Path(path), options)
     return warnings if chosen.kind == "project" else (*_old_results(analysis), *warnings)
 
 

@@ -12,6 +12,7 @@ from roccore.version import VERSION
 
 def document(analysis: Analysis, *, requested: Collection[str] = ()) -> Any:
     """`requested` has the keys of the sections to include that are otherwise left out."""
+    analysis = analysis.with_own_names()
     sections = [section for section in SECTIONS if section.is_wanted(analysis, requested)]
 
     def curve(result: Result) -> Json:

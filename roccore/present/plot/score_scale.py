@@ -16,9 +16,13 @@ PILED = 0.6  # more than this share of probabilities lie within 0.01 of 0 or 1
 FEW_VALUES = 12
 
 
+def score_label(result: Result) -> str:
+    return f"{result.score_name} ({result.unit})" if result.unit else result.score_name
+
+
 def score_axis(result: Result) -> tuple[Scale, str]:
     """The scale, and the axis's name."""
-    curve, name = result.curve, result.key.score
+    curve, name = result.curve, score_label(result)
     low, high = map(float, curve.score_range)
     values = len(curve.few_points) - 1 if curve.few_points is not None else math.inf
     if levels := result.sample.levels:

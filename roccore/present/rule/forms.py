@@ -33,7 +33,7 @@ def sentence(analysis: Analysis) -> str:
 
 def _sentences(analysis: Analysis, at: OperatingPoint) -> list[str]:
     result, conversion = analysis.active, analysis.active.sample.conversion
-    names = {"score": result.sample.score, "positive": result.sample.positive, "condition": at.condition}
+    names = {"score": result.sample.score, "positive": result.sample.positive, "condition": at.column_condition}
     if _bound(analysis) is None:
         parts = [_("Call no row positive (“{positive}”), whatever its {score}.").format(**names)]
     elif levels := result.sample.levels:

@@ -25,13 +25,15 @@ def account(result: Result) -> str:
     if kept := rows.kept_for_validation:
         text = _("{read} rows read, {kept} kept for validation, {left_out} left out for {score}.")
         counts = {"read": rows.read, "kept": kept, "left_out": rows.left_out - kept}
-        return text.format(score=result.key.score, **{name: numbers.count(count) for name, count in counts.items()})
+        return text.format(score=result.score_name, **{name: numbers.count(count) for name, count in counts.items()})
     template = (
         _("{read} rows read, {left_out} left out for {score}.")
         if rows.left_out
         else _("{read} rows read, none left out for {score}.")
     )
-    return template.format(read=numbers.count(rows.read), left_out=numbers.count(rows.left_out), score=result.key.score)
+    return template.format(
+        read=numbers.count(rows.read), left_out=numbers.count(rows.left_out), score=result.score_name
+    )
 
 
 def structure(source: Source) -> str:

@@ -17,6 +17,7 @@ SECTIONS = {
     "combination": ("combination", "A fitted and cross-validated combination"),
     "filters": ("filters", "Changing a filter"),
     "screening": ("screening", "Many markers, whole process"),
+    "follow_up": ("follow_up", "Time-dependent AUC"),
     "launch": ("launch", "Launch"),
     "drag": ("window", "Dragging, from pointer event to painted frame"),
     "stalls": ("window", "The window while it works"),

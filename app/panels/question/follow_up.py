@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from app import widgets
 from app.panels.question.rows import QuestionRow, captioned
@@ -85,11 +85,15 @@ class FollowUpFields(QuestionRow):
     def _add_row(self) -> None:
         place = len(self.horizons)
         box = NumberBox(_("Horizon"), 0, 1e12)
+        box.setMinimumWidth(48)
         box.setMaximumWidth(1000)
+        box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         box.entered.connect(partial(self._on_horizon, place))
         remove = partial(self._on_horizon, place, None)
         button = _small_button("×", _("Remove this horizon"), remove) if place else self.more
-        line, layout = QWidget(), captioned(_("and by") if place else _("Event by"), box, button)
+        earlier = _small_button("‹", _("Earlier"), box.stepDown)
+        later = _small_button("›", _("Later"), box.stepUp)
+        line, layout = QWidget(), captioned(_("and by") if place else _("Event by"), earlier, box, later, button)
         layout.setStretchFactor(box, 1)
         line.setLayout(layout)
         self.horizons.append(box)

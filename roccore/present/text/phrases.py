@@ -17,7 +17,7 @@ def class_sizes(result: Result) -> str:
 
 def estimated_counts(result: Result) -> str:
     """To go with a confusion matrix; empty where its counts are counted."""
-    return _("The matrix’s counts are estimates, weighted for censoring.") if result.curve.censored else ""
+    return _("The counts are estimates, weighted for censoring.") if result.curve.censored else ""
 
 
 def account(result: Result) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QPushButton
 
 from app.panels.question.follow_up import FollowUpFields
 from roccore.settings import File, Settings, Source
@@ -24,10 +25,10 @@ def followed(window, load, settle):
 
 
 def test_the_offer_and_the_arrows_lead_to_the_curve_at_36_months(window, followed, settle):
-    session, [box] = window.session, followed.horizons
+    session = window.session
     assert session.settings.sources[0].horizons == (24,) and not window.messages.texts
-    while box.number < 36:
-        click(box, QPoint(box.width() - 6, 5))
+    for _click in range(6):
+        click(next(each for each in followed.findChildren(QPushButton) if each.accessibleName() == "Later"))
         settle(session)
     assert session.analysis.active.curve.auc == AUC_AT_36
     assert "estimates" in window.workspace.readout.matrix.note.text()

@@ -24,7 +24,8 @@ FEWEST_EVENTS = 2
 def states_at(times: Array, endings: Array, horizon: float, last: float) -> Array:
     """Each row's state at the horizon. Where the study ends there (`last`), those censored at it were followed."""
     followed = times > horizon if horizon < last else (times >= horizon) & (endings == CENSORED)
-    return np.maximum(endings, followed.view(np.int8) * np.int8(FOLLOWED))
+    states: Array = np.maximum(endings, followed.view(np.int8) * np.int8(FOLLOWED))
+    return states
 
 
 class Censoring:

@@ -43,7 +43,9 @@ def analyses(tmp_path_factory):
     split = analyzer.run(edits.with_methods(Settings(sources=(split,)), resamples=100))
     combined = Source(file, label="sick", combinations={"both": ("a", "level", "site")})
     combined = analyzer.run(edits.with_methods(Settings(sources=(combined,)), resamples=100))
-    return run("sick", ("level",)), full, run("kind", ("p_cat", "p_dog", "p_fox")), split, combined
+    followed = Source(file, label="sick", scores=("a",), time="p_cat", horizons=(0.3,))
+    followed = analyzer.run(edits.with_methods(Settings(sources=(followed,)), resamples=100))
+    return run("sick", ("level",)), full, run("kind", ("p_cat", "p_dog", "p_fox")), split, combined, followed
 
 
 @pytest.fixture

@@ -59,7 +59,9 @@ def colour_at(plot, position):
     return plot.viewport().grab().toImage().pixelColor(position)
 
 
-@pytest.mark.parametrize("view", [*(name for name in TABS if name != "groups"), "log", "strip"])  # it has no marker
+@pytest.mark.parametrize(
+    "view", [*(name for name in TABS if name not in ("groups", "time")), "log", "strip"]
+)  # no marker
 def test_a_drag_follows_the_pointer_and_is_one_undo_step(qtbot, session, area, display, view):
     display(view=view if view in TABS else "roc", log_fpr=view == "log")
     plot, before = area.strip if view == "strip" else area.plot, session.analysis.point

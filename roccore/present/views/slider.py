@@ -4,13 +4,18 @@ from abc import abstractmethod
 from collections.abc import Sequence
 
 from roccore.present.plot.figure import Layer
-from roccore.present.plot.viewport import Viewport
+from roccore.present.plot.viewport import Range, Viewport
 from roccore.present.views.scene import Scene
 from roccore.settings import Settings
+from roccore.tasks import cached
 
 
 class SliderScene(Scene):
     """A handle follows the pointer from stop to stop. Its change needs the data, so it is made when the drag ends."""
+
+    @cached
+    def home(self) -> tuple[Range, Range]:
+        return self.limits if self.message else self.default_ranges
 
     @property
     @abstractmethod

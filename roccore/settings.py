@@ -297,6 +297,7 @@ class Settings:
     partial: PartialRange | None = field(default=None, metadata=_STATISTICS)
     reference: ScoreKey | None = field(default=None, metadata=_CURVES)  # the others are compared with this score only
     all_pairs: bool = field(default=False, metadata=_STATISTICS)  # compare every pair, however many scores there are
+    slices: bool = field(default=False, metadata=_CURVES)  # search the other columns for the active score's weak spots
     holdout: Holdout | None = None
     pins: tuple[Pin, ...] = field(default=(), metadata=_VIEW)
     display: Display = field(default=Display(), metadata=_VIEW)

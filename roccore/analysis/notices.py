@@ -1,6 +1,8 @@
 """What the user should know about an analysis that could be made."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 from roccore.analysis.follow_up import follow_up_notices
 from roccore.analysis.holdout import new_data_notices
@@ -18,6 +20,11 @@ def notices(analysis: Analysis) -> Iterator[Notice]:
             text = _("“{column}” does not hold these values, so the rules for them do nothing: {values}.")
             yield Notice(text.format(column=dataset.truth_name, values=listed(unused)))
     yield from map(Notice, selection_notes(analysis))
+    if analysis.settings.slices:
+        from roccore.analysis.weak_spots import why_not_searched
+
+        if reason := why_not_searched(analysis.active):
+            yield Notice(reason, offer=(_("Stop searching"), partial(replace, slices=False)))
     for result in analysis.results:
         if result.curve.auc < 0.5:
             yield _backwards(analysis, result)

@@ -87,6 +87,7 @@ ANALYSIS_OPTIONS: Sequence[Option] = (
     field("partial", _RANGE, "the range of a partial AUC"),
     field("reference", _SCORE, "compare the other scores with this one only"),
     switch("all_pairs", "compare every pair, even of more than 50 scores"),
+    switch("slices", "search the other columns for where the score fails"),
     field("columns", Value("KEY,...", tuple, _columns, joined), "the columns of the table paper", "display.columns"),
     file("apply", "freeze the threshold and try it on FILE2", "holdout", lambda path: Holdout(File(path)), "file.path"),
     file("apply_second", "the negatives or labels that go with --apply", "holdout.second"),

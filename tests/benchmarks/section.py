@@ -18,6 +18,7 @@ SECTIONS = {
     "filters": ("filters", "Changing a filter"),
     "screening": ("screening", "Many markers, whole process"),
     "follow_up": ("follow_up", "Time-dependent AUC"),
+    "slices": ("slices", "Weak spots"),
     "launch": ("launch", "Launch"),
     "drag": ("window", "Dragging, from pointer event to painted frame"),
     "stalls": ("window", "The window while it works"),

@@ -11,6 +11,7 @@ from app.panels.results.auc import AucControls
 from app.panels.results.comparisons import SameCasesControls
 from app.panels.results.pins import PinControls
 from app.panels.results.screening import ScreeningControls
+from app.panels.results.slices import SliceControls
 from app.panels.results.validation import ValidationControls
 from app.panels.results.working import WorkingPanel
 from app.panels.threshold.costs import CostsPanel
@@ -26,6 +27,7 @@ CONTROLS: dict[str, Callable[[SectionPage], QWidget]] = {
     "comparisons": SameCasesControls,
     "validation": ValidationControls,
     "screening": ScreeningControls,
+    "slices": SliceControls,
     "pins": PinControls,
 }
 

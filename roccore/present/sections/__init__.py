@@ -24,6 +24,7 @@ from roccore.present.sections import (
     multiclass,
     pins,
     screening,
+    slices,
     summary,
     validation,
 )
@@ -43,6 +44,7 @@ SECTIONS = (
     model.SECTION,
     screening.SECTION,
     groups.SECTION,
+    slices.SECTION,
     multiclass.SECTION,
     folds.SECTION,
     validation.SECTION,

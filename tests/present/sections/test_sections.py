@@ -37,7 +37,7 @@ def analyses(tmp_path_factory):
         settings = Settings(sources=(Source(file, label=label, scores=scores, group=group),), **more)
         return analyzer.run(edits.with_methods(settings, resamples=100))
 
-    full = run("sick", ("a", "b", "c"), "site", holdout=Holdout(file))
+    full = run("sick", ("a", "b", "c"), "site", holdout=Holdout(file), slices=True)
     full = analyzer.run(edits.with_source(edits.pinned(full.settings, full.operating), 0, screen=True))
     split = Source(file, label="sick", scores=("a",), develop_on="site=x", fold="kind")
     split = analyzer.run(edits.with_methods(Settings(sources=(split,)), resamples=100))

@@ -49,7 +49,7 @@ def other_columns(layout: Layout, source: Source) -> Iterator[str]:
 
 
 def slice_factor(column: Column, rows: Rows | None, date_order: DateOrder | None) -> SliceFactor | None:
-    """None for a column that cannot be cut: free text, ids, text among numbers, or dates that could be read two ways."""
+    """None for a column that cannot be cut: free text, ids, text among numbers, or ambiguous dates."""
     try:
         dates = read_dates(column, date_order)
     except ChoiceNeeded:

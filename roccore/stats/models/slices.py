@@ -81,7 +81,7 @@ class SliceSearch:
         )
         positive, negative = self._classes
         parts = [locate(positive.scores[block], negative.scores) for block in slices(len(positive.rows), BLOCK)]
-        has_ties = any(below is not up_to for below, up_to in parts)
+        has_ties = not all(np.array_equal(below, up_to) for below, up_to in parts)
         # For each positive, the negatives below it; with ties, also those that are not above it.
         self._places = [np.concatenate(one) for one in [*zip(*parts, strict=True)][: 1 + has_ties]]
         self._merges = [_merged(places, self._rows) for places in self._places]

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
+import docx
 import pandas as pd
 import study
 from installation import Installation
@@ -36,8 +37,10 @@ def check_command(installed: Installation) -> None:
         partial(_read, installed, "全部.rocproj"),
         *(partial(_read, installed, study.NAME + ending, *COLUMNS) for ending in study.WRITERS),
         *(partial(_write, installed, view, [".png", ".svg"], "--view", view) for view in VIEWS),
-        partial(_write, installed, "详细", [".xlsx", ".html"], *_EVERY_ANALYSIS),
-        partial(_write, installed, "中文", [*figures, ".html"], "--language", "zh_CN", "--title", "受试者工作特征"),
+        partial(_write, installed, "详细", [".xlsx", ".html", ".docx"], *_EVERY_ANALYSIS),
+        partial(
+            _write, installed, "中文", [*figures, ".html", ".docx"], "--language", "zh_CN", "--title", "受试者工作特征"
+        ),
         partial(installed.analyze, CSV, *COLUMNS, "--rule", "sql"),
     ]
     with ThreadPoolExecutor(2) as pool:
@@ -50,6 +53,10 @@ def check_export(path: Path) -> None:
         good = _BEGINNINGS[path.suffix] in path.read_bytes()[:1000]
     elif path.suffix == ".xlsx":
         good = zipfile.is_zipfile(path) and bool(pd.read_excel(path, None, engine="calamine"))
+    elif path.suffix == ".docx":
+        document = docx.Document(str(path))
+        cells = [cell.text for cell in document.tables[0].rows[1].cells]
+        good = len(document.inline_shapes) > 0 and any(cell.startswith(f"{study.AUC:.3f}") for cell in cells)
     elif export.FORMATS[path.suffix].kind == "table":
         table = pd.read_parquet(path) if path.suffix == ".parquet" else pd.read_csv(path, sep="[,\t]", engine="python")
         rows = table.dropna(subset="threshold").set_index("threshold")[["tp", "fp", "tn", "fn"]]

@@ -1,26 +1,22 @@
-"""A result table on screen. It copies into a spreadsheet, or as Markdown or LaTeX."""
+"""A result table on screen. It copies into a spreadsheet or Word, or as Markdown or LaTeX."""
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QEvent, QModelIndex, QObject, QPoint, QSize, Qt, Signal, SignalInstance
-from PySide6.QtGui import QFontMetrics, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QMenu, QSizePolicy, QTableView, QWidget
 
 from app import widgets
 from app.state.jobs import Jobs
+from app.widgets.copying import COPY_FORMS, copy_text
 from app.widgets.sheet_model import SheetModel
 from roccore.errors import InputError
 from roccore.export.tables import text
-from roccore.i18n import N_, _
+from roccore.i18n import _
 from roccore.present.sheet import Field, Sheet
 
-COPY_FORMS: dict[str, Callable[[Sheet], str]] = {
-    N_("Copy for a spreadsheet"): text.as_tsv,
-    N_("Copy as Markdown"): text.as_markdown,
-    N_("Copy as LaTeX"): text.as_latex,
-}
 _MEASURED_ROWS = 60
 _WIDEST_TEXT = 380
 _WIDEST_GAP = 40
@@ -75,7 +71,7 @@ class SheetView(QTableView):
         self._lengths: list[int] = []
         self.setModel(self.table)
         self.setProperty("role", "sheet")
-        self.setStatusTip(_("Right-click a table to copy it for a spreadsheet, as Markdown or as LaTeX."))
+        self.setStatusTip(_("Right-click a table to copy it for a spreadsheet or Word, or as Markdown or LaTeX."))
         self.setShowGrid(False)
         set_up_row_table(self, self._copy)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -206,7 +202,7 @@ class SheetView(QTableView):
 
     def _copy(self, write: Callable[[Sheet], str] = text.as_tsv) -> None:
         if sheet := self.sorted_sheet:
-            QGuiApplication.clipboard().setText(write(sheet))
+            copy_text(write(sheet))
 
 
 class SheetBlock(QWidget):

@@ -27,7 +27,7 @@ _DEFAULTS = ExportOptions()
 @dataclass(frozen=True)
 class Format:
     name: str
-    kind: Literal["figure", "table", "report", "project"]
+    kind: Literal["figure", "table", "report", "document", "project"]
     write: Callable[[Analysis, BinaryIO, Path, ExportOptions], Warnings]
 
 
@@ -49,6 +49,12 @@ def _report(analysis: Analysis, stream: BinaryIO, path: Path, options: ExportOpt
     return write_report(analysis, stream, options)
 
 
+def _word(analysis: Analysis, stream: BinaryIO, path: Path, options: ExportOptions) -> Warnings:
+    from roccore.export.documents.word import write_word
+
+    return write_word(analysis, stream, options)
+
+
 def _project(analysis: Analysis, stream: BinaryIO, path: Path, options: ExportOptions) -> Warnings:
     from roccore.export.project.file import project_bytes
 
@@ -67,6 +73,7 @@ FORMATS = {
     ".xlsx": Format(N_("Excel workbook"), "table", _table),
     ".parquet": Format(N_("Parquet"), "table", _table),
     ".html": Format(N_("HTML report"), "report", _report),
+    ".docx": Format(N_("Word document"), "document", _word),
     PROJECT_ENDING: Format(N_("ROC Explorer project"), "project", _project),
 }
 

@@ -16,6 +16,7 @@ class ExportOptions:
     intervals: bool = False  # in the threshold table
     report_rows: bool = False
     report_folders: bool = False
+    analyses: tuple[str, ...] = ()  # those of the project that a Word file holds, by name; empty for all
     protected: tuple[str, ...] = ()  # never replaced, like the analysis's own inputs
 
 

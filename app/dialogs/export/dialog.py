@@ -1,4 +1,4 @@
-"""The export dialog: a figure, tables or the report, each with a preview of what will be written."""
+"""The export dialog: a figure, tables, the report or a Word file, each with a preview of what will be written."""
 
 from functools import partial
 from pathlib import Path
@@ -12,6 +12,7 @@ from app.dialogs.export.preview import copy_figure
 from app.dialogs.export.report_page import ReportPage
 from app.dialogs.export.save_paths import remember_folder, save_dialog, suggested_path, with_ending
 from app.dialogs.export.table_page import TablePage
+from app.dialogs.export.word_page import WordPage
 from app.state.session import Session
 from app.widgets import ask, button, column, label, restyle, row
 from app.widgets.progress import JobProgress
@@ -27,6 +28,7 @@ _PAGES = {
     "figure": (N_("Figure"), FigurePage),
     "table": (N_("Tables"), TablePage),
     "report": (N_("Report"), ReportPage),
+    "word": (N_("Word"), WordPage),
 }
 
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QSizePolicy, QWidget
 
 from app.dialogs.export.page import ExportPage, format_choice, format_options, switch
 from app.state.session import Session
 from app.widgets import Choice, button, column, label
-from app.widgets.sheet_view import COPY_FORMS, SheetView
+from app.widgets.copying import COPY_FORMS, copy_text
+from app.widgets.sheet_view import SheetView
 from roccore.analysis import Analysis
 from roccore.errors import InputError
 from roccore.export import ExportOptions
@@ -102,7 +102,7 @@ class TablePage(ExportPage):
 
     def _copy(self, write: Callable[[Sheet], str]) -> None:
         if self.view.sheet:
-            QGuiApplication.clipboard().setText(write(self.view.sheet))
+            copy_text(write(self.view.sheet))
             self.message_changed.emit(_("Copied the table."), False)
 
 

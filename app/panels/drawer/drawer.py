@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QGuiApplication, QIcon, QKeyEvent
+from PySide6.QtGui import QIcon, QKeyEvent
 from PySide6.QtWidgets import QFrame, QMenu, QTabBar, QWidget
 
 from app import widgets
@@ -11,8 +11,9 @@ from app.panels.drawer.section_page import SectionPage
 from app.panels.drawer.tabs import DRAWER_TABS
 from app.panels.results.columns import columns_button
 from app.state.session import Session
+from app.widgets.copying import copy_text
 from roccore.analysis import edits
-from roccore.export.tables.text import as_tsv
+from roccore.export.tables.text import as_rich_text, as_tsv
 from roccore.i18n import _
 from roccore.resources import resource
 
@@ -51,9 +52,13 @@ class Drawer(QFrame):
         menu.aboutToShow.connect(partial(self.fill_menu, menu))
         self.copy = widgets.button(_("Copy"), self._copy_tables, "link")
         self.copy.setToolTip(widgets.tooltip(_("Copy this tab's tables for a spreadsheet")))
+        self.copy_for_word = widgets.button(_("Copy for Word"), partial(self._copy_tables, rich=True), "link")
+        self.copy_for_word.setToolTip(widgets.tooltip(_("Copy this tab's tables as three-line tables")))
         self.toggle_button = widgets.button("", self.toggle, "link")
         self.columns = columns_button(session)
-        self._bar = widgets.row(self.tabs, self.more, self.copy, self.columns, self.toggle_button, spacing=12)
+        self._bar = widgets.row(
+            self.tabs, self.more, self.copy, self.copy_for_word, self.columns, self.toggle_button, spacing=12
+        )
         self._bar.setStretch(0, 1)
         self._bar.setContentsMargins(6, 0, 12, 0)
         self._layout = widgets.column(self._bar, spacing=2)
@@ -160,7 +165,8 @@ class Drawer(QFrame):
         self.tabs.blockSignals(False)
         is_open = self.current is not None
         widgets.restyle(self.tabs, closed=not is_open)
-        self.copy.setVisible(isinstance(self.pages.get(self.current or ""), SectionPage))
+        for link in (self.copy, self.copy_for_word):
+            link.setVisible(isinstance(self.pages.get(self.current or ""), SectionPage))
         self.columns.setVisible(self.current == "summary")
         self.toggle_button.setIcon(QIcon(str(resource("icons", "down.svg" if is_open else "up.svg"))))
         self.toggle_button.setAccessibleName(_("Hide the tables") if is_open else _("Show the tables"))
@@ -172,12 +178,13 @@ class Drawer(QFrame):
     def _show_overflow(self) -> None:
         self.more.setVisible(self.tabs.sizeHint().width() > self.tabs.width())
 
-    def _copy_tables(self) -> None:
+    def _copy_tables(self, *, rich: bool = False) -> None:
         page = self.pages[self.current or ""]
         assert isinstance(page, SectionPage)
         sheets = [block.view.sorted_sheet for block in page.blocks.values() if block.view.isVisible()]
         if sheets and all(sheets):
-            QGuiApplication.clipboard().setText("\n".join(as_tsv(sheet) for sheet in sheets if sheet))
+            ready = list(filter(None, sheets))
+            copy_text(as_rich_text(*ready) if rich else "\n".join(map(as_tsv, ready)))
             self.told.emit(_("Copied."))
         else:
             self.told.emit(_("There is nothing to copy yet."))

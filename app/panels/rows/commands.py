@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, QPoint, Qt, Signal
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu
 
 from app import widgets
@@ -12,7 +11,7 @@ from app.dialogs.export.save_paths import save_dialog, suggested_path, with_endi
 from app.panels.rows.model import RowModel
 from app.panels.rows.table import RowTable
 from app.state.session import Session
-from app.widgets.sheet_view import COPY_FORMS
+from app.widgets.copying import COPY_FORMS, copy_text
 from roccore.analysis import edits
 from roccore.errors import InputError
 from roccore.export import write_rows
@@ -85,7 +84,7 @@ class RowCommands(QObject):
         decisions = self._model.decisions
 
         def deliver(copied: str) -> None:
-            QGuiApplication.clipboard().setText(copied)
+            copy_text(copied)
             news = ngettext("Copied {count} row.", "Copied {count} rows.", count)
             self.told.emit(news.format(count=numbers.count(count)))
 

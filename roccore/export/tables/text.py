@@ -1,6 +1,7 @@
-"""Small tables as text: for a spreadsheet, for Markdown and for LaTeX. Names stay the text that they are."""
+"""Small tables as text: for a spreadsheet, Word, Markdown and LaTeX. Names stay the text that they are."""
 
 import csv
+import html
 import io
 import re
 from collections.abc import Iterable
@@ -41,6 +42,39 @@ def operating_point(analysis: "Analysis") -> str:
     row = {name: values.item() for name, values in table_columns(analysis.point, analysis.settings.costs).items()}
     row["threshold"] = analysis.operating.threshold_text
     return delimited([row.keys(), row.values()], "\t").removesuffix("\n")
+
+
+class RichText(str):
+    """Plain text, with the `html` that word processors paste in its place."""
+
+    __slots__ = ("html",)
+    html: str
+
+
+def as_rich_text(*sheets: Sheet) -> RichText:
+    """Three-line tables, each with its title and note."""
+    rows = ([[each.heading for each in sheet.shown_fields], *sheet.shown_rows()] for sheet in sheets)
+    text = RichText("\n".join(delimited(each, "\t") for each in rows))
+    body = "".join(map(_html_table, sheets))
+    text.html = f'<html><head><meta charset="utf-8"></head><body>{body}</body></html>'
+    return text
+
+
+def _html_table(sheet: Sheet) -> str:
+    """Word takes rules from cells only. `mso-number-format` keeps a cell text if it is pasted into Excel."""
+    fields, rows, lines = sheet.shown_fields, sheet.shown_rows(), []
+    for index, row in enumerate([[field.heading for field in fields], *rows]):
+        tag, style = "td" if index else "th", "padding:2pt 5pt;mso-number-format:'\\@';border:none"
+        style += "" if index else ";border-top:1.5pt solid black;border-bottom:0.75pt solid black"
+        style += ";border-bottom:1.5pt solid black" if index == len(rows) else ""
+        cells = (
+            f'<{tag} align="{"left" if field.kind == "text" else "center"}" style="{style}">{html.escape(cell)}</{tag}>'
+            for field, cell in zip(fields, row, strict=True)
+        )
+        lines.append(f"<tr>{''.join(cells)}</tr>")
+    title, note = html.escape(sheet.title), "<br>".join(map(html.escape, sheet.note.splitlines()))
+    table = f'<table cellspacing="0" style="border-collapse:collapse">{"".join(lines)}</table>'
+    return f'<p><b>{title}</b></p>{table}<p style="font-size:9pt">{note}</p>'
 
 
 def as_markdown(sheet: Sheet) -> str:

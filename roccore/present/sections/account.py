@@ -47,8 +47,13 @@ def rows_used(result: Result) -> Iterator[str]:
             _("{reason}: {count}").format(reason=each.text, count=numbers.count(each.count)) for each in account.reasons
         )
         yield _("The others were left out, and nothing was imputed ({reasons}).").format(reasons=reasons)
-    if sample.levels:
-        yield _("Its words were ranked from lowest to highest as: {words}.").format(words=joining.items(sample.levels))
+    yield from ranked_words(result)
+
+
+def ranked_words(result: Result) -> Iterator[str]:
+    if levels := result.sample.levels:
+        text = _("The words of “{score}” were ranked from lowest to highest as: {words}.")
+        yield text.format(score=result.name, words=joining.items(levels))
 
 
 SECTION = Section(

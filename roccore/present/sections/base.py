@@ -38,6 +38,15 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Paper:
+    """What a section gives to a manuscript. A sentence cites its sources by being a `Sentence`."""
+
+    tables: tuple[MakeSheet, ...] = ()  # the first sentence of the results points to them
+    results: Callable[[Analysis], Iterable[str]] = lambda _analysis: ()
+    methods: Callable[[Analysis], Iterable[str]] | None = None  # where the section's own cover more than a paper shows
+
+
+@dataclass(frozen=True)
 class Section:
     """One analysis as users meet it.
 
@@ -56,6 +65,7 @@ class Section:
     # For an analysis that is off until asked for: the settings that turn it on, or None where it cannot be.
     switch_on: Callable[[Analysis], Settings | None] = lambda _analysis: None
     view: str | None = None  # the key in `VIEWS` of the plot that goes with it
+    paper: Paper | None = None  # without it, the Word file leaves the section out
 
     def is_wanted(self, analysis: Analysis, requested: Collection[str]) -> bool:
         """Whether the command prints it. `requested` has the keys of the sections that were asked for by name."""

@@ -4,7 +4,7 @@ from roccore.analysis import Analysis, Result
 from roccore.data.table.column_names import listed
 from roccore.i18n import N_, _
 from roccore.present.json_values import Json, outcome_json
-from roccore.present.sections.base import Section, Table
+from roccore.present.sections.base import Paper, Section, Table
 from roccore.present.sheet import Field, Sheet
 from roccore.present.text import joining
 from roccore.stats.models.calibration import calibration as calibrate
@@ -59,4 +59,5 @@ SECTION = Section(
     on_request=True,
     requested_by=lambda settings: settings.display.view == "calibration",
     view="calibration",
+    paper=Paper((calibration,)),
 )

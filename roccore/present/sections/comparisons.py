@@ -3,20 +3,24 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import cast
 
 from roccore.analysis import Analysis, comparing
 from roccore.errors import WayOut
 from roccore.i18n import N_, _
 from roccore.present.fields import interval_fields, method_term
 from roccore.present.json_values import Json, outcome_json
-from roccore.present.sections.base import Section, Table
+from roccore.present.sections.base import Paper, Section, Table
 from roccore.present.sheet import Field, Sheet, Term, Value
-from roccore.present.text import joining, numbers
+from roccore.present.text import estimates, joining, numbers
+from roccore.present.text.references import Sentence, works_of
 
 _ASK_FOR_PAIRS = (WayOut("reference", placeholder="COL"), WayOut("all_pairs"))
 _MOST_NOTES = 3
 _MOST_PRINTED = 45  # the pairs of ten curves
 _FEW_PRINTED = 10
+_MOST_IN_WORDS = 3
 
 
 def comparisons(analysis: Analysis) -> Sheet | None:
@@ -150,10 +154,12 @@ def _json(analysis: Analysis) -> Json:
     }
 
 
-def _methods(analysis: Analysis) -> Iterator[str]:
+def _methods(analysis: Analysis, *, in_paper: bool = False) -> Iterator[str]:
     tests = comparing.area_tests(analysis)
     if names := dict.fromkeys(method_term(test.outcome.method) for test in tests if not test.is_undecided):
-        yield _("AUCs were compared by two-sided tests: {methods}.").format(methods=joining.clauses(names))
+        text = _("AUCs were compared by two-sided tests: {methods}.")
+        text = text.format(methods=joining.clauses(map(joining.within_sentence, names) if in_paper else names))
+        yield Sentence(text, *works_of(str(name.key) for name in names))
     if chosen := comparing.reference(analysis):
         yield _("Each score was compared with {score} only.").format(score=chosen.name)
     if any(test.shared_rows is not None for test in tests):
@@ -165,7 +171,38 @@ def _methods(analysis: Analysis) -> Iterator[str]:
     if any(test.is_undecided for test in tests):
         yield _("Curves that may or may not hold the same cases were not tested against each other.")
     if len(tests) > 1:
-        yield _("Holm's method adjusted the p values for all {count} comparisons.").format(count=len(tests))
+        text = _("Holm's method adjusted the p values for all {count} comparisons.")
+        yield Sentence(text.format(count=len(tests)), "holm")
+
+
+def _in_paper(analysis: Analysis) -> Sheet | None:
+    sheet = _smallest_p_first(analysis, _MOST_PRINTED)
+    if not (sheet and sheet.rows):
+        return None
+    sheet = sheet.only("a", "b", "n", "auc_a", "auc_b", "difference", "low", "p", "p_holm")
+    return estimates.for_paper(sheet, analysis.settings.methods.level)
+
+
+def _results(analysis: Analysis) -> Iterator[str]:
+    """Every test or none, so that the text does not pick the ones that came out well."""
+    tests = [test for test in comparing.area_tests(analysis) if not math.isnan(test.outcome.p)]
+    if len(tests) > _MOST_IN_WORDS:
+        alpha = 1 - analysis.settings.methods.level
+        text = _("Of {count} comparisons of AUCs, {found} had an adjusted p below {alpha:.3g}.")
+        yield text.format(
+            count=len(tests), found=sum(cast("float", test.p_holm) < alpha for test in tests), alpha=alpha
+        )
+        return
+    for test in tests:
+        found = test.outcome
+        text = (
+            _("The AUC of {a} minus that of {b} was {difference}, {p}.")
+            if test.p_holm is None
+            else _("The AUC of {a} minus that of {b} was {difference}, adjusted {p}.")
+        )
+        difference = estimates.in_words(found.difference, found.low, found.high, analysis.settings.methods.level)
+        p = estimates.p_in_words(found.p if test.p_holm is None else test.p_holm)
+        yield text.format(a=test.a.name, b=test.b.name, difference=difference, p=p)
 
 
 SECTION = Section(
@@ -184,4 +221,5 @@ SECTION = Section(
     why_not=why_not,
     json=_json,
     methods=_methods,
+    paper=Paper((_in_paper,), _results, partial(_methods, in_paper=True)),
 )

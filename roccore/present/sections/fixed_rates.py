@@ -6,7 +6,7 @@ from roccore.analysis import Analysis, Result, edits
 from roccore.i18n import N_, _
 from roccore.present.fields import ends, interval_fields, method_names, threshold_value
 from roccore.present.json_values import Json, threshold_json
-from roccore.present.sections.base import Section, Table
+from roccore.present.sections.base import Paper, Section, Table
 from roccore.present.sheet import Field, Sheet, Term
 from roccore.stats.inference.fixed_rates import ENOUGH_ERRORS, tpr_at_fpr
 
@@ -76,4 +76,5 @@ SECTION = Section(
     on_request=True,
     requested_by=lambda settings: settings.display.has_small_rates,
     view="det",
+    paper=Paper((fixed_rates,)),
 )

@@ -8,7 +8,7 @@ from roccore.analysis import Analysis, Result
 from roccore.analysis.folds import fold_curves
 from roccore.i18n import N_, _
 from roccore.present.json_values import Json
-from roccore.present.sections.base import Section, Table
+from roccore.present.sections.base import Paper, Section, Table
 from roccore.present.sheet import Field, Sheet, Value
 from roccore.present.text import joining
 from roccore.stats.inference.folds import FoldAucs, fold_aucs
@@ -97,4 +97,5 @@ SECTION = Section(
     why_not=_why_not,
     curve_json=_curve_json,
     methods=_methods,
+    paper=Paper((folds,)),
 )

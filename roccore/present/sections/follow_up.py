@@ -1,6 +1,7 @@
 """Follow-up: what became of each curve's rows by its horizon, and the AUC over time."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from roccore.analysis import Analysis, Result, edits, over_time
@@ -8,12 +9,13 @@ from roccore.data.guess.follow_up import time_text
 from roccore.i18n import N_, _
 from roccore.present.fields import ends, interval_fields
 from roccore.present.json_values import Json
-from roccore.present.sections.base import Section, Table
+from roccore.present.sections.base import Paper, Section, Table
 from roccore.present.sheet import Field, Sheet, Value
-from roccore.present.text import joining, phrases
+from roccore.present.text import estimates, joining, numbers, phrases
+from roccore.present.text.references import Sentence
 from roccore.stats.core.censoring import CENSORED, COMPETING, EVENT, FOLLOWED
 
-_STATES = {
+STATES = {
     "events": (N_("Events"), EVENT),
     "competing": (N_("Competing events"), COMPETING),
     "followed": (N_("Followed further"), FOLLOWED),
@@ -25,7 +27,7 @@ def _outcomes(result: Result) -> dict[str, float]:
     """The observed rows in each state, and the estimated risk of the event by the horizon."""
     censoring, curve = result.sample.censoring, result.curve
     assert censoring
-    counts: dict[str, float] = {key: censoring.count(state) for key, (_name, state) in _STATES.items()}
+    counts: dict[str, float] = {key: censoring.count(state) for key, (_name, state) in STATES.items()}
     total = curve.positives + curve.negatives
     return counts | {"risk": curve.positives / total if total and censoring.is_estimable else float("nan")}
 
@@ -41,7 +43,7 @@ def follow_up(analysis: Analysis) -> Sheet | None:
     fields = [
         Field("curve", _("Curve")),
         Field("horizon", _("Horizon"), "threshold"),
-        *(Field(key, _(name), "count") for key, (name, _state) in _STATES.items()),
+        *(Field(key, _(name), "count") for key, (name, _state) in STATES.items()),
         Field("risk", _("Estimated risk"), "rate"),
         Field("auc", _("AUC"), "rate"),
         *interval_fields(analysis, "auc_"),
@@ -79,18 +81,35 @@ def _methods(analysis: Analysis) -> Iterator[str]:
         if source.censored is not None and len(dataset.classes) > 2:
             text = _("“{value}” meant censored. Any other ending was a competing event, and made the row a control.")
             yield text.format(value=source.censored)
-    yield _(
+    text = _(
         "Rows censored by the horizon were allowed for by inverse probability of censoring weights, from the "
         "Kaplan–Meier estimate on each curve's rows, which assumes that censoring is unrelated to the score and the "
         "event. Counts at a threshold are therefore estimates. The AUC's standard error and its tests used the "
-        "influence function that allows for the weights being estimated (Blanche, Dartigues and Jacqmin-Gadda 2013); "
-        "other intervals treated the weights as known."
+        "influence function that allows for the weights being estimated; other intervals treated the weights as known."
     )
+    yield Sentence(text, "blanche")
 
 
 def why_not(analysis: Analysis) -> str | None:
     has_time = any(source.time for source in analysis.settings.sources)
     return None if has_time else _("Add follow-up, a column of times, in the left panel.")
+
+
+def _in_paper(analysis: Analysis) -> Sheet | None:
+    sheet = follow_up(analysis)
+    note = _("Counts are as observed. The risk and the AUC are weighted for censoring.")
+    return sheet and estimates.for_paper(replace(sheet, note=note), analysis.settings.methods.level)
+
+
+def _results(analysis: Analysis) -> Iterator[str]:
+    if horizon := analysis.active.sample.horizon:
+        found = _outcomes(analysis.active)
+        text = _(
+            "By {horizon}, {events} had the event and {censored} had been censored; the estimated risk was {risk}."
+        )
+        counts = {key: numbers.count(found[key]) for key in ("events", "censored")}
+        at = time_text(horizon.follow_up.column, horizon.time)
+        yield text.format(horizon=at, risk=numbers.percent(found["risk"]), **counts)
 
 
 SECTION = Section(
@@ -111,4 +130,5 @@ SECTION = Section(
     curve_json=_curve_json,
     methods=_methods,
     view="time",
+    paper=Paper((_in_paper,), _results),
 )

@@ -13,9 +13,9 @@ from roccore.present import fields
 from roccore.present.fields import RATES, missing_intervals, point_fields, point_values
 from roccore.present.json_values import Json, threshold_json
 from roccore.present.matrix_cells import CELLS
-from roccore.present.sections.base import Section, Table
+from roccore.present.sections.base import Paper, Section, Table
 from roccore.present.sheet import Field, Sheet, Value
-from roccore.present.text import joining
+from roccore.present.text import joining, numbers
 
 PERIOD_NAMES = dict(zip(PERIODS, (N_("day"), N_("week"), N_("month"), N_("quarter"), N_("year")), strict=True))
 
@@ -138,11 +138,30 @@ def _how_grouped(dataset: Dataset) -> Iterator[str]:
         yield _("Rows with a blank group were kept as a group of their own.")
 
 
-def _methods(analysis: Analysis) -> Iterator[str]:
+def _grouping(analysis: Analysis) -> Iterator[str]:
     yield from dict.fromkeys(text for each in analysis.datasets if each.has_groups for text in _how_grouped(each))
+
+
+def _methods(analysis: Analysis) -> Iterator[str]:
+    yield from _grouping(analysis)
     yield _("Each group's own best threshold was chosen by the cut-off rule from that group's rows alone.")
     if not analysis.settings.classic_intervals:
         yield _("The intervals at those thresholds allowed for the choice.")
+
+
+def _results_in_words(analysis: Analysis) -> Iterator[str]:
+    """The summary table has a row for each group, so they need none of their own."""
+    found = [each for each in analysis.groups.get(analysis.active.key, ()) if each.has_both_classes]
+    if len(found) > 1:
+        low, *_others, high = sorted(found, key=lambda each: each.curve.auc)
+        text = _("Among the groups, the AUC of {score} ranged from {low} ({low_group}) to {high} ({high_group}).")
+        aucs = {"low": numbers.rate(low.curve.auc), "high": numbers.rate(high.curve.auc)}
+        yield text.format(score=analysis.active.name, low_group=low.group, high_group=high.group, **aucs)
+
+
+def _paper_methods(analysis: Analysis) -> Iterator[str]:
+    yield from _grouping(analysis)
+    yield _("Every group was judged at the threshold of all rows.")
 
 
 SECTION = Section(
@@ -170,4 +189,5 @@ SECTION = Section(
     why_not=lambda analysis: None if analysis.groups else _("Choose a column to group the rows by."),
     curve_json=_curve_json,
     methods=_methods,
+    paper=Paper(results=_results_in_words, methods=_paper_methods),
 )

@@ -1,6 +1,7 @@
 """Will it hold? Thresholds from the development rows, applied unchanged to validation rows or to another file."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from roccore.analysis import Analysis, OperatingPoint, Result, point_intervals
@@ -11,9 +12,10 @@ from roccore.present.json_values import Json, point_json, sample_json
 from roccore.present.matrix_cells import CELLS
 from roccore.present.sections import summary
 from roccore.present.sections.account import rows_used
-from roccore.present.sections.base import Section, Table
+from roccore.present.sections.base import Paper, Section, Table
+from roccore.present.sections.measures import rates_in_words
 from roccore.present.sheet import Field, Sheet, Term, Value
-from roccore.present.text import joining
+from roccore.present.text import estimates, joining
 
 
 def rows_name(result: Result) -> str:
@@ -114,7 +116,7 @@ def _json(analysis: Analysis) -> Json:
     }
 
 
-def _methods(analysis: Analysis) -> Iterator[str]:
+def _development(analysis: Analysis) -> Iterator[str]:
     for text in dict.fromkeys(filter(None, (source.develop_on for source in analysis.settings.sources))):
         yield _(
             "The rows with {condition} were the development set. Everything was chosen and fitted on them alone, and "
@@ -122,6 +124,10 @@ def _methods(analysis: Analysis) -> Iterator[str]:
         ).format(
             condition=Condition.parse(text, [name for data in analysis.datasets for name in data.table.names]).text
         )
+
+
+def _methods(analysis: Analysis) -> Iterator[str]:
+    yield from _development(analysis)
     for result in analysis.validation:
         if result.group is None:
             text = (
@@ -135,6 +141,44 @@ def _methods(analysis: Analysis) -> Iterator[str]:
 
 def _why_not(analysis: Analysis) -> str | None:
     return None if analysis.validation else _("Choose development rows, or a second file to try the threshold on.")
+
+
+def _paper_methods(analysis: Analysis) -> Iterator[str]:
+    yield from _development(analysis)
+    for name in dict.fromkeys(each.dataset.name if each.validation == "file" else "" for each in analysis.validation):
+        text = (
+            _("Thresholds and any fitted formula were applied unchanged to {file}.")
+            if name
+            else _("Thresholds and any fitted formula were applied unchanged to the validation set.")
+        )
+        yield text.format(file=name)
+
+
+def _in_paper(analysis: Analysis) -> Sheet | None:
+    if not (sheet := holdout(analysis)):
+        return None
+    points = _points(analysis, active_only=False)
+    rows = [[*row[:3], at.result.sample.account.used, *row[3:]] for row, at in zip(sheet.rows, points, strict=True)]
+    fields = [replace(sheet.fields[0], heading=_("Set")), *sheet.fields[1:3], Field("n", _("n"), "count")]
+    sheet = replace(
+        sheet, title=_("Accuracy on validation"), fields=[*fields, *sheet.fields[3:]], rows=rows, name_columns=2
+    )
+    keys = (key + end for key in ("auc", *RATES) for end in ("", "_low"))
+    sheet = sheet.only("file", "score", "group", "n", "threshold", *keys)
+    return estimates.for_paper(sheet, analysis.settings.methods.level)
+
+
+def _results(analysis: Analysis) -> Iterator[str]:
+    for result in shown_validation(analysis):
+        found = analysis.auc_interval(result)
+        auc = estimates.in_words(result.curve.auc, found.low, found.high, analysis.settings.methods.level)
+        text = (
+            _("In {file}, the AUC of {score} was {auc}.")
+            if result.validation == "file"
+            else _("In the validation set, the AUC of {score} was {auc}.")
+        )
+        yield text.format(file=result.dataset.name, score=analysis.known[result.key].name, auc=auc)
+        yield rates_in_words(analysis, analysis.frozen_point(result), None)
 
 
 SECTION = Section(
@@ -154,4 +198,5 @@ SECTION = Section(
     why_not=_why_not,
     json=_json,
     methods=_methods,
+    paper=Paper((_in_paper,), _results, _paper_methods),
 )

@@ -15,11 +15,21 @@ from roccore.present.fields import (
     missing_intervals,
 )
 from roccore.present.json_values import Json, point_json, threshold_json
-from roccore.present.sections.base import Section, Table
+from roccore.present.sections.base import Paper, Section, Table
+from roccore.present.sections.paper_table import column_name
 from roccore.present.sheet import Field, Sheet, Term, Value
-from roccore.present.text import joining, phrases, prevalence
+from roccore.present.text import estimates, joining, numbers, phrases, prevalence
+from roccore.present.text.references import Sentence, works_of
 from roccore.stats.core.measures import MEASURES
 from roccore.stats.inference.optimism import RESAMPLES
+from roccore.stats.operating.cutoffs import Choice
+
+_IN_WORDS = {
+    "wilson": N_("Wilson score intervals were used for {measures}."),
+    "clopper-pearson": N_("Exact Clopper–Pearson intervals were used for {measures}."),
+    "log": N_("Intervals for {measures} came from the delta method on the log scale."),
+    "logit": N_("Intervals for {measures} came from the delta method on the logit scale."),
+}
 
 
 def matrix(operating: OperatingPoint) -> Sheet:
@@ -119,10 +129,11 @@ def _selection_methods(analysis: Analysis) -> Iterator[str]:
         if interval != point_intervals.classic(analysis, at, key)
     ]
     if any(changed):
-        yield _(
-            "Where the rule chose the threshold, these intervals were widened to allow for that choice, by the "
+        text = _(
+            "Where the rule chose the threshold, the intervals at it were widened to allow for that choice, by the "
             "optimism in {count} bootstrap resamples in which the rule chose again."
-        ).format(count=RESAMPLES)
+        )
+        yield Sentence(text.format(count=RESAMPLES), "efron")
         if analysis.groups:
             yield _("Each group's intervals were widened by as much as those of all rows.")
     elif not changed:
@@ -130,6 +141,32 @@ def _selection_methods(analysis: Analysis) -> Iterator[str]:
     yield from dict.fromkeys(text for _at, intervals in found for text in missing_intervals(intervals))
     if len(chosen) < len(points):
         yield _("The other intervals treat their threshold as fixed.")
+
+
+def _paper_methods(analysis: Analysis) -> Iterator[str]:
+    """Only for the measures that the paper shows."""
+    by_method: dict[str, list[str]] = {}
+    for key in MEASURES:
+        if key in ("sensitivity", "specificity", *analysis.settings.display.columns):
+            by_method.setdefault(point_intervals.classic(analysis, analysis.operating, key).method, []).append(key)
+    for method, keys in by_method.items():
+        sources = works_of([method]) + ["simel"] * (method == "log" and any(key.startswith("lr_") for key in keys))
+        sources += ["mercaldo"] * (method == "logit" and not {"ppv", "npv"}.isdisjoint(keys))
+        text = _("Intervals for {measures}: {method}.")
+        text = _(_IN_WORDS.get(method, "")) or text
+        names = joining.series(joining.within_sentence(column_name(key)) for key in keys)
+        yield Sentence(text.format(measures=names, method=method_term(method)), *sources, general=True)
+    yield from _selection_methods(analysis)
+
+
+def rates_in_words(analysis: Analysis, at: OperatingPoint, choice: Choice | None) -> str:
+    rates = {}
+    for key in ("sensitivity", "specificity"):
+        value = float(MEASURES[key].value(at.point, analysis.settings.costs))
+        found = point_intervals.interval(analysis, at, key, choice)
+        rates[key] = estimates.in_words(value, found.low, found.high, analysis.settings.methods.level, numbers.percent)
+    text = _("At {condition}, sensitivity was {sensitivity} and specificity {specificity}.")
+    return text.format(condition=at.condition, **rates)
 
 
 SECTION = Section(
@@ -144,4 +181,5 @@ SECTION = Section(
     ),
     curve_json=_curve_json,
     methods=_methods,
+    paper=Paper(methods=_paper_methods),
 )

@@ -9,10 +9,11 @@ from roccore.analysis import Analysis, Result
 from roccore.i18n import N_, _
 from roccore.present.fields import ends, interval_fields
 from roccore.present.json_values import Json
-from roccore.present.sections.base import Section, Table
+from roccore.present.sections.base import Paper, Section, Table
 from roccore.present.sheet import Field, Sheet, Term, Value
-from roccore.present.text import joining, numbers
+from roccore.present.text import estimates, joining, numbers
 from roccore.present.text.formula import formula_text
+from roccore.present.text.references import Sentence
 
 if TYPE_CHECKING:
     from roccore.stats.models.combination import LogisticModel
@@ -102,10 +103,11 @@ def _formula(result: Result) -> str:
 
 def _cautions(result: Result, model: "LogisticModel") -> Iterator[str]:
     if model.is_separated:
-        yield _(
+        text = _(
             "Some values of the columns occur in one class only, so ordinary odds ratios would be infinite. "
             "Firth's penalty keeps them finite; their size is very uncertain."
         )
+        yield Sentence(text, "firth")
     if model.collinear:
         text = _("These terms repeat what those before them say, and so have a coefficient of 0: {terms}.")
         yield text.format(terms=joining.items(model.collinear))
@@ -139,7 +141,7 @@ def _json(analysis: Analysis) -> Json:
 def _methods(analysis: Analysis) -> Iterator[str]:
     for result, model in _models(analysis):
         text = _("“{name}” combined {columns} by logistic regression, fitted to {rows:,} complete rows.")
-        yield text.format(name=result.name, columns=joining.items(model.categories), rows=model.rows)
+        yield text.format(name=result.name, columns=joining.series(model.categories), rows=model.rows)
         yield _formula(result)
         yield from _cautions(result, model)
         yield (
@@ -156,6 +158,20 @@ def _methods(analysis: Analysis) -> Iterator[str]:
         yield text.format(auc=numbers.rate(model.apparent_auc), **factors)
 
 
+def _in_paper(analysis: Analysis) -> Sheet | None:
+    sheet = _shown_terms(analysis)
+    title = _("Logistic regression behind the combined score")
+    return sheet and estimates.for_paper(replace(sheet, title=title), analysis.settings.methods.level)
+
+
+def _results(analysis: Analysis) -> Iterator[str]:
+    for result, model in _models(analysis):
+        text = _("The combined score {name} had a cross-validated AUC of {auc}, against an apparent AUC of {apparent}.")
+        yield text.format(
+            name=result.name, auc=numbers.rate(result.curve.auc), apparent=numbers.rate(model.apparent_auc)
+        )
+
+
 SECTION = Section(
     "model",
     N_("Model"),
@@ -166,4 +182,5 @@ SECTION = Section(
     why_not=lambda analysis: None if _models(analysis) else _("This needs a combined score. Use “Combine scores”."),
     json=_json,
     methods=_methods,
+    paper=Paper((_in_paper,), _results),
 )

@@ -6,8 +6,9 @@ from dataclasses import asdict
 from roccore.analysis import Analysis, comparing
 from roccore.i18n import N_, _
 from roccore.present.json_values import Json
-from roccore.present.sections.base import Section, Table
+from roccore.present.sections.base import Paper, Section, Table
 from roccore.present.sheet import Field, Sheet, Term
+from roccore.present.text.references import Sentence
 
 
 def multiclass(analysis: Analysis) -> Sheet | None:
@@ -55,7 +56,8 @@ def _json(analysis: Analysis) -> Json:
 
 def _methods(analysis: Analysis) -> Iterator[str]:
     if comparing.class_summaries(analysis):
-        yield _("The classes were summarised by the plain and the weighted mean AUC, and by Hand and Till's measure.")
+        text = _("The classes were summarised by the plain and the weighted mean AUC, and by Hand and Till's measure.")
+        yield Sentence(text, "hand")
 
 
 SECTION = Section(
@@ -65,4 +67,5 @@ SECTION = Section(
     why_not=_why_not,
     json=_json,
     methods=_methods,
+    paper=Paper((multiclass,)),
 )

@@ -10,7 +10,7 @@ from roccore.i18n import N_, _, language
 from roccore.present.fields import method_names
 from roccore.present.matrix_cells import CELLS
 from roccore.present.sheet import Field, Kind, Sheet, Term, Value
-from roccore.present.text import joining, numbers, phrases, prevalence
+from roccore.present.text import estimates, joining, numbers, phrases, prevalence
 from roccore.stats.core.interval_kinds import Proportion
 from roccore.stats.core.measures import MEASURES
 from roccore.stats.inference.chance import auc_p
@@ -102,7 +102,7 @@ def _cells(analysis: Analysis, result: Result, keys: Sequence[str], waiting: boo
     for key in MEASURES.keys() & keys:
         reach = None if waiting else point_intervals.interval(analysis, at, key, choice)
         value = float(MEASURES[key].value(at.point, analysis.settings.costs))
-        found[key] = estimate(value, reach, _percent if _is_percent(key) else _ratio)
+        found[key] = estimate(value, reach, estimates.bare_percent if _is_percent(key) else _ratio)
     return [found[key] for key in keys]
 
 
@@ -112,15 +112,10 @@ def estimate(value: float, interval: Interval | None, write: Callable[[float], s
         return value
     text = write(value)
     if interval and not interval.undefined and not math.isnan(interval.low):
-        template = _("{value} ({low} to {high})") if interval.low < 0 else "{value} ({low}–{high})"
-        text = template.format(value=text, low=write(interval.low), high=write(interval.high))
+        text = f"{text} ({estimates.span(interval.low, interval.high, write)})"
     cell = Term(text, text)
     cell.order = value
     return cell
-
-
-def _percent(share: float) -> str:
-    return numbers.percent(share).removesuffix("%")
 
 
 def _ratio(value: float) -> str:

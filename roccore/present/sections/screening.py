@@ -10,9 +10,10 @@ from roccore.data.table.column_names import listed
 from roccore.i18n import N_, _
 from roccore.present.fields import interval_fields
 from roccore.present.json_values import Json
-from roccore.present.sections.base import Section, Table
+from roccore.present.sections.base import Paper, Section, Table
 from roccore.present.sheet import Field, Sheet, Value
-from roccore.present.text import joining, numbers
+from roccore.present.text import estimates, joining, numbers
+from roccore.present.text.references import Sentence
 from roccore.settings import Direction, ScoreKey, Settings
 
 _PRINTED = 20
@@ -89,14 +90,28 @@ def _json(analysis: Analysis) -> Json:
 
 def _methods(analysis: Analysis) -> Iterator[str]:
     for found in analysis.screenings.values():
-        yield _(
+        text = _(
             "{count} markers were screened by their AUC, each on the rows that have it. The Mann–Whitney p values "
             "were adjusted for false discoveries by the method of Benjamini and Hochberg."
-        ).format(count=numbers.count(found.tests))
+        )
+        yield Sentence(text.format(count=numbers.count(found.tests)), "benjamini")
         yield _(
             "The scores shown were selected on the same rows, so their AUCs and rates are optimistic. A single "
             "marker's AUC interval holds for all screened markers at once (Bonferroni); the other intervals and "
             "tests do not allow for the selection."
+        )
+
+
+def _in_paper(analysis: Analysis) -> Sheet | None:
+    sheet = screening(analysis, _PRINTED)
+    return sheet and estimates.for_paper(replace(sheet, title=_("Screened markers")), analysis.settings.methods.level)
+
+
+def _results(analysis: Analysis) -> Iterator[str]:
+    if found := _screening(analysis):
+        text = _("Of {count} markers screened, {found} had a false discovery rate (q) below 0.05.")
+        yield text.format(
+            count=numbers.count(found.tests), found=numbers.count(int((found.q < _FALSE_DISCOVERIES).sum()))
         )
 
 
@@ -118,4 +133,5 @@ SECTION = Section(
     json=_json,
     methods=_methods,
     switch_on=_switch_on,
+    paper=Paper((_in_paper,), _results),
 )

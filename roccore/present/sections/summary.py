@@ -1,6 +1,6 @@
 """Summary: each curve's AUC and other whole-curve measures, beside the counts at its threshold."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 from functools import partial
 
@@ -8,14 +8,28 @@ from roccore.analysis import Analysis, Result
 from roccore.i18n import N_, _
 from roccore.present.fields import ends, interval_fields, method_names, method_term, point_fields, point_values
 from roccore.present.json_values import Json
-from roccore.present.sections.base import Section, Table
+from roccore.present.sections.base import Paper, Section, Table
+from roccore.present.sections.measures import rates_in_words
 from roccore.present.sections.paper_table import paper_table
 from roccore.present.sheet import Field, Sheet, Term, Value
-from roccore.present.text import joining, numbers
+from roccore.present.text import estimates, joining, numbers
+from roccore.present.text.references import Sentence, works_of
 from roccore.stats.inference.chance import auc_p
+from roccore.stats.inference.intervals import Interval
 from roccore.stats.inference.partial import partial_auc
 from roccore.stats.inference.partial_interval import partial_interval
 from roccore.stats.inference.resampling import bootstrap_method
+
+_IN_WORDS = {
+    "delong-logit-newcombe": N_(
+        "The AUC's interval was DeLong's on the logit scale, widened to contain Newcombe's score interval."
+    ),
+    "ipcw-logit-newcombe": N_(
+        "The AUC's interval came from the influence function for censored data on the logit scale, and was widened "
+        "to contain Newcombe's score interval."
+    ),
+}
+_MOST_NAMED = 4  # scores in one sentence
 
 
 def summary(analysis: Analysis) -> Sheet:
@@ -148,29 +162,81 @@ def _curve_json(analysis: Analysis, result: Result) -> Json:
     return found
 
 
-def _methods(analysis: Analysis) -> Iterator[str]:
+def _methods(analysis: Analysis, *, in_paper: bool = False) -> Iterator[str]:
     settings = analysis.settings
-    yield _(
+    text = _(
         "The empirical ROC curve used every observed score, without smoothing or binning. The area under it (AUC) "
         "is the Mann–Whitney statistic, with ties counted as one half."
     )
-    yield _("Confidence intervals are two-sided, at {level}.").format(level=numbers.level(settings.methods.level))
-    yield _("AUC interval: {method}.").format(method=method_names(map(analysis.auc_interval, analysis.with_groups)))
-    yield _("Each AUC was tested against 0.5 by the Mann–Whitney test (normal approximation, corrected for ties).")
-    if any(result.curve.weighted or result.curve.clustered for result in analysis.results):
-        yield _("Where weights or clusters gave a larger standard error, that test used it.")
+    yield Sentence(text, "mann", general=True)
+    text = _("Confidence intervals are two-sided, at {level}.")
+    yield Sentence(text.format(level=numbers.level(settings.methods.level)), general=True)
+    found = [analysis.auc_interval(result) for result in analysis.with_groups]
+    text = _("AUC interval: {method}.").format(method=method_names(found))
+    if in_paper and len(kinds := {each.method for each in found}) == 1:
+        text = _(_IN_WORDS.get(kinds.pop(), "")) or text
+    yield Sentence(text, *works_of(each.method for each in found), general=True)
+    if not all(result.curve.censored for result in analysis.results):
+        text = _("Each AUC was tested against 0.5 by the Mann–Whitney test (normal approximation, corrected for ties).")
+        yield Sentence(text)
+        if any(result.curve.weighted or result.curve.clustered for result in analysis.results):
+            yield _("Where weights or clusters gave a larger standard error, that test used it.")
     if settings.display.band and not analysis.active.dataset.source.fold:  # the folds' spread takes its place
+        method = method_term(bootstrap_method(analysis.active.curve))
         text = _("The band around the ROC curve is pointwise, and never narrower than Wilson's interval: {method}.")
-        yield text.format(method=method_term(bootstrap_method(analysis.active.curve)))
+        yield Sentence(text.format(method=joining.within_sentence(method) if in_paper else method), general=True)
     if limits := settings.partial:
         text = (
             _("The partial AUC covers specificity {low} to {high}, raw and with McClish's standardisation.")
             if limits.focus == "specificity"
             else _("The partial AUC covers sensitivity {low} to {high}, raw and with McClish's standardisation.")
         )
-        yield text.format(low=numbers.level(limits.low), high=numbers.level(limits.high))
+        yield Sentence(text.format(low=numbers.level(limits.low), high=numbers.level(limits.high)), "mcclish")
         intervals = (partial_interval(result.curve, limits, settings.methods) for result in analysis.results)
         yield _("Partial AUC interval: {method}.").format(method=method_names(intervals))
+
+
+def _in_paper(analysis: Analysis) -> Sheet:
+    sheet = paper_table(analysis)
+    names = {
+        "auc": _("AUC, area under the ROC curve"),
+        "ppv": _("PPV, positive predictive value"),
+        "npv": _("NPV, negative predictive value"),
+        "lr_positive": _("LR+, positive likelihood ratio"),
+        "lr_negative": _("LR−, negative likelihood ratio"),
+    }
+    used = joining.clauses(names[each.key] for each in sheet.fields if each.key in names)
+    if any(result.curve.censored for result in analysis.results):
+        text = _("n leaves out those censored by the horizon, who count through the weights.")
+        sheet = replace(sheet, note=joining.sentences([sheet.note, text]))
+    is_split = any(source.develop_on for source in analysis.settings.sources)
+    title = _("Diagnostic accuracy in the development set") if is_split else sheet.title
+    return replace(
+        sheet, title=title, note=joining.sentences([sheet.note, used and _("{method}.").format(method=used)])
+    )
+
+
+def _results(analysis: Analysis) -> Iterator[str]:
+    level, limits = analysis.settings.methods.level, analysis.settings.partial
+    named = analysis.results if len(analysis.results) <= _MOST_NAMED else (analysis.active,)
+
+    def listed(estimate: Callable[[Result], tuple[float, Interval]]) -> str:
+        found = ((each.name, *estimate(each)) for each in named)
+        return joining.series(
+            _("{estimate} for {score}").format(estimate=estimates.in_words(value, ci.low, ci.high, level), score=name)
+            for name, value, ci in found
+        )
+
+    def part(result: Result) -> tuple[float, Interval]:
+        assert limits
+        return partial_auc(result.curve, limits).raw, partial_interval(result.curve, limits, analysis.settings.methods)
+
+    is_split = any(source.develop_on for source in analysis.settings.sources)
+    text = _("In the development set, the AUC was {aucs}.") if is_split else _("The AUC was {aucs}.")
+    yield text.format(aucs=listed(lambda result: (result.curve.auc, analysis.auc_interval(result))))
+    if limits:
+        yield _("The partial AUC was {aucs}.").format(aucs=listed(part))
+    yield rates_in_words(analysis, analysis.operating, analysis.choice_of(analysis.active.key))
 
 
 SECTION = Section(
@@ -191,4 +257,5 @@ SECTION = Section(
     ),
     curve_json=_curve_json,
     methods=_methods,
+    paper=Paper((_in_paper,), _results, partial(_methods, in_paper=True)),
 )

@@ -1,12 +1,25 @@
 """Lists and runs of sentences, with the punctuation of the language in use."""
 
+import re
 from collections.abc import Iterable
 
-from roccore.i18n import language
+from roccore.i18n import _, language
 
 
 def items(texts: Iterable[str]) -> str:
     return _joined(texts, ", ", "、")
+
+
+def series(texts: Iterable[str]) -> str:
+    """Such as "a, b and c"."""
+    *first, last = list(texts) or [""]
+    return _("{first} and {last}").format(first=items(first), last=last) if first else last
+
+
+def within_sentence(name: str) -> str:
+    """A measure's or a method's name in lower case, unless it starts with a person's name or an abbreviation."""
+    is_common = re.match(r"(?!Wilson|Newcombe|Clopper|Obuchowski|Youden)[A-Z][a-z]+\b", name)
+    return name[0].lower() + name[1:] if is_common else name
 
 
 def clauses(texts: Iterable[str]) -> str:

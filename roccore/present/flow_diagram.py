@@ -1,0 +1,96 @@
+"""The STARD flow diagram of the active score: from the rows that were read to the true classes in each result."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from roccore.analysis import Analysis, OperatingPoint, Result
+from roccore.data.samples.account import Reason
+from roccore.i18n import _
+from roccore.present.sections.follow_up import STATES
+from roccore.present.text import numbers
+
+_SPLITS = ("validation", "development")
+
+
+@dataclass(frozen=True)
+class Box:
+    title: str
+    count: float
+    parts: tuple[tuple[str, float], ...] = ()  # they add up to `count`
+    excluded: "Box | None" = None  # beside the line that leaves this box
+    children: "tuple[Box, ...]" = ()  # with `excluded`, they add up to `count`
+
+    @property
+    def lines(self) -> list[str]:
+        text = _("{name} (n = {count})")
+        parts = (text.format(name=name, count=numbers.count(count)) for name, count in self.parts)
+        return [self.title, f"n = {numbers.count(self.count)}", *parts]
+
+    @property
+    def leaves(self) -> int:
+        return sum(child.leaves for child in self.children) or 1
+
+
+def flow_diagrams(analysis: Analysis) -> Iterator[tuple[Result, Box]]:
+    """One for the score's own file, and one for a second file that validates it."""
+    active = analysis.active
+    validation = {each.validation: each for each in analysis.validation_of(active.key)}
+    if "rows" in validation:
+        yield active, _split(analysis, active, validation["rows"])
+    else:
+        yield active, _arm(analysis, active, _("Assessed"), active.sample.account.reasons)
+    if other := validation.get("file"):
+        yield other, _arm(analysis, other, _("Assessed"), other.sample.account.reasons)
+
+
+def _split(analysis: Analysis, development: Result, validation: Result) -> Box:
+    """Rows that were left out ahead of the split are in both accounts."""
+    arms, shared = [], development.sample.account.reasons[:0]
+    for result, title in ((development, _("Development")), (validation, _("Validation"))):
+        reasons = result.sample.account.reasons
+        at = next((index for index, reason in enumerate(reasons) if reason.key in _SPLITS), 0)
+        shared = reasons[:at]
+        arms.append(_arm(analysis, result, title, [each for each in reasons[at:] if each.key not in _SPLITS]))
+    return Box(_("Assessed"), development.sample.account.read, (), _excluded(shared), tuple(arms))
+
+
+def _arm(analysis: Analysis, result: Result, title: str, reasons: Sequence[Reason]) -> Box:
+    """Censored rows take part in the weights, so they count as analysed."""
+    used = result.sample.account.used + sum(each.count for each in reasons if each.key == "censored")
+    excluded = _excluded([each for each in reasons if each.key != "censored"])
+    analysed = Box(_("Analysed"), used, children=tuple(_outcomes(analysis, result)))
+    return Box(title, used + (excluded.count if excluded else 0), (), excluded, (analysed,))
+
+
+def _excluded(reasons: Sequence[Reason]) -> Box | None:
+    parts = tuple((reason.text, reason.count) for reason in reasons)
+    return Box(_("Excluded"), sum(reason.count for reason in reasons), parts) if reasons else None
+
+
+def _outcomes(analysis: Analysis, result: Result) -> Iterator[Box]:
+    """Weighted counts are no numbers of people, so with weights the boxes hold what was observed."""
+    sample, present, absent = result.sample, _("Condition present"), _("Condition absent")
+    if censoring := sample.censoring:
+        yield from (Box(_(name), count) for name, state in STATES.values() if (count := censoring.count(state)))
+    elif result.dataset.source.weight:
+        yield from (Box(present, sample.positives), Box(absent, sample.negatives))
+    else:
+        at = analysis.frozen_point(result) if result.validation else analysis.operating_of(result)
+        cuts = analysis.zones_of(result) or (at,)
+        called = [(sample.positives, sample.negatives), *((cut.point.tp, cut.point.fp) for cut in cuts), (0, 0)]
+        for title, (wider, stricter) in zip(_ranges(cuts), pairwise(called), strict=True):
+            positives, negatives = wider[0] - stricter[0], wider[1] - stricter[1]
+            yield Box(title, positives + negatives, ((present, positives), (absent, negatives)))
+
+
+def _ranges(cuts: Sequence[OperatingPoint]) -> list[str]:
+    operator = cuts[0].result.operator
+    opposite = "<" if operator == "≥" else ">"
+    texts = [cut.threshold_text for cut in cuts]
+    between = (f"{operator} {wider}, {opposite} {stricter}" for wider, stricter in pairwise(texts))
+    return [
+        _("Test negative ({range})").format(range=f"{opposite} {texts[0]}"),
+        *(_("Inconclusive ({range})").format(range=each) for each in between),
+        _("Test positive ({range})").format(range=f"{operator} {texts[-1]}"),
+    ]

@@ -118,8 +118,8 @@ class Plot(Canvas):
             self.session.edit(partial(self.slider_scene.moved, handle=handle, stop=stop))
 
     def _move_marker(self, threshold: Threshold) -> None:
-        if (marker := self.marker) and marker.edit:
-            self.session.move_thresholds(marker.edit(self.session.settings, threshold))
+        if (marker := self.marker) and (edit := marker.edit):
+            self.session.move_marker(self._marker_index, lambda settings: edit(settings, threshold))
         else:
             self.session.move_to(threshold)
 

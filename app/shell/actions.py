@@ -40,6 +40,7 @@ class Window(Protocol):
     def show_export(self, page: str) -> None: ...
     def show_export_again(self) -> None: ...
     def show_account(self) -> None: ...
+    def show_plan(self) -> None: ...
     def show_manual(self) -> None: ...
     def show_about(self) -> None: ...
     def choose_theme(self, choice: str) -> None: ...
@@ -89,7 +90,7 @@ COMMANDS = {
     "copy": Command(N_("Copy the operating point"), lambda w: w.copier.text(operating_point), (Key.Copy,)),
     "copy-figure": Command(N_("Copy the figure"), lambda w: w.copier.figure(), ("Ctrl+Shift+C",)),
     "paste": Command(N_("Paste cells"), lambda w: w.opener.paste(), (Key.Paste,), _always),
-    "type": Command(N_("Type a threshold"), lambda w: w.workspace.readout.threshold.start_typing(), ("Ctrl+T",)),
+    "type": Command(N_("Type a threshold"), lambda w: w.workspace.readout.start_typing(), ("Ctrl+T",)),
     "pin": Command(N_("Pin this threshold"), lambda w: w.workspace.pin(), ("Ctrl+D",)),
     "cancel": Command(
         N_("Cancel the work in progress"), lambda w: w.cancel(), (Key.Cancel,), _always, commits_typing=False
@@ -102,6 +103,7 @@ COMMANDS = {
     "previous-tab": Command(N_("Previous table"), lambda w: w.workspace.drawer.step(-1), ("Ctrl+PgUp",)),
     "rows": Command(N_("Rows behind the counts"), lambda w: w.workspace.toggle_rows(), ("Ctrl+L",)),
     "account": Command(N_("Account of rows…"), lambda w: w.show_account()),
+    "plan": Command(N_("Plan a study…"), lambda w: w.show_plan(), (), _always),
     "manual": Command(N_("Manual"), lambda w: w.show_manual(), (Key.HelpContents,), _always),
     "about": Command(N_("About ROC Explorer"), lambda w: w.show_about(), (), _always, QAction.MenuRole.AboutRole),
 }
@@ -163,8 +165,8 @@ class Actions(QObject):
             elif key == "views":
                 menu.addActions(self._views)
             elif key == "sections":
-                self._window.workspace.drawer.fill_menu(menu)  # macOS hides a menu that is empty
-                menu.aboutToShow.connect(partial(self._window.workspace.drawer.fill_menu, menu))
+                self._fill_sections(menu)  # macOS hides a menu that is empty
+                menu.aboutToShow.connect(partial(self._fill_sections, menu))
             elif key in self.submenus:
                 menu.addMenu(self.submenus[key])
             else:
@@ -208,6 +210,11 @@ class Actions(QObject):
         menu.aboutToShow.connect(menu.clear)
         menu.aboutToShow.connect(lambda: fill(menu))
         return menu
+
+    def _fill_sections(self, menu: QMenu) -> None:
+        self._window.workspace.drawer.fill_menu(menu)
+        menu.addSeparator()
+        menu.addAction(self.by_key["plan"])
 
     def _fill_recent(self, menu: QMenu) -> None:
         for path in preferences.recent_files():

@@ -1,5 +1,6 @@
 """The empty window: a place to drop a file, the samples, and the way back to earlier work."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -21,7 +22,7 @@ _LONGEST_NAME = 300
 
 
 class Welcome(QFrame):
-    def __init__(self, opener: Opener) -> None:
+    def __init__(self, opener: Opener, show_plan: Callable[[], object]) -> None:
         super().__init__()
         self._opener = opener
         self.setProperty("role", "paper")
@@ -41,7 +42,7 @@ class Welcome(QFrame):
             ),
             spacing=12,
         )
-        invitation.setContentsMargins(24, 28, 24, 32)
+        invitation.setContentsMargins(24, 20, 24, 12)
         self.drop = QFrame()
         self.drop.setProperty("role", "drop")
         self.drop.setLayout(invitation)
@@ -55,6 +56,8 @@ class Welcome(QFrame):
             samples.addLayout(widgets.row(self.samples[-1], None))
             samples.addWidget(about)
         samples.addStretch(1)
+        self.plan = widgets.button(_("No data yet? Plan a study…"), show_plan, "link")
+        invitation.addLayout(widgets.row(None, self.plan, None))
         self._earlier = widgets.column(spacing=2)
         lists = widgets.row(samples, self._earlier, spacing=36)
         lists.setStretch(0, 1)

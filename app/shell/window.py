@@ -62,7 +62,7 @@ class MainWindow(QMainWindow):
         self.messages = Messages(self.session)
         self.outdated = OutdatedBar(self.session)
         self.outdated.changed.connect(self._show_title)
-        self.welcome = Welcome(self.opener)
+        self.welcome = Welcome(self.opener, self.show_plan)
         self.workspace = Workspace(self.session)
         self.status = StatusBar(self.session)
         centre = QFrame()
@@ -115,6 +115,11 @@ class MainWindow(QMainWindow):
         from app.dialogs.manual import ManualDialog
 
         self._show_modeless(ManualDialog, lambda: ManualDialog(self))
+
+    def show_plan(self) -> None:
+        from app.dialogs.plan import PlanDialog
+
+        self._show_modeless(PlanDialog, lambda: PlanDialog(self))
 
     def show_about(self) -> None:
         from app.dialogs.about import AboutDialog

@@ -1,13 +1,13 @@
 """The open analysis, the changes made to it, and their undo."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
 from app.state.jobs import Jobs
-from roccore.analysis import Analysis, Analyzer, edits, file_changes
+from roccore.analysis import Analysis, Analyzer, edits, file_changes, zones
 from roccore.errors import InputError
 from roccore.i18n import _
 from roccore.settings import ScoreKey, Settings
@@ -50,7 +50,7 @@ class Session(QObject):
         self.analysis: Analysis | None = None
         self._pending: Request | None = None
         self._before_drag: Settings | None = None
-        self._moved_meanwhile: tuple[ScoreKey, Threshold, bool] | None = None
+        self._moved_meanwhile: dict[tuple[ScoreKey, Hashable], Callable[[], None]] = {}  # by score and marker
         self._stamps: dict[str, object] = {}
         self._undo: list[Settings] = []
         self._redo: list[Settings] = []
@@ -124,10 +124,21 @@ class Session(QObject):
         active = self.analysis.active
         settings = edits.with_threshold(self.settings, active.key, active.threshold_setting(threshold, typed=typed))
         if settings != self.settings:
-            self._moved_meanwhile = active.key, threshold, typed
-            self.move_thresholds(settings)
+            self._moved_meanwhile[active.key, None] = partial(self.move_to, threshold, typed=typed)
+            self._move_thresholds(settings)
 
-    def move_thresholds(self, settings: Settings) -> None:
+    def move_marker(self, marker: int, change: Callable[[Settings], Settings]) -> None:
+        """As `move_to`, for a view's other markers. `change` must alter nothing but a threshold."""
+        if self.analysis:
+            self._moved_meanwhile[self.analysis.active.key, marker] = partial(self.move_marker, marker, change)
+            self._move_thresholds(change(self.settings))
+
+    def add_threshold(self) -> None:
+        """Cut the active score into one more zone."""
+        if self.analysis:
+            self.edit(partial(zones.with_another, self.analysis))
+
+    def _move_thresholds(self, settings: Settings) -> None:
         """Take settings that differ only in thresholds, at once. During a drag they join its undo step."""
         before = self.settings
         if not self.analysis or settings == before:
@@ -194,7 +205,7 @@ class Session(QObject):
         if adjusted or not settings.sources:
             self._show(adjusted, request)
             return
-        self._moved_meanwhile = None
+        self._moved_meanwhile = {}
         self._run(request)
 
     def _run(self, request: Request, *, put_back: bool = False) -> None:
@@ -218,7 +229,7 @@ class Session(QObject):
         if request.revisiting and whole != request.settings:
             self._run(replace(request, settings=whole), put_back=True)
             return
-        moved = self._moved_meanwhile if request.settings.name == self.settings.name else None
+        moved = dict(self._moved_meanwhile) if request.settings.name == self.settings.name else {}
         self._stamps |= stamps
         self._show(analysis, request)
         for history in (self._undo, self._redo) if changed else ():
@@ -227,8 +238,9 @@ class Session(QObject):
             self.noticed.emit(_("The data had changed since it was opened, so all of it was read again."))
         if put_back:
             self.noticed.emit(_("The file has changed, so the rows that you had left out were put back."))
-        if moved and not request.opening and moved[0] == analysis.active.key:
-            self.move_to(moved[1], typed=moved[2])  # the user moved it while the analysis ran
+        for (key, _marker), move_again in moved.items():  # the user moved these while the analysis ran
+            if key == analysis.active.key and not request.opening:
+                move_again()
 
     def _show(self, analysis: Analysis | None, request: Request) -> None:
         self.end_drag()

@@ -1,6 +1,6 @@
 """The intervals at an operating point: which kind applies, and their values."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 
 from roccore.analysis.results import Analysis, OperatingPoint
 from roccore.errors import InputError
@@ -53,7 +53,7 @@ def interval(analysis: Analysis, at: OperatingPoint, key: str, choice: Choice | 
             for each in MEASURES
         }
 
-    fixed, chosen = analysis.remember(("chosen intervals", at.result.key), every_measure)[key]
+    fixed, chosen = analysis.remember(_cache_key(at.result.key, choice), every_measure)[key]
     return chosen if at.result.group is None else group_interval(key, classic(analysis, at, key), fixed, chosen)
 
 
@@ -66,4 +66,9 @@ def intervals(
 def ready(analysis: Analysis, key: ScoreKey | None = None) -> bool:
     """Whether the intervals at the marker, or at another score's threshold, can be had at once."""
     key = key or analysis.active.key
-    return not allows_for(analysis, analysis.choice_of(key)) or analysis.remembers(("chosen intervals", key))
+    choice = analysis.choice_of(key)
+    return choice is None or not allows_for(analysis, choice) or analysis.remembers(_cache_key(key, choice))
+
+
+def _cache_key(key: ScoreKey, choice: Choice) -> Hashable:
+    return "chosen intervals", key, choice.rule, choice.guarantee

@@ -20,7 +20,7 @@ from roccore.settings import Direction, Pin, ScoreKey, Settings, cache_key
 from roccore.stats.core.curve import Curve, Point, Threshold
 from roccore.stats.inference.auc_intervals import auc_interval
 from roccore.stats.inference.intervals import Interval
-from roccore.stats.operating.cutoffs import Choice
+from roccore.stats.operating.cutoffs import RULES, Choice, choose
 from roccore.stats.operating.rounding import is_long, rounded
 from roccore.tasks import cached
 
@@ -28,6 +28,7 @@ T = TypeVar("T")
 
 NO_THRESHOLD = "none"  # calls no row positive, where even an infinite threshold would call some
 PICKED = "~"  # in settings, ahead of a threshold that was not typed: it is applied exactly, and shown rounded
+MOST_ZONE_THRESHOLDS = 9
 _THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 
@@ -167,6 +168,16 @@ class OperatingPoint:
 
 
 @dataclass(frozen=True)
+class ZoneEdge:
+    """One of the thresholds that cut a score into zones."""
+
+    place: int  # in `Source.zones`, which keeps its order when thresholds are dragged past each other
+    text: str  # as it stands there
+    at: OperatingPoint
+    choice: Choice | None  # if the text is a rule
+
+
+@dataclass(frozen=True)
 class Notice:
     text: str
     flip: ScoreKey | None = None  # the score whose direction a click would turn round
@@ -249,12 +260,22 @@ class Analysis:
         text = self.typed_threshold(result.key)
         return self._operating(result, text) if text else self.operating_at(result, self.point_of(result).threshold)
 
-    def zones_of(self, result: Result) -> tuple[OperatingPoint, ...]:
-        """The thresholds that cut a score or one of its groups into zones, the least strict first."""
+    def zone_edges(self, result: Result) -> list[ZoneEdge]:
+        """The least strict first. Groups and validation rows get the thresholds of their score."""
         texts = self.settings.sources[result.key.source].zones_of(result.key.score)
+        if len(texts) == 1 or len(texts) > MOST_ZONE_THRESHOLDS:
+            raise InputError(_("Zones need from 2 to {most} thresholds.").format(most=MOST_ZONE_THRESHOLDS))
+        edges, rules = [], self._zone_rules(result)
+        for place, text in enumerate(texts):
+            choice = choose(self.known[result.key].curve, text, costs=self.settings.costs) if text in rules else None
+            at = self.operating_at(result, choice.point.threshold) if choice else self._operating(result, text)
+            edges.append(ZoneEdge(place, text, at, choice))
         sign = 1 if result.direction == "higher" else -1
-        points = (self._operating(result, text) for text in texts)
-        return tuple(sorted(points, key=lambda at: (math.isnan(at.point.threshold), sign * at.point.threshold)))
+        return sorted(edges, key=lambda edge: (math.isnan(edge.at.point.threshold), sign * edge.at.point.threshold))
+
+    def zones_of(self, result: Result) -> tuple[OperatingPoint, ...]:
+        """The points of `zone_edges`."""
+        return tuple(edge.at for edge in self.zone_edges(result))
 
     def operating_at(self, result: Result, threshold: Threshold) -> OperatingPoint:
         """At a threshold that was not typed. Rounding that keeps a score's counts also keeps those of its groups."""
@@ -324,6 +345,8 @@ class Analysis:
         try:
             check(settings)
             for result in self.results:
+                if not adjusted._zone_rules(result) <= self._zone_rules(result):
+                    return None  # a rule reads the whole curve
                 adjusted.zones_of(result)
         except InputError:
             return None
@@ -354,6 +377,10 @@ class Analysis:
             validation=own(self.validation),
             cache=Cache(),
         )
+
+    def _zone_rules(self, result: Result) -> set[str]:
+        texts = self.settings.sources[result.key.source].zones_of(result.key.score)
+        return {text for text in texts if text.partition("=")[0].strip().lower() in RULES} - {*result.sample.levels}
 
     def _operating(self, result: Result, text: str) -> OperatingPoint:
         if text.startswith(PICKED):

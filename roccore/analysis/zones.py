@@ -71,4 +71,6 @@ def without_edge(analysis: Analysis, place: int, settings: Settings) -> Settings
     settings = with_zones(settings, key, ())
     if left[0].choice:  # typed in, a rule's threshold would pass as fixed in advance
         return settings
-    return with_source(settings, key.source, thresholds={**settings.sources[key.source].thresholds, key.score: left[0].text})
+    return with_source(
+        settings, key.source, thresholds={**settings.sources[key.source].thresholds, key.score: left[0].text}
+    )

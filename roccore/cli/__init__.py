@@ -13,7 +13,7 @@ from roccore.options.flags import as_flags
 from roccore.version import PRODUCT, VERSION
 
 # Each subcommand is a module of this package with a function `run(words)`. Only the one that is asked for is imported.
-SUBCOMMANDS = {"analyze": "FILE [options]", "export": "PROJECT [options]"}
+SUBCOMMANDS = {"analyze": "FILE [options]", "export": "PROJECT [options]", "plan": "AIM --expected X [options]"}
 
 _USAGE = "\n".join(f"usage: roccore {name} {rest}" for name, rest in SUBCOMMANDS.items())
 _USAGE += "\n\n`roccore analyze --help` lists the options."

@@ -25,7 +25,7 @@ def summary(analysis: Analysis, *, requested: Collection[str] = ()) -> str:
     for table in tables:
         if sheet := table.printed and table.printed(analysis):
             way_out = [f"  Try: {printable(as_flags(sheet.ways_out))}"] if sheet.ways_out else []
-            blocks.append("\n".join([printable(sheet.title), _table(sheet), *way_out]))
+            blocks.append("\n".join([printable(sheet.title), table_text(sheet), *way_out]))
     for notice in analysis.notices:  # the options stay on one line, to be copied
         blocks.append("\n  ".join([_wrapped(note(notice), ""), *map(printable, ways_out(analysis, notice))]))
     return "\n\n".join(blocks)
@@ -40,15 +40,15 @@ def _score(analysis: Analysis, result: Result) -> Iterator[str]:
     lines += [f"  {reason.text}: {reason.count:,}" for reason in result.sample.account.reasons]
     lines += phrases.structure(dataset.source).splitlines()
     yield "\n".join([printable(heading), *(f"  {printable(line)}" for line in lines)])
-    yield _table(area(analysis, result))
+    yield table_text(area(analysis, result))
     matrix = measures.matrix(operating)
     lines = [f"{matrix.title} ({phrases.origin(analysis, result)})", phrases.ties(analysis, result)]
-    yield "\n".join([*(f"  {printable(line)}" for line in lines if line), _table(matrix)])
+    yield "\n".join([*(f"  {printable(line)}" for line in lines if line), table_text(matrix)])
     keys = _MEASURES + (("expected_cost",) if analysis.settings.costs != Costs() else ())
-    yield _table(measures.measures(analysis, keys, operating).only("measure", "value", "low", "method"))
+    yield table_text(measures.measures(analysis, keys, operating).only("measure", "value", "low", "method"))
 
 
-def _table(sheet: Sheet) -> str:
+def table_text(sheet: Sheet) -> str:
     fields, rows = sheet.shown()
     cells = [[printable(cell) for cell in row] for row in ([field.heading for field in fields], *rows)]
     widths = [max(map(cell_width, column)) for column in zip(*cells, strict=True)]

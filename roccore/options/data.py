@@ -25,6 +25,7 @@ from roccore.options.values import (
     split,
     whole,
 )
+from roccore.options.zones import ZONES
 from roccore.settings import Source
 
 
@@ -109,6 +110,7 @@ DATA_OPTIONS: Sequence[Option] = (
         general="direction",
     ),
     keyed("threshold", "COL", Value("X"), "the operating point; repeatable", "thresholds", general="threshold"),
+    ZONES,
     file("negatives", "FILE holds the positives' scores and FILE2 the negatives'"),
     file("labels", "the truth is in FILE2, paired by position or by --join"),
     field("join", COLUMN, "the key that pairs FILE with --labels"),

@@ -58,6 +58,7 @@ NAME_OPTIONS: Sequence[Option] = (
 
 FIGURE_OPTIONS: Sequence[Option] = (
     field("view", Value("NAME", str, _view), "the figure; see below", "display.view"),
+    switch("binormal", "fit a binormal curve, and draw it over the real one", "display.binormal"),
     switch("log_fpr", "a logarithmic FPR axis in the ROC view", "display.log_fpr"),
     field(
         "measures", Value("KEY,...", tuple, _measures, joined), "the measures of the threshold view", "display.measures"

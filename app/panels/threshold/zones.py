@@ -144,7 +144,9 @@ class ZonesPanel(BasePanel):
         self.intervals = widgets.button(_("Intervals …"), self.table_wanted.emit, "link")
         self.matrix = ZoneMatrix(session)
         self.note = widgets.label(role="small", wrap=True)
-        layout = widgets.column(*self.editors, self.matrix, self.note, widgets.row(self.intervals, None, self.add), None)
+        layout = widgets.column(
+            *self.editors, self.matrix, self.note, widgets.row(self.intervals, None, self.add), None
+        )
         layout.setStretchFactor(self.matrix, 100)
         self.setLayout(layout)
 

@@ -14,6 +14,7 @@ from roccore.present.rule import code
 from roccore.present.rule.sql import DIALECTS, STANDARD, Dialect
 from roccore.present.text import joining
 from roccore.present.text.formula import formula_text
+from roccore.present.text.zones import zone_names, zone_ranges
 from roccore.stats.core.curve import Threshold
 from roccore.stats.inference.distributions import logit
 from roccore.stats.operating.rounding import roundings
@@ -31,10 +32,24 @@ def sentence(analysis: Analysis) -> str:
     return joining.sentences(_sentences(analysis, analysis.operating))
 
 
+def _zone_sentences(analysis: Analysis) -> list[str]:
+    result = analysis.active
+    ranges = zone_ranges(analysis, result)
+    parts = [
+        _("Zones of {score}, for the positive class “{positive}”.").format(
+            score=result.sample.score, positive=result.sample.positive
+        )
+    ]
+    named = zip(zone_names(len(ranges)), ranges, strict=True)
+    return parts + [_("{zone}: {scores}.").format(zone=name, scores=scores) for name, scores in named]
+
+
 def _sentences(analysis: Analysis, at: OperatingPoint) -> list[str]:
     result, conversion = analysis.active, analysis.active.sample.conversion
     names = {"score": result.sample.score, "positive": result.sample.positive, "condition": at.column_condition}
-    if _bound(analysis) is None:
+    if analysis.zones_of(result):
+        parts = _zone_sentences(analysis)
+    elif _bound(at) is None:
         parts = [_("Call no row positive (“{positive}”), whatever its {score}.").format(**names)]
     elif levels := result.sample.levels:
         rank = int(analysis.point.threshold) if math.isfinite(analysis.point.threshold) else None
@@ -116,7 +131,7 @@ def _towards(end: Threshold | None, shown: Threshold, *, reach: bool) -> Thresho
 
 
 def python(analysis: Analysis) -> str:
-    sample, bound = analysis.active.sample, _bound(analysis)
+    sample = analysis.active.sample
     if sample.fitted:
         at, arguments = analysis.operating, "row"
         lines = [f"z = {sample.fitted.formula.intercept!r}"]
@@ -124,39 +139,65 @@ def python(analysis: Analysis) -> str:
             lines += [f"score = row[{code.python(analysis.active.dataset.table.heading(each.column))}]"]
             lines += code.python_score(each.conversion)
             lines += ["z += score" if each.categories else f"z += {each.coefficient!r} * score"]
-        value, bound = "z", bound if bound is None else _log_odds(at.shown_threshold)
+        value = "z"
     else:
         at = OperatingPoint(analysis.active, analysis.point)
         arguments = "score, predicted" if sample.conversion.predicted else "score"
         value, lines = "score", code.python_score(sample.conversion)
-    lines += ["return False" if bound is None else f"return {value} {_operator(analysis)} {code.python(bound)}"]
+
+    def reaches(edge: OperatingPoint) -> str:
+        bound = _bound(edge)
+        if bound is None:
+            return "False"
+        return (
+            f"{value} {_operator(analysis)} {code.python(_log_odds(edge.shown_threshold) if sample.fitted else bound)}"
+        )
+
+    if edges := analysis.zones_of(analysis.active):
+        lowest, *above = (code.python(name.key) for name in zone_names(len(edges) + 1))
+        for edge, name in zip(edges[::-1], above[::-1], strict=True):
+            lines += [f"if {reaches(edge)}:", f"    return {name}"]
+        lines += [f"return {lowest}"]
+    else:
+        lines += [f"return {reaches(analysis.operating)}"]
     comment = (f"# {line}" for line in _comment(analysis, at))
-    return "\n    ".join((f"def is_positive({arguments}):", *comment, *lines)) + "\n"
+    return "\n    ".join((f"def {'zone' if edges else 'is_positive'}({arguments}):", *comment, *lines)) + "\n"
 
 
 def sql(analysis: Analysis, dialect: Dialect = STANDARD) -> str:
-    """True, false, or NULL for a row that gets no decision."""
-    result, conversion, bound = analysis.active, analysis.active.sample.conversion, _bound(analysis)
+    """True or false, or the zone's name; NULL for a row that gets no decision."""
+    result, conversion = analysis.active, analysis.active.sample.conversion
     table, fitted = result.dataset.table, result.sample.fitted
     at = OperatingPoint(result, analysis.point)
     has_gaps = bool(conversion.words) or any(gap.key == "no-score" for gap in result.sample.exclusions)
     logits = [dialect.column(table.heading(name)) for name in _logits(result)]
     if fitted or logits:  # a database's last digit can differ, so the bound must not sit on a score
         at = analysis.operating
-        bound = bound and at.shown_threshold
     if fitted:
-        value, bound = code.sql_log_odds(dialect, table, fitted.formula), bound if bound is None else _log_odds(bound)
+        value = code.sql_log_odds(dialect, table, fitted.formula)
     elif logits:
         own, *others = map(dialect.number if has_gaps else dialect.cast, logits)
         value = f"1 / (1 + {' + '.join(f'EXP({other} - {own})' for other in others)})"
     else:
         value = code.sql_score(dialect, table, result.sample.score, conversion, has_gaps=has_gaps)
-    if bound is None:
-        condition = f"{value} <> {value}"
-    elif bound == (-math.inf if result.direction == "higher" else math.inf):
-        condition = f"{value} = {value}"
+
+    def reaches(edge: OperatingPoint) -> str:
+        bound = _bound(edge)
+        if bound is None:
+            return f"{value} <> {value}"
+        if fitted or logits:
+            bound = _log_odds(edge.shown_threshold) if fitted else bound and edge.shown_threshold
+        if bound == (-math.inf if result.direction == "higher" else math.inf):
+            return f"{value} = {value}"
+        return f"{value} {_operator(analysis)} {dialect.literal(bound)}"
+
+    if edges := analysis.zones_of(result):
+        tests = [f"NOT ({reaches(edges[0])})", *map(reaches, edges)]
+        named = zip(tests[::-1], zone_names(len(tests))[::-1], strict=True)
+        branches = (f"  WHEN {test} THEN {dialect.literal(name.key)}" for test, name in named)
+        condition = "\n".join(("CASE", *branches, "END"))
     else:
-        condition = f"{value} {_operator(analysis)} {dialect.literal(bound)}"
+        condition = reaches(analysis.operating)
     return "".join(f"-- {line}\n" for line in _comment(analysis, at)) + condition + "\n"
 
 
@@ -175,9 +216,9 @@ def _operator(analysis: Analysis) -> str:
     return ">=" if analysis.active.direction == "higher" else "<="
 
 
-def _bound(analysis: Analysis) -> Threshold | None:
+def _bound(at: OperatingPoint) -> Threshold | None:
     """The number to compare with, in any language; `None` at the end state."""
-    curve, threshold = analysis.active.curve, analysis.point.threshold
+    curve, threshold = at.result.curve, at.point.threshold
     if math.isnan(threshold) or threshold == curve.strictest.threshold:
         return None
     higher = curve.direction == "higher"

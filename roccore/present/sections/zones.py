@@ -111,10 +111,13 @@ def zone_json(analysis: Analysis, result: Result) -> Json:
                 "probability": zone.value(PROBABILITY, costs),
                 "probability_ci": None if probability.undefined else [probability.low, probability.high],
             }
-            for name, zone, ratio, probability in zip(zone_names(len(found)), found, ratios, probabilities, strict=False)
+            for name, zone, ratio, probability in zip(
+                zone_names(len(found)), found, ratios, probabilities, strict=False
+            )
         ],
         "zone_thresholds": [
-            {"rule": edge.choice and edge.choice.rule, **point_json(analysis, edge.at, choice)} for edge, choice in edges
+            {"rule": edge.choice and edge.choice.rule, **point_json(analysis, edge.at, choice)}
+            for edge, choice in edges
         ],
     }
 
@@ -135,7 +138,14 @@ SECTION = Section(
     "zones",
     N_("Zones"),
     (
-        Table("zones", N_("Zones"), zone_sheet, "after-drag", preview=partial(zone_sheet, waiting=True), printed=zone_sheet),
+        Table(
+            "zones",
+            N_("Zones"),
+            zone_sheet,
+            "after-drag",
+            preview=partial(zone_sheet, waiting=True),
+            printed=zone_sheet,
+        ),
         Table("zone-thresholds", N_("The zones’ thresholds"), threshold_sheet, "after-drag", printed=threshold_sheet),
     ),
     why_not=lambda analysis: None if _zoned(analysis) else _("Add a second threshold to get a grey zone."),

@@ -3,7 +3,7 @@
 from roccore.analysis import Analysis, Result
 from roccore.i18n import _, ngettext
 from roccore.present.text import joining, numbers
-from roccore.settings import Settings, Source
+from roccore.settings import Costs, Settings, Source
 from roccore.stats.operating.cutoffs import RULES, parse_rule
 
 _TIES_NAMED = 3
@@ -47,12 +47,18 @@ def structure(source: Source) -> str:
     return "\n".join(template.format(column=column) for template, column in roles if column)
 
 
-def rule(settings: Settings) -> str:
+def rule_name(text: str, costs: Costs) -> str:
     """Such as "FPR at most 5%"."""
-    key, limit = parse_rule(settings.cutoff)
+    key, limit = parse_rule(text)
     name = _(RULES[key].name) if limit is None else f"{_(RULES[key].name)} {numbers.level(limit)}"
-    if settings.costs.prevalence is not None and RULES[key].uses_prevalence:
-        name = _("{rule}, at a prevalence of {share}").format(rule=name, share=numbers.level(settings.costs.prevalence))
+    if costs.prevalence is not None and RULES[key].uses_prevalence:
+        name = _("{rule}, at a prevalence of {share}").format(rule=name, share=numbers.level(costs.prevalence))
+    return name
+
+
+def rule(settings: Settings) -> str:
+    """The name of the settings' rule, with its guarantee."""
+    name = rule_name(settings.cutoff, settings.costs)
     if settings.guarantee is None:
         return name
     return _("{rule}, {level} sure on new data").format(rule=name, level=numbers.level(settings.guarantee))

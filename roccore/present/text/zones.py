@@ -1,5 +1,7 @@
 """The names of zones, and their ranges of scores."""
 
+from itertools import pairwise
+
 from roccore.analysis import Analysis, Result
 from roccore.i18n import _
 from roccore.present.sheet import Term
@@ -21,7 +23,6 @@ def zone_ranges(analysis: Analysis, result: Result) -> list[str]:
     """Such as "< 15", "15 to < 32" and "≥ 32"."""
     texts = [at.threshold_text for at in analysis.zones_of(result)]
     between = [
-        _("{start} to {end}").format(start=start, end=f"{short_of(result)} {end}")
-        for start, end in zip(texts, texts[1:], strict=False)
+        _("{start} to {end}").format(start=start, end=f"{short_of(result)} {end}") for start, end in pairwise(texts)
     ]
     return [f"{short_of(result)} {texts[0]}", *between, f"{result.operator} {texts[-1]}"]

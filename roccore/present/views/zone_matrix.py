@@ -29,7 +29,8 @@ def zone_matrix(analysis: Analysis, palette: Palette, width: float, height: floa
     foot = top - 2 * cell_height
     levels = [top - cell_height / 2, foot + cell_height / 2, *(foot - _LINE * each for each in (0.75, 1.75, 3.05))]
     layers: list[Layer] = [
-        Text(0, y, caption, palette.muted, align="left", size=_SMALL) for y, caption in zip(levels, captions, strict=True)
+        Text(0, y, caption, palette.muted, align="left", size=_SMALL)
+        for y, caption in zip(levels, captions, strict=True)
     ]
 
     def fitted(x: float, y: float, text: str, colour: str, size: float, *, bold: bool = False) -> Text:

@@ -28,7 +28,7 @@ NEGLIGIBLE_CELL = 100_000  # rows in each of the four cells
 NEGLIGIBLE_YOUDEN = 0.1  # nearer to chance the curve is flat, and the optimism falls no faster than the width
 
 _DISTANCES = np.linspace(0, 1, 96)  # powers of one row's share: the grid's distances from the chosen rate
-_BARELY_MET = N_(
+BARELY_MET = N_(
     "The data barely reach this limit: resamples often miss it, so no interval would be reliable. Choose a lower limit."
 )
 
@@ -38,12 +38,11 @@ def chosen_interval(choice: Choice, key: str, methods: Methods) -> Interval:
     curve, costs = choice.curve, choice.costs
     classic = fixed_interval(key, curve, choice.point, methods, costs)
     # Asked first even for an undefined measure, so that any first call does the slow work.
-    name = ("optimism", choice.rule, costs, choice.guarantee, methods.seed)
-    designs = curve.cache.get(name, lambda: _corrected_designs(choice, methods.seed))
+    designs = corrected_designs(choice, methods.seed)
     if classic.undefined or designs == ():
         return classic
     if designs is None:
-        return Interval(math.nan, math.nan, METHOD, _BARELY_MET)
+        return Interval(math.nan, math.nan, METHOD, BARELY_MET)
     worse, better = (design_interval(key, design, methods, costs) for design in designs)
     measure, width = MEASURES[key], classic.high - classic.low
     # A predictive value from a row or two can be anything, and a ratio's width is mostly its upper end.
@@ -64,8 +63,13 @@ def chosen_interval(choice: Choice, key: str, methods: Methods) -> Interval:
     return Interval(low, high, METHOD)
 
 
-def _corrected_designs(choice: Choice, seed: int) -> tuple[Design, ...] | None:
+def corrected_designs(choice: Choice, seed: int) -> tuple[Design, ...] | None:
     """The corrected and the slightly better counts. Empty if no correction is needed; `None` if none would do."""
+    name = ("optimism", choice.rule, choice.costs, choice.guarantee, seed)
+    return choice.curve.cache.get(name, lambda: _corrected_designs(choice, seed))
+
+
+def _corrected_designs(choice: Choice, seed: int) -> tuple[Design, ...] | None:
     curve, point = choice.curve, choice.point
     design = Design(curve, point, point.threshold)
     # The mass of one independent row of each class.

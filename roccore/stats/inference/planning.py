@@ -73,7 +73,8 @@ class AucPlan(Plan):
     def achieved(self, count: int) -> float:
         size = self.size_at(count)
         null = _covariance(0.5, 0.5, 1, size)
-        return self._power(self.expected - 0.5, null, _covariance(self.expected, self.expected, 1, size))
+        effect = self.expected - 0.5 - 0.5 / (size.positives * size.negatives)  # with the continuity correction
+        return self._power(max(effect, 0), null, _covariance(self.expected, self.expected, 1, size))
 
     def _power(self, effect: float, null_variance: float, variance: float) -> float:
         bound, spread = critical_value(1 - self.alpha) * math.sqrt(null_variance), math.sqrt(variance)

@@ -129,7 +129,7 @@ class Source:
         return self.thresholds.get(score, self.threshold)
 
     def zones_of(self, score: str) -> tuple[str, ...]:
-        """The thresholds that cut a score into zones, besides the one that the marker is at."""
+        """What cuts a score into zones: two or more texts, each a threshold or a cut-off rule."""
         return self.zones.get(score, self.zones.get("", ()))
 
 
@@ -224,6 +224,7 @@ class Display:
     view: str = "roc"
     band: bool = True
     log_fpr: bool = False
+    binormal: bool = False  # a fitted curve over each real one
     measures: tuple[str, ...] = ("sensitivity", "specificity", "ppv")  # drawn against the threshold
     columns: tuple[str, ...] = USUAL_COLUMNS  # of the table that papers print
 

@@ -10,6 +10,7 @@ from roccore.analysis import Analysis
 from roccore.i18n import N_, _
 from roccore.present.sections import (
     account,
+    binormal,
     calibration,
     comparisons,
     equal_aucs,
@@ -27,6 +28,7 @@ from roccore.present.sections import (
     slices,
     summary,
     validation,
+    zones,
 )
 from roccore.present.sections.base import Output, Section, Tab, Table
 from roccore.present.sheet import Sheet
@@ -37,6 +39,7 @@ __all__ = ["SECTIONS", "TABLES", "TABLE_NAMES", "TABS", "Section", "Tab", "Table
 SECTIONS = (
     summary.SECTION,
     measures.SECTION,
+    zones.SECTION,
     follow_up.SECTION,
     comparisons.SECTION,
     equal_aucs.SECTION,
@@ -51,6 +54,7 @@ SECTIONS = (
     holdout.SECTION,
     fixed_rates.SECTION,
     calibration.SECTION,
+    binormal.SECTION,
     pins.SECTION,
     account.SECTION,
 )

@@ -39,6 +39,9 @@ def analyses(tmp_path_factory):
 
     full = run("sick", ("a", "b", "c"), "site", holdout=Holdout(file), slices=True)
     full = analyzer.run(edits.with_source(edits.pinned(full.settings, full.operating), 0, screen=True))
+    full = analyzer.run(
+        edits.with_source(edits.with_display(full.settings, binormal=True), 0, zones={"a": ("0.4", "eer")})
+    )
     split = Source(file, label="sick", scores=("a",), develop_on="site=x", fold="kind")
     split = analyzer.run(edits.with_methods(Settings(sources=(split,)), resamples=100))
     combined = Source(file, label="sick", combinations={"both": ("a", "level", "site")})

@@ -88,6 +88,7 @@ class Source:
     text_rules: Mapping[str, TextRule] = field(default_factory=dict)  # by text found among scores, such as "<0.01"
     percent: PercentRule | None = None  # 10% is 10, or 0.1; needed where only some scores have the sign
     combinations: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # new scores: the columns of each
+    recalibrations: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # new scores: column and method
     categorical: tuple[str, ...] = ()  # in a combination, these columns' numbers are categories
     predicted: str | None = None  # the score is the confidence in this column's class; "" says that it is not
 
@@ -97,6 +98,8 @@ class Source:
 
     weight: str | None = None
     frequency: str | None = None
+    cost_fp: str | None = None  # the column of each row's cost as a false positive, in place of one number
+    cost_fn: str | None = None
     group: str | None = None
     crossed_with: tuple[str, ...] = ()  # further columns of groups; they count only beside `group`
     bins: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by column: edges, or one word such as "month"
@@ -123,7 +126,11 @@ class Source:
         return replace(self, group=names[0] if names else None, crossed_with=names[1:], bins=bins)
 
     def direction_of(self, score: str) -> Direction:
-        return "higher" if score in self.combinations else self.directions.get(score, self.direction)
+        return (
+            "higher"
+            if score in self.combinations or score in self.recalibrations
+            else self.directions.get(score, self.direction)
+        )
 
     def threshold_of(self, score: str) -> str | None:
         return self.thresholds.get(score, self.threshold)
@@ -295,6 +302,7 @@ class Settings:
     costs: Costs = Costs()
     methods: Methods = field(default=Methods(), metadata=_STATISTICS)
     classic_intervals: bool = field(default=False, metadata=_STATISTICS)  # treat a chosen threshold as fixed in advance
+    llr: bool = field(default=False, metadata=_STATISTICS)  # the scores are natural log likelihood ratios
     partial: PartialRange | None = field(default=None, metadata=_STATISTICS)
     reference: ScoreKey | None = field(default=None, metadata=_CURVES)  # the others are compared with this score only
     all_pairs: bool = field(default=False, metadata=_STATISTICS)  # compare every pair, however many scores there are

@@ -229,6 +229,7 @@ class Analyzer:
             sample.is_positive,
             sample.scores,
             direction,
+            costs=sample.costs,
             censoring=sample.censoring,
             variance_factor=sample.variance_factor,
             **sample.design,

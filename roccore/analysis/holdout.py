@@ -94,6 +94,7 @@ def _laid_out_like(origin: Result, holdout: Holdout) -> Source:
         positive=origin.sample.positive,
         scores=(score,),
         combinations={name: parts for name, parts in source.combinations.items() if name == score},
+        recalibrations={name: parts for name, parts in source.recalibrations.items() if name == score},
         directions={},
         thresholds={},
         zones={},

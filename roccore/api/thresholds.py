@@ -60,8 +60,9 @@ def choose(curve: Curve, rule: str, *, costs: Costs = EQUAL_COSTS, guarantee: fl
     ----------
     curve : Curve
     rule : str
-        "youden", "top-left", "f1", "mcc", "eer" or "cost"; or, with a limit from 0 to 1, "max-fpr=0.01", "min-
-        sensitivity=0.9" or "min-precision=0.8".
+        "youden", "top-left", "f1", "mcc", "eer" or "cost"; or, with a limit from 0 to 1, "max-fpr=0.01",
+        "min-sensitivity=0.9" or "min-precision=0.8"; or, with a count or a share, "max-flagged=50" or
+        "cost-within-budget=2%".
     costs : Costs
         The costs of the errors, for "cost", and the target prevalence, for the rules that depend on it.
     guarantee : float, optional

@@ -44,7 +44,7 @@ def _score(analysis: Analysis, result: Result) -> Iterator[str]:
     matrix = measures.matrix(operating)
     lines = [f"{matrix.title} ({phrases.origin(analysis, result)})", phrases.ties(analysis, result)]
     yield "\n".join([*(f"  {printable(line)}" for line in lines if line), table_text(matrix)])
-    keys = _MEASURES + (("expected_cost",) if analysis.settings.costs != Costs() else ())
+    keys = _MEASURES + (("expected_cost",) if analysis.settings.costs != Costs() or result.curve.row_costs else ())
     yield table_text(measures.measures(analysis, keys, operating).only("measure", "value", "low", "method"))
 
 

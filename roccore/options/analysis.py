@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from roccore.analysis import edits
+from roccore.options.costs import COST_OPTIONS
 from roccore.options.kinds import Need, Option, field, file, switch
 from roccore.options.values import Value, joined, number, one_of, only, pair, split, whole
 from roccore.settings import File, Holdout, PartialRange, Pin, ScoreKey, Settings
@@ -12,7 +13,7 @@ from roccore.settings import File, Holdout, PartialRange, Pin, ScoreKey, Setting
 
 def _rule(text: str) -> str:
     key, _equals, limit = text.partition("=")
-    return f"{key}={number(limit)}" if limit.endswith("%") else text
+    return f"{key}={number(limit)}" if limit.endswith("%") and number(limit) < 1 else text
 
 
 def _partial(text: str) -> PartialRange:
@@ -70,8 +71,8 @@ ANALYSIS_OPTIONS: Sequence[Option] = (
         "the rule's limit holds on new data with this confidence",
         needs=[_NO_THRESHOLD],
     ),
-    field("cost_fp", Value("X", float, number), "the cost of a false positive", "costs.false_positive"),
-    field("cost_fn", Value("X", float, number), "the cost of a false negative", "costs.false_negative"),
+    *COST_OPTIONS,
+    switch("llr", "the scores are natural log likelihood ratios"),
     field(
         "prevalence",
         Value("P", float, number),

@@ -40,9 +40,8 @@ def point_json(analysis: Analysis, at: OperatingPoint, choice: Choice | None) ->
     intervals = point_intervals.intervals(analysis, at, MEASURES, choice)
     classic = point_intervals.intervals(analysis, at, MEASURES, None)
     return {
-        **asdict(point),
         "threshold": threshold_json(at.result, point.threshold),
-        "tpr": point.tpr,
+        **{key: getattr(point, key) for key in ("tp", "fp", "tn", "fn", "flagged", "tpr")},
         **values,
         TARGET_PREVALENCE: analysis.settings.costs.prevalence,
         "ci": {key: [each.low, each.high] for key, each in intervals.items() if not each.undefined},

@@ -105,9 +105,6 @@ def thresholds(analysis: Analysis, *, in_paper: bool = False) -> Iterator[str]:
     if chosen:
         yield from _rule(analysis, joining.clauses(chosen), in_paper=in_paper)
     costs = analysis.settings.costs
-    if (costs.false_positive, costs.false_negative) != (1, 1):
-        text = _("A false positive cost {false_positive:g} and a false negative {false_negative:g}.")
-        yield text.format(false_positive=costs.false_positive, false_negative=costs.false_negative)
     if costs.prevalence is not None:
         text = _("Measures that depend on prevalence, such as PPV and NPV, were worked out at a prevalence of {share}.")
         yield text.format(share=numbers.level(costs.prevalence))

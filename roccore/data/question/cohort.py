@@ -23,6 +23,7 @@ _BY_OUTCOME = (
     "horizons",
     "scores",
     "combinations",
+    "recalibrations",
     "categorical",
     "positive",
     "label_rules",

@@ -13,6 +13,7 @@ from roccore.data.question.cohort import Cohort
 from roccore.data.question.combined_scores import combined_scores
 from roccore.data.question.derived import Derivation, Derived, Score
 from roccore.data.question.grouping import blank_key
+from roccore.data.question.row_costs import row_costs
 from roccore.data.question.scores import Values, may_be_confidence
 from roccore.data.question.truth import too_many_classes
 from roccore.data.samples.account import ClassCounter, Exclusion, exclude_where, separate
@@ -86,10 +87,11 @@ class Question:
         uncommon = self._without_every_score if source.common_rows and name in source.scores else ()
         values, truth, positive = score.values, score.truth or cohort.truth, score.positive or self._positive(name)
         weights, frequencies, clusters = score.weights or cohort.weights, cohort.frequencies, cohort.clusters
+        costs = cohort.cache.get(("costs", truth, positive), lambda: row_costs(cohort, truth, positive))
         no_group = exclude_where(cohort.groups.codes < 0, "no-group") if cohort.groups else ()
         missing = [
             exclusion
-            for part in (truth, values, weights, frequencies, clusters)
+            for part in (truth, values, weights, frequencies, clusters, costs)
             if part
             for exclusion in part.exclusions
         ]
@@ -115,10 +117,12 @@ class Question:
                 blank_key(self.source.group_columns, cohort.bins) if no_group else None,
                 design_key,
                 own_rows,
+                positive if costs and costs.exclusions else None,
             ),
             notices=values.notices,
             design_key=design_key,
             fitted=score.fitted,
+            all_costs=costs.numbers if costs else None,
         )
         if not (sample.positives and sample.negatives):
             raise _one_sided(sample)

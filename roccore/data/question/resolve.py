@@ -68,6 +68,7 @@ def resolve(
     taken = {*layout.needs, *extras, *(name for name in table.derived_from if isinstance(name, str))}
     taken.update(keys, named_ids(table, source.id))
     extras += columns_read(FILTERS, table, source)
+    extras += [find_column(table, name, field) for field in ("cost_fp", "cost_fn") if (name := getattr(source, field))]
     if source.model != "" and not table.head_is_all:  # in the same pass, since they will be looked at next
         extras += suspects(layout, source)
     fetch = partial(_fetch, layout, [*source.scores, *extras], eager)

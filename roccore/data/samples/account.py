@@ -31,6 +31,7 @@ REASONS = {
     "development": N_("Used for development"),
     "no-fold": N_("No fold"),
     "no-cluster": N_("No cluster"),
+    "no-cost": N_("No cost"),
     "new-category": N_("A category of {name} that the model has not seen"),
     "no-time": N_("No follow-up time"),
     "censored": N_("Censored by {name}"),

@@ -37,11 +37,13 @@ class Sample:
     design_key: Hashable = None  # for a score with its own weights or truth; only scores with equal keys are compared
     fitted: Fitted | None = None  # for a derived score that was fitted on the truth
     horizon: Horizon | None = None  # with follow-up; `weights` then make up for the censored rows
+    all_costs: NDArray[Any] | None = None  # of calling each row of the table wrongly
 
     @property
     def identity(self) -> Hashable:
         """Equal for the same rows and values in the same two classes, whichever is called positive."""
-        return self.values_key, self.rows_key, self.positive if len(self.counter.classes) > 2 else None
+        is_one_sided = len(self.counter.classes) > 2 or self.all_costs is not None
+        return self.values_key, self.rows_key, self.positive if is_one_sided else None
 
     @property
     def swapped(self) -> bool:
@@ -95,6 +97,10 @@ class Sample:
     @property
     def clusters(self) -> Rows | None:
         return None if self.all_clusters is None else self._take(self.all_clusters)
+
+    @property
+    def costs(self) -> NDArray[Any] | None:
+        return None if self.all_costs is None else self._take(self.all_costs)
 
     @property
     def design(self) -> dict[str, Any]:

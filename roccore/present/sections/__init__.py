@@ -11,6 +11,7 @@ from roccore.i18n import N_, _
 from roccore.present.sections import (
     account,
     binormal,
+    budget,
     calibration,
     comparisons,
     equal_aucs,
@@ -39,6 +40,7 @@ __all__ = ["SECTIONS", "TABLES", "TABLE_NAMES", "TABS", "Section", "Tab", "Table
 SECTIONS = (
     summary.SECTION,
     measures.SECTION,
+    budget.SECTION,
     zones.SECTION,
     follow_up.SECTION,
     comparisons.SECTION,

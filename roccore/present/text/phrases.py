@@ -50,7 +50,9 @@ def structure(source: Source) -> str:
 def rule_name(text: str, costs: Costs) -> str:
     """Such as "FPR at most 5%"."""
     key, limit = parse_rule(text)
-    name = _(RULES[key].name) if limit is None else f"{_(RULES[key].name)} {numbers.level(limit)}"
+    name = _(RULES[key].name)
+    if limit is not None:
+        name += f" {numbers.count(limit) if RULES[key].limit_may_be_count and limit >= 1 else numbers.level(limit)}"
     if costs.prevalence is not None and RULES[key].uses_prevalence:
         name = _("{rule}, at a prevalence of {share}").format(rule=name, share=numbers.level(costs.prevalence))
     return name

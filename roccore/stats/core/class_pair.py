@@ -11,6 +11,7 @@ from roccore.stats.core import placements
 from roccore.stats.core.arrays import Array, each
 from roccore.stats.core.censoring import CensoredScores, Censoring
 from roccore.stats.core.clusters import ClusterInfluence, ClusterProducts
+from roccore.stats.core.row_costs import RowCosts
 from roccore.stats.core.sorted_class import SortedClass, sort_class
 from roccore.stats.core.thresholds import Threshold, as_number
 from roccore.tasks import cached
@@ -50,6 +51,7 @@ class ClassPair:
         weights: Array | None = None,
         frequencies: Array | None = None,
         clusters: Array | None = None,
+        costs: Array | None = None,
         censoring: Censoring | None = None,
         variance_factor: float = 1.0,
     ) -> Self:
@@ -57,7 +59,7 @@ class ClassPair:
 
         A row whose weight or frequency is zero is no part of the curve.
         """
-        is_positive, scores, *extras = nonzero_rows(is_positive, scores, weights, frequencies, clusters)
+        is_positive, scores, *extras = nonzero_rows(is_positive, scores, weights, frequencies, clusters, costs)
         positive, negative = each(
             lambda side: sort_class(is_positive, side, scores, *extras), (True, False), len(scores)
         )
@@ -148,6 +150,10 @@ class ClassPair:
     def cluster_products(self) -> ClusterProducts:
         return ClusterProducts(self.positive, self.negative)
 
+    @cached
+    def row_costs(self) -> RowCosts | None:
+        return None if self.positive.costs is None else RowCosts(self.positive, self.negative, self.direction)
+
     @property
     def auc_se(self) -> float:
         """DeLong's standard error, or Obuchowski's with clusters. NaN with fewer than two units in a class."""
@@ -165,7 +171,8 @@ class ClassPair:
             self.auc_se  # noqa: B018
         if self.clustered:
             self.cluster_products  # noqa: B018
-            import scipy.special  # noqa: F401 (for Student's t, and too slow to import during a drag)
+        if self.row_costs or self.clustered:
+            import scipy.special  # noqa: F401 (for quantiles, and too slow to import during a drag)
 
 
 def nonzero_rows(

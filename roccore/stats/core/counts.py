@@ -1,7 +1,7 @@
 """The four cells of the confusion matrix, at one threshold or at many."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from roccore.stats.core.arrays import BLOCK, Array, each, ratio, slices
 from roccore.stats.core.measures import MEASURES
+from roccore.stats.core.row_costs import RowCosts
 from roccore.stats.core.thresholds import Threshold
 from roccore.tasks import cached
 
@@ -22,6 +23,8 @@ class Point:
     threshold : float
     tp, fp, tn, fn : float
         True and false positives, true and false negatives: counts, or sums of weights.
+    flagged : float
+        The rows called positive.
 
     Examples
     --------
@@ -40,6 +43,10 @@ class Point:
     def tpr(self) -> float:
         return self.sensitivity
 
+    @property
+    def flagged(self) -> float:
+        return self.tp + self.fp
+
     def __getattr__(self, name: str) -> float:
         if name not in MEASURES:
             raise AttributeError(name)
@@ -47,6 +54,13 @@ class Point:
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *MEASURES]
+
+
+@dataclass(frozen=True)
+class CostedPoint(Point):
+    """A point of a curve whose rows have their own costs."""
+
+    row_costs: RowCosts = field(repr=False, compare=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +89,7 @@ class Counts:
     fp: Array
     positives: float
     negatives: float
+    row_costs: RowCosts | None = field(default=None, repr=False)
 
     @classmethod
     def joined(cls, batches: Iterable[list["Counts"]], most: int) -> "Counts":
@@ -102,7 +117,7 @@ class Counts:
         return self.tp.size
 
     def __getitem__(self, which: Any) -> "Counts":
-        return Counts(self.thresholds[which], self.tp[which], self.fp[which], self.positives, self.negatives)
+        return replace(self, thresholds=self.thresholds[which], tp=self.tp[which], fp=self.fp[which])
 
     @cached
     def fn(self) -> Array:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from roccore.stats.core import curve_search
 from roccore.stats.core.arrays import BLOCK, Array, each, slices
 from roccore.stats.core.class_pair import ClassPair
-from roccore.stats.core.counts import Counts, Point
+from roccore.stats.core.counts import CostedPoint, Counts, Point
 from roccore.stats.core.thresholds import EXACT_INTEGERS, Threshold, as_number, comparable
 from roccore.tasks import THREADS, cached, checkpoint
 
@@ -54,7 +54,7 @@ class Curve(ClassPair):
     def _tally(self, thresholds: Array, positives: Any, negatives: Any) -> Counts:
         tp = self.positive.mass_called(positives, self.direction)
         fp = self.negative.mass_called(negatives, self.direction)
-        return Counts(thresholds, tp, fp, self.positives, self.negatives)
+        return Counts(thresholds, tp, fp, self.positives, self.negatives, self.row_costs)
 
     def counts(self, thresholds: ArrayLike) -> Counts:
         """The confusion matrix at each of many thresholds.
@@ -94,13 +94,17 @@ class Curve(ClassPair):
         """
         number = as_number(threshold, self.dtype)
         cells = self.counts(number)
-        return Point(number, cells.tp.item(), cells.fp.item(), cells.tn.item(), cells.fn.item())
+        found = number, cells.tp.item(), cells.fp.item(), cells.tn.item(), cells.fn.item()
+        return CostedPoint(*found, self.row_costs) if self.row_costs else Point(*found)
 
     def histogram(self, edges: ArrayLike) -> tuple[Array, Array]:
         """The positives and the negatives in each bin. As in numpy, only the last bin includes its upper edge."""
         edges = np.asarray(edges)
         upward = Curve(self.positive, self.negative, "higher")
-        below, through = upward.counts(edges[:-1]), upward.flipped().counts(edges[-1:])
+        upward.row_costs = None  # they would be summed again
+        downward = upward.flipped()
+        downward.row_costs = None
+        below, through = upward.counts(edges[:-1]), downward.counts(edges[-1:])
         return np.diff(np.append(below.fn, through.tp)), np.diff(np.append(below.tn, through.fp))
 
     # Moving along the curve

@@ -95,6 +95,7 @@ class Measure:
         Which way it moves when there are fewer errors.
     uses_prevalence : bool
         Whether a target prevalence changes it.
+    uses_costs : bool
 
     Examples
     --------
@@ -112,6 +113,7 @@ class Measure:
     interval: IntervalKind
     better: Literal["higher", "lower", "neither"]
     uses_prevalence: bool = False
+    uses_costs: bool = False
 
     @property
     def bounded(self) -> bool:
@@ -137,6 +139,8 @@ class Measure:
         >>> round(roccore.MEASURES["ppv"].value(point, roccore.Costs(prevalence=0.1)), 3)
         0.5
         """
+        if self.uses_costs and (rows := getattr(counts, "row_costs", None)):
+            costs = rows.at(counts.fp, counts.fn, costs)
         # Floats, because products of large counts overflow int64.
         cells = Cells(counts.tp * 1.0, counts.fp * 1.0, counts.tn * 1.0, counts.fn * 1.0, costs)
         if self.uses_prevalence and costs.prevalence is not None:
@@ -342,6 +346,31 @@ _ROWS = (
         DeltaMethod(),
         better="lower",
         uses_prevalence=True,
+        uses_costs=True,
+    ),
+    Measure(
+        "flagged_share",
+        N_("Share flagged"),
+        N_("The share of all rows that are called positive; also alert rate or selection rate."),
+        "({tp} + {fp}) / " + _TOTAL,
+        _NO_ROWS,
+        lambda c: ratio(c.tp + c.fp, c.total),
+        SHARE,
+        Proportion((TP, FP), (TN, FN)),
+        better="neither",
+        uses_prevalence=True,
+    ),
+    Measure(
+        "lift",
+        N_("Lift"),
+        N_("How many times as common positives are among flagged rows as among all rows; also enrichment."),
+        "({tp} / ({tp} + {fp})) / (({tp} + {fn}) / " + _TOTAL + ")",
+        N_("Nothing is called positive, or there are no positive rows."),
+        lambda c: ratio(c.tpr * c.total, c.tp + c.fp),
+        UNBOUNDED,
+        RATIO,
+        better="higher",
+        uses_prevalence=True,
     ),
 )
 
@@ -350,6 +379,11 @@ MEASURES = {measure.key: measure for measure in _ROWS}
 TARGET_PREVALENCE = "target_prevalence"  # a column of every table whose measures it moves
 _COUNT_COLUMNS = ("threshold", "tp", "fp", "tn", "fn")
 TABLE_MEASURES = {"tpr": "sensitivity", "fpr": "fpr"} | {key: key for key in MEASURES}  # column: measure
+
+
+def total(key: str, counts: Matrix, costs: Costs) -> Any:
+    """A measure that is a mean over all rows, as their sum."""
+    return MEASURES[key].value(counts, costs) * (counts.tp + counts.fp + counts.tn + counts.fn)
 
 
 def table_columns(counts: Any, costs: Costs = EQUAL_COSTS) -> dict[str, Any]:

@@ -22,6 +22,7 @@ class SortedClass:
     weights: Array | None = None
     frequencies: Array | None = None
     clusters: Array | None = None
+    costs: Array | None = None  # of calling each row wrongly
 
     def __len__(self) -> int:
         return len(self.values)
@@ -147,7 +148,7 @@ def select(column: Array, is_positive: Array, positive: bool) -> Array:
 
 
 def sort_class(is_positive: Array, positive: bool, scores: Array, *extras: Array | None) -> SortedClass:
-    """One class of the rows; `extras` are their weights, frequencies and clusters."""
+    """One class of the rows; `extras` are their weights, frequencies, clusters and costs."""
     values = select(scores, is_positive, positive)
     if all(extra is None for extra in extras):
         return SortedClass(sort_scores(values))

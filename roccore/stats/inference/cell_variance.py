@@ -24,15 +24,16 @@ class Design:
 
     def __init__(self, curve: Curve, counts: Matrix, thresholds: Any) -> None:
         self.cells: list[Any] = [counts.tp * 1.0, counts.fp * 1.0, counts.tn * 1.0, counts.fn * 1.0]
-        self._observed = self.cells
+        self.observed = self.cells
         self.row_weights: list[Any] = [1.0] * 4  # a cell's variance over its mass, for independent rows
         self.products: list[list[Any]] | None = None
-        self._weighted, self._factor = curve.weighted, curve.variance_factor
+        self._weighted, self.variance_factor = curve.weighted, curve.variance_factor
         self._clusters = curve.cluster_products if curve.clustered else None
-        if not curve.weighted and not curve.clustered:
+        self.row_costs = curve.row_costs
+        if not (curve.weighted or curve.clustered or self.row_costs):
             return
         higher = curve.direction == "higher"
-        called = curve.rows_called(thresholds)
+        called = self.rows_called = curve.rows_called(thresholds)
         below = [len(side) - rows if higher else rows for side, rows in zip(curve.classes, called, strict=True)]
         if self._clusters is not None:
             self.products = self._clusters.at(below[0], below[1], higher)
@@ -68,21 +69,21 @@ class Design:
             g * g * cell * weight for g, cell, weight in zip(gradient, cells, self.row_weights, strict=True)
         )
         if self.products is None:
-            return float(independent) * self._factor
+            return float(independent) * self.variance_factor
         # Cells that were padded are no longer orthogonal to the gradient, so the clusters' mean is taken out.
-        mean = sum(g * cell for g, cell in zip(gradient, self._observed, strict=True)) / sum(self._observed)
+        mean = sum(g * cell for g, cell in zip(gradient, self.observed, strict=True)) / sum(self.observed)
         centred = [g - mean for g in gradient]
         clustered = small_sample_factor(self.degrees() + 1) * self.cluster_covariance(centred, centred)
         padding = sum(
-            g * g * (a - b) * w for g, a, b, w in zip(gradient, cells, self._observed, self.row_weights, strict=True)
+            g * g * (a - b) * w for g, a, b, w in zip(gradient, cells, self.observed, self.row_weights, strict=True)
         )
-        return float(max(independent, clustered + padding)) * self._factor
+        return float(max(independent, clustered + padding)) * self.variance_factor
 
     def proportion(self, hits: Sequence[int], misses: Sequence[int], level: float) -> tuple[Any, Any]:
         """The share of `hits` among hits and misses, and the number of plain rows that would be as informative."""
-        share, total = _share(self._observed, hits, misses)
-        size = self._effective_size(share, total, hits, misses, level) / self._factor
-        if self.cells is self._observed:
+        share, total = _share(self.observed, hits, misses)
+        size = self._effective_size(share, total, hits, misses, level) / self.variance_factor
+        if self.cells is self.observed:
             return share, size
         share, moved_total = _share(self.cells, hits, misses)
         return share, size * ratio(moved_total, total)
@@ -107,14 +108,14 @@ class Design:
         return size * (critical_value(level) / critical_value(level, degrees)) ** 2
 
     def _row_weight(self, cells: Sequence[int]) -> Any:
-        masses = [self._observed[cell] + self.row_weights[cell] for cell in cells]
+        masses = [self.observed[cell] + self.row_weights[cell] for cell in cells]
         return sum(mass * self.row_weights[cell] for mass, cell in zip(masses, cells, strict=True)) / sum(masses)
 
     def rate_correlation(self) -> Any:
         """The correlation of TPR with FPR, which only clusters that hold both classes can give."""
         if self.products is None:
             return 0.0
-        tp, fp, tn, fn = self._observed
+        tp, fp, tn, fn = self.observed
         up, across = (fn, 0, 0, -tp), (0, tn, -fp, 0)
         scale = np.maximum(self.cluster_covariance(up, up) * self.cluster_covariance(across, across), 0) ** 0.5
         return np.clip(np.nan_to_num(ratio(self.cluster_covariance(up, across), np.asarray(scale))), -1, 1)

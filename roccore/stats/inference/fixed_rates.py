@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import overload
 
 from roccore.settings import Methods
 from roccore.stats.core.curve import Curve, Point
@@ -54,29 +55,37 @@ def reliable_rates(curve: Curve) -> tuple[float, float]:
     return fpr, fnr
 
 
+@overload
+def tpr_at_fpr(curve: Curve, fprs: float, methods: Methods = ...) -> RateRow: ...
+@overload
+def tpr_at_fpr(curve: Curve, fprs: Iterable[float] = ..., methods: Methods = ...) -> tuple[RateRow, ...]: ...
 def tpr_at_fpr(
-    curve: Curve, fprs: Iterable[float] = USUAL_FPRS, methods: Methods = USUAL_METHODS
-) -> tuple[RateRow, ...]:
+    curve: Curve, fprs: float | Iterable[float] = USUAL_FPRS, methods: Methods = USUAL_METHODS
+) -> RateRow | tuple[RateRow, ...]:
     """For each limit, the real point with the highest TPR whose FPR does not exceed it.
 
     Parameters
     ----------
     curve : Curve
-    fprs : iterable of float
+    fprs : float or iterable of float
         The limits.
     methods : Methods
         The confidence level.
 
     Returns
     -------
-    tuple of RateRow
+    RateRow, or a tuple of them for an iterable
 
     Examples
     --------
     >>> curve = roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])
     >>> [row.point.tpr for row in roccore.tpr_at_fpr(curve, [0.1, 0.5])]
     [0.5, 1.0]
+    >>> roccore.tpr_at_fpr(curve, 0.1).tpr
+    0.5
     """
+    if not isinstance(fprs, Iterable):
+        return tpr_at_fpr(curve, [fprs], methods)[0]
     limits = tuple(map(float, fprs))
 
     def rows() -> tuple[RateRow, ...]:

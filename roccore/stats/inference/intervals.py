@@ -25,6 +25,7 @@ from roccore.stats.core.interval_kinds import (
 )
 from roccore.stats.core.measures import EQUAL_COSTS, MEASURES, SHARE, SIGNED, UNBOUNDED, Cells, Measure
 from roccore.stats.inference.cell_variance import Design
+from roccore.stats.inference.cost_interval import cost_bounds
 from roccore.stats.inference.distributions import PROPORTION_INTERVALS, critical_value, logistic, logit
 
 USUAL_METHODS = Methods()
@@ -37,6 +38,7 @@ METHOD_NAMES = {
     "log": N_("Delta method, log scale"),
     "logit": N_("Delta method, logit scale"),
     "fisher-z": N_("Delta method, Fisher's z scale"),
+    "gamma": N_("Fay and Feuer's gamma"),
     "optimism-corrected": N_("Widened for the chosen threshold"),
     "selected": N_("Widened for the selection among markers (Bonferroni)"),
     "delong": N_("DeLong"),
@@ -122,9 +124,14 @@ def fixed_interval(key: str, curve: Curve, point: Point, methods: Methods, costs
 
 def design_interval(key: str, design: Design, methods: Methods, costs: Costs) -> Interval:
     measure = MEASURES[key]
-    value = measure.value(Cells(*design.cells), costs)
+    rows = design.row_costs if measure.uses_costs else None
+    value = measure.value(
+        Cells(*design.cells), rows.at(design.observed[FP], design.observed[FN], costs) if rows else costs
+    )
     method: str
     match kind := _interval_kind(measure, costs):
+        case _ if rows:
+            method, bounds = "gamma", partial(cost_bounds, design, methods.level, costs)
         case Proportion():
             method, bounds = methods.proportions, partial(_proportion_bounds, kind, design, methods)
         case RateDifference():

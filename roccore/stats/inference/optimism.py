@@ -121,7 +121,7 @@ def _grid(choice: Choice) -> Counts:
 def _optimism(choice: Choice, seed: int) -> Floats:
     """For each resample that gives a threshold: how far its sensitivity and specificity there exceed the data's."""
     points = _grid(choice)
-    choose = batch_rule(choice.curve, choice.rule, choice.costs, choice.guarantee)
+    choose = batch_rule(choice.curve, choice.rule, choice.costs, choice.guarantee, points)
     own = np.argmin(np.abs(points.tp - choice.point.tp) + np.abs(points.fp - choice.point.fp))
 
     def excess(drawn: Resample) -> Floats:

@@ -90,7 +90,7 @@ def validate(
 def _validate(curve: Curve, rule: str, costs: Costs, guarantee: float | None, methods: Methods) -> Validation:
     point = choose(curve, rule, costs=costs, guarantee=guarantee).point
     points = grid(curve, around=point)
-    choose_again = batch_rule(curve, rule, costs, guarantee)
+    choose_again = batch_rule(curve, rule, costs, guarantee, points)
 
     def tried(drawn: Resample) -> Floats:
         tpr, fpr = drawn.rates()

@@ -8,9 +8,10 @@ from roccore.errors import InputError, WayOut
 from roccore.i18n import N_, _
 from roccore.settings import Costs
 from roccore.stats.core.arrays import Array, Floats
-from roccore.stats.core.curve import Curve, Point, Threshold
+from roccore.stats.core.curve import Counts, Curve, Point, Threshold
 from roccore.stats.core.measures import EQUAL_COSTS
 from roccore.stats.operating import objectives
+from roccore.stats.operating.budgets import Cheapest, MostFound
 from roccore.stats.operating.guarantee import error_budget
 from roccore.stats.operating.objectives import as_typed
 from roccore.stats.operating.rule_kinds import (
@@ -42,7 +43,7 @@ _ROWS = (
     Maximum(key="f1", name=N_("Best F1"), objective=objectives.f1, uses_prevalence=True),
     Maximum(key="mcc", name=N_("Best MCC"), objective=objectives.signed_squared_mcc, uses_prevalence=True),
     EqualErrors(key="eer", name=N_("Equal error rates")),
-    Maximum(
+    Cheapest(
         key="cost", name=N_("Lowest cost"), objective=objectives.fewest_errors, uses_prevalence=True, uses_costs=True
     ),
     PositiveCallLimit(
@@ -92,6 +93,16 @@ _ROWS = (
         most_sensitive=False,
         unreachable=N_("No threshold reaches an NPV of {limit}. Choose a lower limit."),
     ),
+    MostFound(key="max-flagged", name=N_("Flag at most"), limit=0.1, limit_may_be_count=True, uses_prevalence=True),
+    Cheapest(
+        key="cost-within-budget",
+        name=N_("Lowest cost, flagging at most"),
+        limit=0.1,
+        limit_may_be_count=True,
+        objective=objectives.fewest_errors,
+        uses_prevalence=True,
+        uses_costs=True,
+    ),
 )
 
 RULES: dict[str, Rule] = {rule.key: rule for rule in _ROWS}
@@ -122,10 +133,14 @@ def parse_rule(text: str) -> tuple[str, float | None]:
     if usual is None:
         raise InputError(_("The rule “{rule}” takes no limit.").format(rule=key), ways_out=[WayOut("cutoff", key)])
     try:
-        limit = float(given)
+        limit = float(given[:-1] + "e-2" if given.endswith("%") else given)
     except ValueError:
         limit = math.nan
-    if not (0 <= limit <= 1 or (RULES[key].limit_may_be_count and limit > 1 and limit.is_integer())):
+    if RULES[key].limit_may_be_count:
+        if not (0 <= limit < 1 or (limit >= 1 and limit.is_integer() and not given.endswith("%"))):
+            message = _("The limit of “{rule}” must be a whole number of rows or a share below 100%, not “{limit}”.")
+            raise InputError(message.format(rule=key, limit=given), ways_out=[WayOut("cutoff", f"{key}={usual}")])
+    elif not 0 <= limit <= 1:
         raise InputError(
             _("The limit of “{rule}” must be a number from 0 to 1, not “{limit}”.").format(rule=key, limit=given),
             ways_out=[WayOut("cutoff", f"{key}={usual}")],
@@ -157,7 +172,9 @@ def choose(curve: Curve, rule: str, *, costs: Costs = EQUAL_COSTS, guarantee: fl
     return Choice(*best, curve, rule, costs, guarantee)
 
 
-def batch_rule(curve: Curve, rule: str, costs: Costs, guarantee: float | None) -> Callable[[Floats, Floats], Array]:
+def batch_rule(
+    curve: Curve, rule: str, costs: Costs, guarantee: float | None, points: Counts | None = None
+) -> Callable[[Floats, Floats], Array]:
     """The rule for many resampled curves at once: from rows of TPR and FPR to the chosen point's index, or -1."""
     key, limit = parse_rule(rule)
-    return RULES[key].best_of_each(curve, Parameters(limit or 0, costs, guarantee))
+    return RULES[key].best_of_each(curve, Parameters(limit or 0, costs, guarantee, points))

@@ -14,7 +14,7 @@ from roccore.i18n import _
 from roccore.settings import Costs
 from roccore.stats.core import curve_search
 from roccore.stats.core.arrays import Array, Floats
-from roccore.stats.core.curve import Curve, Point, Threshold
+from roccore.stats.core.curve import Counts, Curve, Point, Threshold
 from roccore.stats.core.thresholds import as_number
 from roccore.stats.operating import objectives
 from roccore.stats.operating.objectives import NOISE, Objective, Quotient, as_typed
@@ -28,6 +28,7 @@ class Parameters(NamedTuple):
     limit: float
     costs: Costs
     guarantee: float | None
+    points: Counts | None = None  # at which resampled curves are given
 
 
 class Best(NamedTuple):
@@ -87,7 +88,7 @@ class Maximum(Rule):
 
     def best_of_each(self, curve: Curve, given: Parameters) -> Callable[[Floats, Floats], Array]:
         objective = Objective(self.objective, self.positive_share(curve, given.costs))
-        return lambda tpr, fpr: _first_maximum(objective.approximate(tpr, fpr, 1, 1))
+        return lambda tpr, fpr: first_maximum(objective.approximate(tpr, fpr, 1, 1))
 
 
 class EqualErrors(Rule):
@@ -104,7 +105,7 @@ class EqualErrors(Rule):
         return Best(after if excess > 0 else before)
 
     def best_of_each(self, curve: Curve, given: Parameters) -> Callable[[Floats, Floats], Array]:
-        return lambda tpr, fpr: _first_maximum(-np.abs(tpr + fpr - 1))
+        return lambda tpr, fpr: first_maximum(-np.abs(tpr + fpr - 1))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,12 +117,12 @@ class PositiveCallLimit(Rule):
 
     def best(self, curve: Curve, given: Parameters) -> Best:
         budget = self.budget(curve, given)
-        return Best(_most_sensitive_before(curve, lambda tp, fp: self.counted(tp, fp) > budget))
+        return Best(most_sensitive_before(curve, lambda tp, fp: self.counted(tp, fp) > budget))
 
     def best_of_each(self, curve: Curve, given: Parameters) -> Callable[[Floats, Floats], Array]:
         positives, negatives = curve.positives, curve.negatives
         most = self.budget(curve, given) + NOISE * self.counted(positives, negatives)
-        return lambda tpr, fpr: _most_sensitive(tpr, self.counted(tpr * positives, fpr * negatives) <= most)
+        return lambda tpr, fpr: most_sensitive(tpr, self.counted(tpr * positives, fpr * negatives) <= most)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -162,12 +163,12 @@ class AtLeast(Rule):
 
         def best(tpr: Floats, fpr: Floats) -> Array:
             met = objective.approximate(tpr, fpr, 1, 1) >= given.limit - NOISE
-            return _most_sensitive(tpr, met & (tpr > 0)) if self.most_sensitive else _most_specific(tpr, fpr, met)
+            return most_sensitive(tpr, met & (tpr > 0)) if self.most_sensitive else _most_specific(tpr, fpr, met)
 
         return best
 
 
-def _most_sensitive_before(curve: Curve, exceeded: Callable[[Any, Any], bool]) -> Point:
+def most_sensitive_before(curve: Curve, exceeded: Callable[[Any, Any], bool]) -> Point:
     """The most true positives before TP and FP exceed a limit, and for those the fewest false positives."""
     score = curve_search.first_score(curve, exceeded)
     last = curve.most_lenient if score is None else curve.step(score, -1)
@@ -177,17 +178,17 @@ def _most_sensitive_before(curve: Curve, exceeded: Callable[[Any, Any], bool]) -
 
 def _most_sensitive_at(curve: Curve, point: Point) -> Point:
     """The most true positives with no more false positives than this point has."""
-    return _most_sensitive_before(curve, lambda tp, fp: fp > point.fp)
+    return most_sensitive_before(curve, lambda tp, fp: fp > point.fp)
 
 
-def _first_maximum(values: Floats) -> Array:
+def first_maximum(values: Floats) -> Array:
     top = values.max(axis=1, keepdims=True)
     return np.where(top[:, 0] > -math.inf, (values >= top - NOISE).argmax(axis=1), -1)
 
 
-def _most_sensitive(tpr: Floats, allowed: Array) -> Array:
-    return _first_maximum(np.where(allowed, tpr, -math.inf))
+def most_sensitive(tpr: Floats, allowed: Array) -> Array:
+    return first_maximum(np.where(allowed, tpr, -math.inf))
 
 
 def _most_specific(tpr: Floats, fpr: Floats, allowed: Array) -> Array:
-    return _most_sensitive(tpr, allowed & (fpr <= np.where(allowed, fpr, math.inf).min(axis=1, keepdims=True)))
+    return most_sensitive(tpr, allowed & (fpr <= np.where(allowed, fpr, math.inf).min(axis=1, keepdims=True)))

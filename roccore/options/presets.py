@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from roccore.i18n import N_
 from roccore.settings import FigureStyle
 
+MAX_PANELS = 12
+
 
 @dataclass(frozen=True)
 class Preset:

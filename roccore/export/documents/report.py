@@ -118,7 +118,7 @@ def _figures(analysis: Analysis) -> Iterator[tuple[str, Rendered]]:
     for view in dict.fromkeys(("roc", "pr", "distribution", settings.display.view)):
         height = min(1000, (100 if view == "roc" else 84) + 4 * crowd)
         style = replace(settings.figure, width_mm=100, height_mm=height, font_size=8.5, dpi=300, matrix_beside=False)
-        style = replace(style, title="", x_label="", y_label="", marker=True)
+        style = replace(style, title="", x_label="", y_label="", marker=True, panels=())
         if view != "matrix":
             shown = replace(settings, figure=style, display=replace(settings.display, view=view))
             yield view, render(replace(analysis, settings=shown), "svg")

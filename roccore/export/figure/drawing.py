@@ -27,6 +27,8 @@ def draw_layers(axes: Axes, layers: Iterable[Layer], font: Font) -> None:
 
 def _z_order(layer: Layer) -> int:
     """Labels go under curves and bands, and over bars: a reader cannot move them aside as on screen."""
+    if isinstance(layer, Dots) and layer.under:
+        return 0
     if isinstance(layer, Area) and layer.opacity < 0.3:
         return 2
     if isinstance(layer, Line):

@@ -1,6 +1,7 @@
-"""Matplotlib's legend, with long names wrapped and the details in a column of their own."""
+"""Matplotlib's legend, with the details in a column of their own."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from matplotlib import legend
@@ -13,17 +14,21 @@ from roccore.export.figure.drawing import stroked
 from roccore.export.figure.text_metrics import Font
 from roccore.present.plot.figure import Entry
 
+_BLANK = " "  # keeps the height of a row that has no name
+
 # In font sizes.
 _HANDLE = 2.2
 _HANDLE_GAP = 0.6
 _DETAIL_GAP = 0.9
 _COLUMN_GAP = 1.4
-_MIN_NAME = 6
 _LINE_PITCH = 1.09  # of Matplotlib's text in Arial
 
 
 class Legend:
-    """At most `room` points wide. With `columns`, it takes as many as fit."""
+    """At most `room` points wide. With `columns`, it takes as many as fit.
+
+    A name is broken only if it is wider than that by itself; before that, each detail goes under its name.
+    """
 
     def __init__(
         self, canvas: Canvas, entries: Sequence[Entry], font: Font, room: float, *, columns: bool = False
@@ -34,9 +39,10 @@ class Legend:
         details = max(font.width(detail) + _DETAIL_GAP * em if detail else 0.0 for detail in self._details)
         self.cramped = details - _DETAIL_GAP * em > room - indent  # even a detail takes more than one line
         longest = max(font.width(entry.name) if entry.detail else 0 for entry in entries)
-        if room - indent - details >= min(longest, _MIN_NAME * em):
-            names = [font.wrapped(each.name, room - indent - details * bool(each.detail) + 0.01, 3) for each in entries]
-        else:  # each detail goes under its name
+        self.broken = max(font.width(entry.name) for entry in entries) > room - indent
+        if room - indent - details >= longest:
+            names = [font.wrapped(each.name, room - indent + 0.01, 3) or _BLANK for each in entries]
+        else:
             parts = (filter(None, (entry.name, entry.detail)) for entry in entries)
             names = ["\n".join(font.wrapped(part, room - indent, 3) for part in each) for each in parts]
             details, self._details = 0.0, [""] * len(entries)
@@ -76,6 +82,15 @@ class Legend:
                 text = Annotation(detail, name.get_position(), (offset, rise), name.get_transform(), "offset points")
                 text.set(color=colour, fontproperties=self._font.properties, zorder=self._legend.zorder + 1)
                 self._canvas.add_artist(text)
+
+
+def briefly(entries: Sequence[Entry]) -> Sequence[Entry]:
+    """With the words that the details share said once, over them."""
+    heading = next((entry.brief[0] for entry in entries if entry.brief), None)
+    if heading is None:
+        return entries
+    rows = (replace(entry, detail=entry.brief[1]) if entry.brief else entry for entry in entries)
+    return [Entry("", fill="none", opacity=0, detail=heading), *rows]
 
 
 def _handle(entry: Entry, font: Font) -> Artist:

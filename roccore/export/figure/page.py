@@ -12,9 +12,9 @@ from matplotlib.transforms import Bbox
 
 from roccore.errors import InputError
 from roccore.export.figure.drawing import draw_layers
-from roccore.export.figure.legend import Legend
+from roccore.export.figure.legend import Legend, briefly
 from roccore.export.figure.text_metrics import LEADING, Font
-from roccore.i18n import _
+from roccore.i18n import _, using_language
 from roccore.present.plot.figure import TEXT_SIZE, Area, Axis, Bars, Dots, Figure, Layer, Line, Text, Tick
 from roccore.present.plot.palette import Palette
 
@@ -28,6 +28,8 @@ _MIN_PLOT = 4
 _MAX_MATRIX_WIDTH = 27
 
 _TITLE = 1.15
+_LETTER = 1.35
+_SMALLER = 0.88  # a legend's text, where that keeps it in the plot
 _CORNERS = ("lower right", "upper right", "lower left", "upper left")
 
 Size = tuple[float, float]
@@ -56,48 +58,100 @@ class _Box:
         return self.inset(across, down, across, down)
 
 
+@dataclass(frozen=True)
+class Part:
+    """What one panel holds. A figure without panels is one part, with no letter."""
+
+    figure: Figure
+    matrix: Figure | None = None  # beside it
+    letter: str = ""
+
+
 class Page:
+    """`sizes` and `draw` each use it up."""
+
     def __init__(self, width: float, height: float, font: Font, palette: Palette) -> None:
         self.canvas = Canvas(figsize=(width / 72, height / 72), facecolor=palette.paper)
         self._whole = _Box(0, 0, width, height)
         self._font, self._palette, self._em = font, palette, font.size
         self._overlay: list[Layer] = []
+        self._legends: list[tuple[Legend, float, float]] = []
+        self._band = self._whole  # a plot keeps between its top and bottom
 
-    def sizes(self, figure: Figure, with_matrix: bool) -> tuple[Size, Size]:
-        """The room that `draw` would give the plot, and the matrix beside it. This uses up the page."""
-        plot, side = self._arrange(figure, with_matrix)
-        return (plot.width, plot.height), (side.width, side.height)
+    def sizes(self, parts: Sequence[Part], columns: int, title: str) -> list[tuple[Size, Size]]:
+        """The room that `draw` would give each plot, and the matrix beside it."""
+        boxes = self._arrange_all(parts, columns, title)
+        return [((plot.width, plot.height), (side.width, side.height)) for plot, side in boxes]
 
-    def draw(self, figure: Figure, matrix: Figure | None) -> None:
-        plot, side = self._arrange(figure, matrix is not None)
-        if figure.message:
-            words = self._font.wrapped(figure.message, plot.width, 20)
-            self._overlay.append(Text(*_middle(plot), words, self._palette.muted))
-        elif figure.framed:
-            axes = self._axes(plot, figure.x, figure.y)
-            self._style_axes(axes, figure, plot)
-            draw_layers(axes, figure.layers, self._font)
-        else:
-            self._unframed(figure, plot)
-        if matrix:
-            self._unframed(matrix, side)
+    def draw(self, parts: Sequence[Part], columns: int, title: str) -> None:
+        for part, (plot, side) in zip(parts, self._arrange_all(parts, columns, title), strict=True):
+            figure = part.figure
+            if figure.message:
+                words = self._font.wrapped(figure.message, plot.width, 20)
+                self._overlay.append(Text(*_middle(plot), words, self._palette.muted))
+            elif figure.framed:
+                axes = self._axes(plot, figure.x, figure.y)
+                self._style_axes(axes, figure, plot)
+                draw_layers(axes, figure.layers, self._font)
+            else:
+                self._unframed(figure, plot)
+            if part.matrix:
+                self._unframed(part.matrix, side)
+        for legend, left, height in self._legends:
+            legend.draw(left, height, self._palette.ink)
         top = self._axes(self._whole, Axis("", 0, self._whole.width), Axis("", 0, self._whole.height))
         top.set_axis_off()
         draw_layers(top, self._overlay, self._font)
 
-    def _arrange(self, figure: Figure, with_matrix: bool) -> tuple[_Box, _Box]:
-        """Places the title and the legend, so it runs once on a page."""
-        side = room = self._title(figure.title, self._whole.inset(*[_MARGIN * self._em] * 4))
-        if with_matrix:
+    def _arrange_all(self, parts: Sequence[Part], columns: int, title: str) -> list[tuple[_Box, _Box]]:
+        """The plots of a row share their top and bottom edges."""
+        room = self._title(title, self._whole.inset(*[_MARGIN * self._em] * 4))
+        rows, gap, boxes = -(-len(parts) // columns), _APART * self._em, []
+        width, height = (room.width + gap) / columns, (room.height + gap) / rows
+        for row in range(rows):
+            members, top = parts[row * columns : (row + 1) * columns], room.top - row * height
+            lefts = [room.left + column * width for column in range(len(members))]
+            cells = [_Box(left, top - height + gap, left + width - gap, top) for left in lefts]
+            cells = [self._lettered(part, cell) for part, cell in zip(members, cells, strict=True)]
+            self._band = self._whole
+            for _round in range(2 if len(members) > 1 else 0):  # a smaller plot may send its legend outside
+                overlay, legends = list(self._overlay), list(self._legends)
+                for part, cell in zip(members, cells, strict=True):
+                    plot = self._arrange(part, cell)[0]
+                    if part.figure.framed and not part.figure.message:
+                        self._band = replace(plot, top=min(plot.top, self._band.top))
+                self._overlay, self._legends = overlay, legends
+            boxes += map(self._arrange, members, cells)
+        return boxes
+
+    def _arrange(self, part: Part, room: _Box) -> tuple[_Box, _Box]:
+        """Also places the legend."""
+        figure, side = part.figure, room
+        if part.matrix:
             room, side = self._split(room, figure)
         plot = room
         if figure.framed and not figure.message:
-            plot = self._plot_in(room, figure)
+            plot = self._plot_in(room, figure, at_top=bool(part.letter))
+            self._check_size(plot)
             if figure.legend and not self._legend_inside(figure, plot, room.width - plot.width):
-                plot = self._legend_outside(figure, room)
-        if min(plot.width, plot.height) < _MIN_PLOT * self._em:
-            raise InputError(_("The figure is too small for its text. Make it larger or choose a smaller font."))
+                plot = self._legend_outside(figure, room, at_top=bool(part.letter))
+        self._check_size(plot)
         return plot, side.centred(min(side.width, _MAX_MATRIX_WIDTH * self._em), side.height)
+
+    def _check_size(self, plot: _Box) -> None:
+        if min(plot.width, plot.height) < _MIN_PLOT * self._em:
+            with using_language(""):
+                raise InputError(_("The figure is too small for its text. Make it larger or choose a smaller font."))
+
+    def _lettered(self, part: Part, cell: _Box) -> _Box:
+        """A panel's letter, followed by its title."""
+        if not part.letter:
+            return cell
+        ink, indent, middle = self._palette.ink, 1.6 * self._em, cell.top - 0.6 * self._em
+        self._overlay.append(Text(cell.left, middle, part.letter, ink, "left", size=_LETTER * TEXT_SIZE, bold=True))
+        if title := self._font.wrapped(part.figure.title, cell.width - indent, 1):
+            self._overlay.append(Text(cell.left + indent, middle, title, ink, "left"))
+        return cell.inset(0, 0, 0, 1.3 * self._em)
 
     def _title(self, title: str, room: _Box) -> _Box:
         if not title:
@@ -129,57 +183,92 @@ class Page:
         axes.set_axis_off()
         draw_layers(axes, figure.layers, self._font.scaled(unit / self._font.unit))
 
-    def _plot_in(self, room: _Box, figure: Figure) -> _Box:
-        """What is left when the ticks and the axes' names have their room."""
+    def _axis_room(self, figure: Figure, plot: _Box) -> Size:
+        """What the ticks and the axes' names take, left of the plot and under it."""
         em, font = self._em, self._font
-        ticks = (_TICK + _TICK_GAP) * em
         wide = max((font.width(tick.text) for tick in figure.y.ticks), default=0.0)
         high = max((font.height(tick.text) for tick in figure.x.ticks), default=0.0)
-        overhang = font.width(figure.x.ticks[-1].text) / 2 if figure.x.ticks else 0.0
-        plot = room
+        names = font.wrapped(figure.y.label, plot.height, 3), font.wrapped(figure.x.label, plot.width, 3)
+        left, bottom = (font.height(name) + _LABEL_GAP * em if name else 0.0 for name in names)
+        return left + wide + (_TICK + _TICK_GAP) * em, bottom + high + (_TICK + _TICK_GAP) * em
+
+    def _plot_in(self, room: _Box, figure: Figure, *, at_top: bool) -> _Box:
+        """What is left when the axes have their room. In a panel, a square plot keeps close to its letter."""
+        em, x, plot = self._em, figure.x, room
         for _round in range(3):  # the names' lines depend on the plot's size, and that on the lines
-            names = font.wrapped(figure.y.label, plot.height, 3), font.wrapped(figure.x.label, plot.width, 3)
-            left, bottom = (font.height(name) + _LABEL_GAP * em if name else 0.0 for name in names)
-            plot = room.inset(left + wide + ticks, bottom + high + ticks, max(overhang, 0.3 * em), 0.4 * em)
+            past = (
+                self._font.width(tick.text) / 2 - 0.7 * plot.width * (x.high - tick.position) / (x.high - x.low)
+                for tick in x.ticks[-1:]
+            )
+            plot = room.inset(*self._axis_room(figure, plot), max([*past, 0.3 * em]), 0.4 * em)
+            plot = replace(plot, bottom=max(plot.bottom, self._band.bottom), top=min(plot.top, self._band.top))
             if figure.square:
-                plot = plot.centred(*[min(plot.width, plot.height)] * 2)
+                side = min(plot.width, plot.height)
+                at_corner = _Box(plot.left, plot.top - side, plot.left + side, plot.top)
+                plot = at_corner if at_top else plot.centred(side, side)
         return plot
 
     def _legend_inside(self, figure: Figure, plot: _Box, spare: float) -> bool:
-        """In the first corner where it hides no data, unless it reads better in the `spare` width beside the plot."""
-        pad = 0.4 * self._em
-        for share in () if figure.legend_place == "beside" else (0.9, 0.7):
-            legend = Legend(self.canvas, figure.legend, self._font, share * plot.width - 2 * pad)
-            if legend.cramped or (legend.wrapped and spare > legend.width + 4 * self._em):
-                break
+        """In the chosen corner, or else the first where it hides no data.
+
+        It is made brief and a little smaller before a detail goes under its name, and leaves the plot before a name is broken.
+        """
+        if figure.legend_place not in _CORNERS:
+            return False
+        pad, fixed = 0.4 * self._em, figure.legend_fixed
+        edge = pad + 0.015 * plot.width  # clear of a curve that runs along the frame
+        hiding: list[tuple[Legend, _Box]] = []
+        full, brief = figure.legend, briefly(figure.legend)
+        for entries, scale, share in (
+            (full, 1, 0.92),
+            (brief, 1, 0.92),
+            (brief, _SMALLER, 0.92),
+            (full, _SMALLER, 0.7),
+        ):
+            legend = Legend(self.canvas, entries, self._font.scaled(scale), share * plot.width - 2 * pad)
+            is_poor = legend.cramped or legend.broken or (legend.wrapped and spare > legend.width + 4 * self._em)
+            if (legend.wrapped and share > 0.9) or (is_poor and not fixed):
+                continue
             width, height = legend.width + 2 * pad, legend.height + pad
-            for corner in (figure.legend_place, *_CORNERS) if height < 0.5 * plot.height else ():
-                edge = pad + 0.015 * plot.width  # clear of a curve that runs along the frame
+            corners = (figure.legend_place, *_CORNERS) if height < 0.5 * plot.height else ()
+            for corner in (figure.legend_place,) if fixed else corners:
                 left = plot.left + edge if "left" in corner else plot.right - edge - width
                 bottom = plot.bottom + edge if "lower" in corner else plot.top - edge - height
                 box = _Box(left, bottom, left + width, bottom + height)
-                if not _hides_data(box, plot, figure):
-                    x, y = np.repeat([box.left, box.right], 2), np.array([box.bottom, box.top, box.top, box.bottom])
-                    self._overlay.append(Area(x, y, self._palette.paper, 0.92))
-                    legend.draw(box.left + pad, box.top - pad / 2, self._palette.ink)
-                    return True
-        return False
+                if not is_poor and not _hides_data(box, plot, figure):
+                    return self._put_inside(legend, box, pad)
+                hiding.append((legend, box))
+        return fixed and self._put_inside(*hiding[0], pad)
 
-    def _legend_outside(self, figure: Figure, room: _Box) -> _Box:
-        """To the right or below, whichever leaves the larger plot."""
+    def _put_inside(self, legend: Legend, box: _Box, pad: float) -> bool:
+        x, y = np.repeat([box.left, box.right], 2), np.array([box.bottom, box.top, box.top, box.bottom])
+        self._overlay.append(Area(x, y, self._palette.paper, 0.92))
+        self._legends.append((legend, box.left + pad, box.top - pad / 2))
+        return True
+
+    def _legend_for(self, figure: Figure, width: float, *, columns: bool = False) -> Legend:
+        legend = Legend(self.canvas, figure.legend, self._font, width, columns=columns)
+        brief = Legend(self.canvas, briefly(figure.legend), self._font, width) if legend.wrapped else legend
+        return legend if brief.wrapped else brief
+
+    def _legend_outside(self, figure: Figure, room: _Box, *, at_top: bool) -> _Box:
+        """To the right or below: as chosen, or whichever keeps the names whole and leaves the larger plot."""
         gap = 0.7 * self._em
         spare = room.width - room.height - gap if figure.square else 0.0
-        beside = Legend(self.canvas, figure.legend, self._font, max(spare, 0.38 * room.width))
-        below = Legend(self.canvas, figure.legend, self._font, room.width, columns=True)
-        narrow = self._plot_in(room.inset(0, 0, beside.width + gap, 0), figure)
-        low = self._plot_in(room.inset(0, below.height + gap, 0, 0), figure)
-        fits = beside.height <= room.height and not (beside.cramped and low.height > room.height / 2)
-        if fits and narrow.width * narrow.height > low.width * max(0.0, low.height):
-            top = max(narrow.top, room.bottom + beside.height)
-            beside.draw(narrow.right + 1.5 * gap, top, self._palette.ink)
+        beside = self._legend_for(figure, max(spare, 0.38 * room.width))
+        if figure.legend_fixed and (beside.broken or beside.cramped):
+            beside = self._legend_for(figure, max(spare, 0.55 * room.width))
+        below = self._legend_for(figure, room.width, columns=True)
+        narrow = self._plot_in(room.inset(0, 0, beside.width + gap, 0), figure, at_top=at_top)
+        low = self._plot_in(room.inset(0, below.height + gap, 0, 0), figure, at_top=at_top)
+        is_poor = beside.cramped or (beside.broken and not below.broken)
+        fits = beside.height <= room.height and not (is_poor and low.height > room.height / 2)
+        is_better = fits and narrow.width * narrow.height > low.width * max(0.0, low.height)
+        if figure.legend_place == "beside" if figure.legend_fixed else is_better:
+            self._legends.append((beside, narrow.right + 1.5 * gap, max(narrow.top, room.bottom + beside.height)))
             return narrow
         left = min(max(room.left, _middle(low)[0] - below.width / 2), room.right - below.width)
-        below.draw(left, room.bottom + below.height, self._palette.ink)
+        self._legends.append((below, left, low.bottom - self._axis_room(figure, low)[1] - gap))
         return low
 
     def _axes(self, box: _Box, x: Axis, y: Axis) -> Axes:

@@ -1,11 +1,13 @@
 """The figure as PNG, TIFF, SVG or PDF. The dialog's preview and the report's figures come from here too."""
 
 import io
+import re
 import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any, BinaryIO
 
 import roccore.export.figure.backend  # noqa: F401
@@ -20,11 +22,15 @@ from PIL import Image
 from roccore.analysis import Analysis
 from roccore.errors import InputError, WayOut
 from roccore.export.figure.fonts import Fonts, fonts_for, quiet_font_search
-from roccore.export.figure.page import Page, Size
+from roccore.export.figure.page import Page, Part, Size
+from roccore.export.figure.panels import Shown, panel_problem, shown_panels
 from roccore.export.figure.text_metrics import Font, printable
+from roccore.export.language import translated
 from roccore.export.options import DPI_RANGE, FONT_RANGE, SIZE_RANGE, pixel_size
-from roccore.i18n import _
-from roccore.present.plot.figure import TEXT_SIZE, Area, Figure, Line, Text
+from roccore.i18n import _, using_language
+from roccore.options.presets import panel_grid
+from roccore.present.plot.curve_styles import LINE_RANGE
+from roccore.present.plot.figure import DASHES, TEXT_SIZE, Area, Figure, Line, Text
 from roccore.present.plot.palette import GREY, LIGHT
 from roccore.present.views import AXES_ROOM, MATRIX_ROOM, describe
 from roccore.settings import FigureStyle
@@ -42,39 +48,49 @@ _drawing = threading.Lock()  # matplotlib's settings are shared by all threads
 class Rendered:
     data: bytes
     warnings: tuple[str, ...]
-    figure: Figure
+    figure: Figure  # of the first panel; its message is that of any panel with nothing to show
+    panels: tuple[Shown, ...]
 
 
 def write_figure(analysis: Analysis, stream: BinaryIO, kind: str) -> tuple[str, ...]:
     rendered = render(analysis, kind)
     if rendered.figure.message:
-        raise InputError(rendered.figure.message, ways_out=[WayOut("view", "roc")])
+        ways_out = [] if analysis.settings.figure.panels else [WayOut("view", "roc")]
+        raise InputError(rendered.figure.message, ways_out=ways_out)
     stream.write(rendered.data)
     return rendered.warnings
 
 
 def render(analysis: Analysis, kind: str, *, dpi: float | None = None) -> Rendered:
     """`kind` is an ending without its dot. `dpi` changes the resolution and nothing else, for a preview."""
-    style, view = analysis.settings.figure, analysis.settings.display.view
-    raster = kind not in ("svg", "pdf")
-    _check(style, raster)
-    size = (style.width_mm / 25.4 * 72, style.height_mm / 25.4 * 72)
-    with_matrix = style.matrix_beside and view != "matrix"
-
-    # Labels are placed for the plot's size, which is known only when the legend and the axes have their room.
-    figure = _described(analysis, view, size)
-    with _page(size, style, kind, [figure]) as (page, _fonts):
-        plot, side = page.sizes(figure, with_matrix)
-    figure = _described(analysis, view, plot)
-    matrix = _described(analysis, "matrix", side) if with_matrix else None
-    with _page(size, style, kind, [figure, matrix] if matrix else [figure]) as (page, fonts):
-        page.draw(figure, matrix)
+    style, raster = analysis.settings.figure, kind not in ("svg", "pdf")
+    with using_language(""):
+        _check(style, raster)
+    size, columns = (style.width_mm / 25.4 * 72, style.height_mm / 25.4 * 72), panel_grid(style)[1]
+    with translated(analysis) as spoken:
+        panels = shown_panels(spoken)
+        # Labels are placed for the plot's size, which is known only when the legend and the axes have their room.
+        cell = size[0] / columns, size[1] / panel_grid(style)[0]
+        parts = [_part(panel, cell, cell) for panel in panels]
+        with _page(size, style, kind, parts) as (page, _fonts):
+            sizes = page.sizes(parts, columns, style.title)
+        parts = [_part(panel, *room) for panel, room in zip(panels, sizes, strict=True)]
+    with _page(size, style, kind, parts) as (page, fonts):
+        page.draw(parts, columns, style.title)
         checkpoint()
         if raster:
             data = _raster(page, kind, style, dpi or style.dpi)
         else:
             data = _svg(page, fonts) if kind == "svg" else _pdf(page)
-    return Rendered(data, _font_warnings(fonts), figure)
+    message = next((panel_problem(part.letter, part.figure.message) for part in parts if part.figure.message), "")
+    with using_language(""):
+        return Rendered(data, _font_warnings(fonts), replace(parts[0].figure, message=message), tuple(panels))
+
+
+def _part(panel: Shown, plot: Size, side: Size) -> Part:
+    with_matrix = panel.analysis.settings.figure.matrix_beside and panel.view != "matrix"
+    matrix = _described(panel.analysis, "matrix", side) if with_matrix else None
+    return Part(_described(panel.analysis, panel.view, plot), matrix, panel.letter)
 
 
 def _described(analysis: Analysis, view: str, plot: Size) -> Figure:
@@ -90,11 +106,13 @@ def _described(analysis: Analysis, view: str, plot: Size) -> Figure:
 
 
 @contextmanager
-def _page(size: Size, style: FigureStyle, kind: str, figures: list[Figure]) -> Iterator[tuple[Page, Fonts]]:
+def _page(size: Size, style: FigureStyle, kind: str, parts: list[Part]) -> Iterator[tuple[Page, Fonts]]:
     with _drawing, warnings.catch_warnings(), quiet_font_search(), matplotlib.style.context("default"):
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the user is told once, in plain words
         checkpoint()
-        fonts = fonts_for(["…", *(printable(text) for figure in figures for text in _texts(figure))])
+        figures = [figure for part in parts for figure in (part.figure, part.matrix) if figure]
+        texts = ["…", style.title, *(part.letter for part in parts), *chain.from_iterable(map(_texts, figures))]
+        fonts = fonts_for(map(printable, texts))
         matplotlib.rcParams.update(_parameters(fonts, kind))
         yield Page(*size, Font(fonts.families, style.font_size), GREY if style.greyscale else LIGHT), fonts
 
@@ -105,9 +123,16 @@ def _check(style: FigureStyle, raster: bool) -> None:
         (style.height_mm, SIZE_RANGE, _("A figure's height must be from {low} to {high} mm.")),
         (style.dpi, DPI_RANGE, _("A figure's resolution must be from {low} to {high} dpi.")),
         (style.font_size, FONT_RANGE, _("A figure's font size must be from {low} to {high} points.")),
+        *(
+            (width, LINE_RANGE, _("A curve's width must be from {low} to {high} points."))
+            for width in style.curve_widths.values()
+        ),
     ):
         if not low <= value <= high:
             raise InputError(message.format(low=low, high=high))
+    has_colours = all(re.fullmatch("#[0-9a-fA-F]{6}", colour) for colour in style.curve_colours.values())
+    if not (has_colours and set(style.curve_dashes.values()) <= set(DASHES)):
+        raise InputError(_("The project has a curve's colour or dash that is not known. Choose it again."))
     width, height = pixel_size(style)
     if raster and width * height > MAX_PIXELS:
         message = _("An image of {width:,} × {height:,} pixels is too large. Lower the resolution, or use PDF or SVG.")

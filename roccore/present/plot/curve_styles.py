@@ -3,9 +3,12 @@
 from itertools import cycle
 
 from roccore.analysis import Analysis, Result
-from roccore.present.plot.figure import DASHES, Dash, Stroke
-from roccore.present.plot.palette import GREY, Palette
-from roccore.settings import ScoreKey
+from roccore.present.plot.figure import DASHES, TEXT_SIZE, Dash, Stroke
+from roccore.present.plot.palette import GREY, Palette, greyed
+from roccore.settings import FigureStyle, ScoreKey
+
+LINE_RANGE = (0.1, 10)  # points
+_PRINTED_WIDTH = 2.0
 
 
 def line_styles(palette: Palette) -> list[tuple[str, Dash]]:
@@ -34,6 +37,19 @@ def curve_strokes(analysis: Analysis, palette: Palette) -> dict[Result, Stroke]:
     for result in curves:
         colour, dash = reserved.get(result) or next(free)
         strokes[result] = Stroke(colour, 2.6 if result is analysis.active else 1.7 if len(curves) <= 16 else 1.0, dash)
+    return strokes
+
+
+def printed_strokes(analysis: Analysis, palette: Palette, style: FigureStyle) -> dict[Result, Stroke]:
+    """For a file, where no curve stands out for being active, with whatever the user chose for each."""
+    usual, strokes = curve_strokes(analysis, palette), {}
+    for result, stroke in usual.items():
+        name = result.own_name
+        colour, dash = style.curve_colours.get(name, stroke.colour), style.curve_dashes.get(name, stroke.dash)
+        width = _PRINTED_WIDTH if len(usual) <= 16 else stroke.width
+        if name in style.curve_widths:
+            width = style.curve_widths[name] * TEXT_SIZE / style.font_size
+        strokes[result] = Stroke(greyed(colour) if palette is GREY else colour, width, dash)
     return strokes
 
 

@@ -19,7 +19,7 @@ Dash = str  # a key of DASHES
 Shape = Literal["circle", "diamond"]
 Align = Literal["left", "center", "right"]
 Level = Literal["top", "center", "bottom"]
-LegendPlace = Literal["lower right", "upper right", "lower left", "upper left", "beside"]
+LegendPlace = Literal["lower right", "upper right", "lower left", "upper left", "beside", "below"]
 
 # Lengths of stroke and gap, in line widths, for lines with flat ends.
 DASHES: dict[Dash, tuple[float, ...]] = {
@@ -115,6 +115,7 @@ class Dots:
     outline: Stroke | None = None
     size: float = 7.0  # across
     shape: Shape = "circle"
+    under: bool = False  # in a file too, later lines and labels cover them
 
 
 @dataclass(frozen=True)
@@ -145,6 +146,7 @@ class Entry:
     fill: str = ""
     opacity: float = 1.0
     detail: str = ""
+    brief: tuple[str, str] | None = None  # where room is short: a heading for all the details, and this one without it
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,6 +162,7 @@ class Figure:
     legend: Sequence[Entry] = ()
     legend_place: LegendPlace = "lower right"
     legend_box: Box | None = None  # on screen, unless it is beside the plot
+    legend_fixed: bool = False  # the user chose its place; otherwise a file may find a better one
     title: str = ""
     square: bool = False  # the plot is as wide as it is high
     framed: bool = True  # without a frame there are no ticks, axis names or grid either

@@ -84,3 +84,9 @@ def mixed(one: str, other: str, share: float) -> str:
     """The colour that has this share of `other`."""
     pairs = zip(bytes.fromhex(one[1:]), bytes.fromhex(other[1:]), strict=True)
     return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
+
+
+def greyed(colour: str) -> str:
+    """The grey of the same luma (ITU-R BT.601)."""
+    red, green, blue = bytes.fromhex(colour[1:])
+    return "#" + f"{round(0.299 * red + 0.587 * green + 0.114 * blue):02x}" * 3

@@ -40,6 +40,7 @@ class Scale:
     words: Sequence[str] = ()  # the names of the values 0, 1, …
     whole: bool = False  # only whole numbers get ticks
     margin: float = 0.012
+    percent: bool = False  # the values are shares, and their ticks are written out of 100
 
     @property
     def ends(self) -> Range:
@@ -68,7 +69,7 @@ class Scale:
 
     def ticks(self, shown: Range, length: float, *, vertical: bool = False) -> list[Tick]:
         """Ticks whose texts keep clear of each other on an axis of this length."""
-        per_position = length / (shown[1] - shown[0])
+        per_position, factor = length / (shown[1] - shown[0]), 100 if self.percent else 1
 
         def room(tick: Tick) -> float:
             return 26 if vertical else text_width(tick.text) + 8
@@ -83,7 +84,8 @@ class Scale:
                 if shown[0] <= tick.position <= shown[1] and all(clear(tick, other) for other in chosen):
                     chosen.append(tick)
 
-        offer(Tick(end, name) for end, name in zip(self.ends, (self.below, self.above), strict=True) if name)
+        names = self.below, "100" if self.percent and self.above == "1" else self.above
+        offer(Tick(end, name) for end, name in zip(self.ends, names, strict=True) if name)
         slack = 1e-9 * (self.high - self.low)
         inner = (
             max(shown[0], self.low - slack) if self.below else shown[0],
@@ -93,11 +95,23 @@ class Scale:
             each = max(70.0, per_position * float(np.ptp(self.place([0, 1]))) - 14)
             offer(self._at(range(len(self.words)), [shortened(word, each) for word in self.words], inner))
         else:
-            offer(self._at(self.preferred_ticks, map(round_number, self.preferred_ticks), inner))
-            if len(chosen) < 4:
+            offer(
+                self._at(
+                    self.preferred_ticks, map(_percent if self.percent else round_number, self.preferred_ticks), inner
+                )
+            )
+            if len(chosen) < 4 and not (self.preferred_ticks and len(chosen) == 3 and shown == self.limits):
                 low, high = self.value(inner).tolist()
-                offer(self._at(*even_steps(low, high, length, vertical=vertical, whole=self.whole), inner))
+                values, texts = even_steps(low * factor, high * factor, length, vertical=vertical, whole=self.whole)
+                offer(self._at([value / factor for value in values], texts, inner))
         return sorted(chosen, key=lambda tick: tick.position)
+
+    def printed_ticks(self, shown: Range, length: float, *, vertical: bool = False) -> list[Tick]:
+        """For a file: a plain axis from 0 to 1 has the same steps across and up, at any size."""
+        if self.forward is not _same or (self.low, self.high) != (0, 1) or shown != self.limits:
+            return self.ticks(shown, length, vertical=vertical)
+        values = np.linspace(0, 1, 6 if length >= 150 else 3).tolist()
+        return [Tick(value, _percent(value) if self.percent else f"{value:.1f}") for value in values]
 
     def _at(self, values: Iterable[float], texts: Iterable[str], within: Range) -> list[Tick]:
         positions = self.place(list(values)).tolist()
@@ -140,6 +154,10 @@ def round_number(value: float) -> str:
     return _minus(factor) + "10" + str(int(exponent)).translate(_SUPERSCRIPTS)
 
 
+def _percent(share: float) -> str:
+    return round_number(float(f"{100 * share:.13g}"))
+
+
 def _minus(text: str) -> str:
     return text.replace("-", "−")
 
@@ -148,10 +166,10 @@ def _decades(smallest: float) -> int:
     return max(1, math.ceil(-math.log10(smallest) - 1e-9))
 
 
-def logarithmic(smallest: float) -> Scale:
-    """For rates from `smallest` to 1, and 0."""
+def logarithmic(smallest: float, factors: Sequence[int] = (1, 5, 2)) -> Scale:
+    """For rates from `smallest` to 1, and 0. Ticks are at these multiples of the powers of ten."""
     decades = _decades(smallest)
-    preferred_ticks = [factor / 10**power for factor in (1, 5, 2) for power in range(factor > 1, decades + 1)]
+    preferred_ticks = [factor / 10**power for factor in factors for power in range(factor > 1, decades + 1)]
     return Scale(
         min(-1, math.log10(smallest)), 0.0, np.log10, lambda x: 10.0**x, below="0", preferred_ticks=preferred_ticks
     )

@@ -12,6 +12,7 @@ from roccore.present.views.by_group import ByGroup
 from roccore.present.views.calibration import Reliability
 from roccore.present.views.det import Det
 from roccore.present.views.distribution import Distribution
+from roccore.present.views.dots import DotsAndBoxes
 from roccore.present.views.markers import MarkerScene
 from roccore.present.views.matrix import matrix_figure
 from roccore.present.views.net_benefit import NetBenefit
@@ -49,6 +50,7 @@ VIEWS = {
     "det": View(N_("DET"), Det, ("band",)),
     "threshold": View(N_("By threshold"), ByThreshold, ("measures",)),
     "distribution": View(N_("Distribution"), Distribution),
+    "dots": View(N_("Dot and box"), DotsAndBoxes),
     "calibration": View(N_("Calibration"), Reliability, ("band",)),
     "net-benefit": View(N_("Net benefit"), NetBenefit),
     "time": View(N_("Over time"), OverTime, ("band",)),
@@ -75,8 +77,8 @@ def describe(name: str, analysis: Analysis, palette: Palette, style: FigureStyle
     markers = scene.marker_layers(analysis, viewport) if style.marker and isinstance(scene, MarkerScene) else ()
     return replace(
         figure,
-        x=replace(figure.x, label=style.x_label or figure.x.label),
-        y=replace(figure.y, label=style.y_label or figure.y.label),
+        x=replace(figure.x, label=style.x_label or figure.x.label, grid=style.grid and figure.x.grid),
+        y=replace(figure.y, label=style.y_label or figure.y.label, grid=style.grid and figure.y.grid),
         layers=[*figure.layers, *markers],
         title=style.title,
     )

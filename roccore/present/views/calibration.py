@@ -16,6 +16,7 @@ from roccore.stats.models.calibration import calibration
 
 
 class Reliability(ProbabilityScene):
+    share_axes = "xy"
     square = True
     corners = ("upper left", "lower right", "upper right", "lower left")
 

@@ -68,7 +68,7 @@ class MarkerScene(Scene):
 
     def marker(self, x: float, y: float, size: float = MARKER_SIZE) -> Dots:
         outline = Stroke(self.strokes[self.active].colour, size / 6.5)
-        return Dots(np.array([x]), np.array([y]), self.palette.paper, outline, size * (0.7 if self.exporting else 1))
+        return Dots(np.array([x]), np.array([y]), self.palette.paper, outline, size * (0.55 if self.exporting else 1))
 
     def annotations(self, viewport: Viewport, labels: LabelPlacer) -> Iterator[Layer]:
         """The pins."""

@@ -30,9 +30,9 @@ def matrix_figure(analysis: Analysis, palette: Palette, style: FigureStyle, widt
     counts = {key: numbers.count(cell.count(point)) for key, cell in CELLS.items()}
     small = fitting([*columns.values(), *(_(cell.name) for cell in CELLS.values())], min(TEXT_SIZE, cell_height / 5))
     large = fitting([text + "0" for text in counts.values()], cell_height * 0.32)
-    name = shortened(style.curve_names.get(active.name) or active.key.score, width / 2)
+    name = shortened(style.curve_names.get(active.own_name) or active.score_name, width / 2)
     heading = _("Positive when {condition}").format(
-        condition=f"{name} {active.operator} {analysis.operating.threshold_text}"
+        condition=f"{name} {active.operator} {analysis.operating.threshold_with_unit}"
     )
     size = min(TEXT_SIZE, TEXT_SIZE * width / text_width(heading))
     middle = min(margin + cell_width, width - text_width(heading, size) / 2)

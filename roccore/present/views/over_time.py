@@ -53,7 +53,7 @@ class OverTime(SliderScene):
         return self.limits[0], (max(self.limits[1][0], float(lowest) - 0.04), self.limits[1][1])
 
     def name(self, result: Result) -> str:
-        return self.style.curve_names.get(result.name) or result.timeless_name
+        return self.style.curve_names.get(result.own_name) or result.timeless_name
 
     def layers(self, viewport: Viewport) -> Iterator[Layer]:
         if self.analysis.settings.display.band and (own := self._found.get(self.active)) and len(own.horizons):

@@ -1,5 +1,6 @@
 """The base of the views that plot one rate against another: ROC, DET and precision-recall."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import replace
@@ -23,11 +24,14 @@ from roccore.tasks import cached
 
 FEW_POINTS = 13
 _OVERVIEW = np.linspace(0, 1, 65)  # keeps the rough shape of what is out of sight
+_FAR = 12  # units from its point at which a label gets a leader line
+_AROUND = ((-1, 1), (1, -1), (-1, -1), (1, 1))
 _SHARES = (0.45, 0.2, 0.7, 0.0)  # where along a guide, from its far end, its count may stand
 
 
 class RateScene(MarkerScene):
     square = True
+    share_axes = "xy"
     guides: ClassVar[tuple[str, str, str, str]]  # the cells left of, right of, below and above the marker
 
     @abstractmethod
@@ -41,6 +45,10 @@ class RateScene(MarkerScene):
     @abstractmethod
     def detail(self, result: Result) -> str:
         """What the legend says of a curve."""
+
+    def brief(self, result: Result) -> tuple[str, str] | None:
+        """See `Entry.brief`."""
+        return None
 
     @property
     def curves(self) -> tuple[Result, ...]:
@@ -60,7 +68,9 @@ class RateScene(MarkerScene):
             return _("{curve}, pooled").format(curve=self.name(result)) if fold_curves(result) else self.name(result)
 
         entries = [
-            Entry(name(result), self.strokes[result], detail=self.detail(result) if self.style.auc_in_legend else "")
+            Entry(name(result), self.strokes[result], detail=self.detail(result), brief=self.brief(result))
+            if self.style.auc_in_legend
+            else Entry(name(result), self.strokes[result])
             for result in self.curves
         ]
         single = Entry(_("{curve}, single folds").format(curve=self.name(self.active)), self._fold_stroke)
@@ -119,13 +129,47 @@ class RateScene(MarkerScene):
         ]
         (left, right), (bottom, top) = self.x.ends, self.y.ends
         tips = ((left, y), (right, y), (x, bottom), (x, top))
+        if self.exporting and not self.style.crosshair:
+            return [*groups, *self._threshold_labels(analysis, viewport), self.marker(x, y)]
         width = 1.4 if self.exporting else 2.0
         guides = [
             Line(np.array([x, tip_x]), np.array([y, tip_y]), Stroke(self.palette.cells[cell], width), cell)
             for cell, (tip_x, tip_y) in zip(self.guides, tips, strict=True)
         ]
         traced = self._traced(point, viewport) if self.tracing else ()
-        return [*guides, *traced, *groups, *self._counts(point, x, y, viewport), self.marker(x, y)]
+        counts = list(self._counts(point, x, y, viewport))
+        labels = self._threshold_labels(analysis, viewport) if self.exporting else ()
+        return [*guides, *traced, *groups, *counts, *labels, self.marker(x, y)]
+
+    def _threshold_labels(self, analysis: Analysis, viewport: Viewport) -> Iterator[Layer]:
+        """Beside the marker; or, with a dot for each, on the curve of every score."""
+        results = {"none": (), "active": (self.active,), "all": analysis.results}[self.style.threshold_labels]
+        points = [analysis.operating_of(result) for result in results]
+        places = [self.position(at.result, at.point) for at in points]
+        labels = self.label_placer(viewport)
+        labels.taken += [around(viewport.across(x), viewport.up(y), 6) for x, y in places]
+        for at, (x, y) in zip(points, places, strict=True):
+            if not (viewport.holds(x, y) and at.point.tp + at.point.fp):
+                continue
+            colour, text = self.strokes[at.result].colour, f"{at.result.operator} {at.threshold_with_unit}"
+            if self.style.threshold_rates:
+                text = _("{threshold} (Se {sensitivity}, Sp {specificity})").format(
+                    threshold=text,
+                    sensitivity=numbers.percent(at.point.sensitivity),
+                    specificity=numbers.percent(at.point.specificity),
+                )
+            across, up = viewport.across(x), viewport.up(y)
+            spots = [
+                (across + gap * side, up + gap * level, side, level) for gap in (0, 10, 22) for side, level in _AROUND
+            ]
+            yield labels.place(text, colour, spots)
+            box = labels.taken[-1]
+            near = np.clip(across, box.left + 5, box.right - 5), np.clip(up, box.bottom, box.top)
+            if math.dist(near, (across, up)) > _FAR:
+                tip_x, tip_y = viewport.at(*near)
+                yield Line(np.array([x, tip_x]), np.array([y, tip_y]), Stroke(colour, 0.7))
+            if at.result is not self.active:
+                yield replace(self.marker(x, y), outline=Stroke(colour, MARKER_SIZE / 6.5))
 
     def _traced(self, point: Point, viewport: Viewport) -> Iterator[Layer]:
         curve, points = self.active.curve, self.outline(self.active, viewport)

@@ -1,6 +1,7 @@
 """The ROC curve, with a linear or a logarithmic false positive rate."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -30,9 +31,13 @@ class Roc(ErrorScene):
         settings, curve = self.analysis.settings, self.active.curve
         self.x_label = _("False positive rate (1 − specificity)")
         self.y_label = _("True positive rate (sensitivity)")
+        if self.in_percent:
+            self.x_label, self.y_label = _("100 − specificity"), _("Sensitivity")
         if settings.display.log_fpr:
-            self.x, self.shades_few_errors = logarithmic(self.smallest_rates[0]), True
-        costed = RULES[parse_rule(settings.cutoff)[0]].uses_costs or settings.costs != Costs()
+            self.x = logarithmic(self.smallest_rates[0], (1,) if self.exporting else (1, 5, 2))
+            self.shades_few_errors = True
+        has_costs = replace(settings.costs, prevalence=None) != Costs()
+        costed = self.style.hull and (has_costs or RULES[parse_rule(settings.cutoff)[0]].uses_costs)
         self._hull = self.deferred(curve, "hull", partial(convex_hull, curve)) if costed else None
         self._hull_stroke = Stroke(self.palette.muted, 1.3, "dotted")
         self._cost_stroke = Stroke(self.palette.muted, 1.3, "long-dash")
@@ -51,6 +56,14 @@ class Roc(ErrorScene):
             low=numbers.rate(interval.low),
             high=numbers.rate(interval.high),
         )
+
+    def brief(self, result: Result) -> tuple[str, str] | None:
+        interval = self._intervals.get(result)
+        if interval is None or interval.undefined:
+            return None
+        heading = _("AUC ({level} CI)").format(level=numbers.level(self.analysis.settings.methods.level))
+        auc, low, high = map(numbers.rate, (result.curve.auc, interval.low, interval.high))
+        return heading, f"{auc} ({low}–{high})"
 
     def fold_detail(self) -> str:
         found = fold_aucs(self.folds)

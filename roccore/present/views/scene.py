@@ -10,7 +10,7 @@ import numpy as np
 
 from roccore.analysis import Analysis, Result
 from roccore.i18n import _
-from roccore.present.plot.curve_styles import curve_strokes, line_styles
+from roccore.present.plot.curve_styles import curve_strokes, line_styles, printed_strokes
 from roccore.present.plot.figure import Axis, Box, Dots, Entry, Figure, Floats, Layer, LegendPlace, Line, Stroke
 from roccore.present.plot.label_placement import CurveMask, LabelPlacer
 from roccore.present.plot.legend import place_legend
@@ -20,6 +20,15 @@ from roccore.present.plot.viewport import Range, Viewport
 from roccore.settings import FigureStyle
 from roccore.stats.core.curve import Curve
 from roccore.tasks import cached, checkpoint
+
+_PLACES: dict[str, LegendPlace] = {
+    "lower-right": "lower right",
+    "lower-left": "lower left",
+    "upper-right": "upper right",
+    "upper-left": "upper left",
+    "right": "beside",
+    "below": "below",
+}
 
 T = TypeVar("T")
 Work = dict[Hashable, Callable[[], object]]
@@ -33,6 +42,7 @@ class Scene(ABC):
     """
 
     square: ClassVar[bool] = False
+    share_axes: ClassVar[str] = ""  # "x", "y" or both: those that can be given in percent
     zooms_y: ClassVar[bool] = True
     corners: ClassVar[tuple[LegendPlace, ...]] = ("lower right", "upper left", "upper right", "lower left")
 
@@ -45,7 +55,7 @@ class Scene(ABC):
         self.palette = palette
         self.exporting = style is not None
         self.style = style or FigureStyle()
-        self.strokes = curve_strokes(analysis, palette)
+        self.strokes = printed_strokes(analysis, palette, style) if style else curve_strokes(analysis, palette)
         self.x = self.y = Scale()
         self.x_label = self.y_label = ""
         self.message = self.why_not(analysis)
@@ -56,6 +66,14 @@ class Scene(ABC):
         self._per_viewport: dict[Hashable, tuple[Viewport, Any]] = {}
         if not self.message:
             self.set_up()
+            if self.in_percent and "x" in self.share_axes:
+                self.x, self.x_label = replace(self.x, percent=True), _percent_label(self.x_label)
+            if self.in_percent and "y" in self.share_axes:
+                self.y, self.y_label = replace(self.y, percent=True), _percent_label(self.y_label)
+
+    @property
+    def in_percent(self) -> bool:
+        return self.style.percent_axes
 
     @staticmethod
     def why_not(analysis: Analysis) -> str:
@@ -94,12 +112,13 @@ class Scene(ABC):
     @cached
     def home(self) -> tuple[Range, Range]:
         """The ranges before any zoom."""
-        return self.default_ranges
+        return self.limits if self.message else self.default_ranges
 
     def axes(self, viewport: Viewport) -> tuple[Axis, Axis]:
+        ticks = Scale.printed_ticks if self.exporting else Scale.ticks
         return (
-            Axis(self.x_label, *viewport.x, self.x.ticks(viewport.x, viewport.width)),
-            Axis(self.y_label, *viewport.y, self.y.ticks(viewport.y, viewport.height, vertical=True)),
+            Axis(self.x_label, *viewport.x, ticks(self.x, viewport.x, viewport.width)),
+            Axis(self.y_label, *viewport.y, ticks(self.y, viewport.y, viewport.height, vertical=True)),
         )
 
     def frame(self, viewport: Viewport) -> Figure:
@@ -110,7 +129,8 @@ class Scene(ABC):
         if len(self.curves) > (limit := len(line_styles(self.palette))):
             legend.insert(0, self.legend_note(_("Line styles repeat after {count} curves").format(count=limit)))
         place = self.corners[0] if len(legend) <= viewport.legend_rows else "beside"
-        return Figure(*self.axes(viewport), (), legend, place, square=self.square)
+        chosen, legend = _PLACES.get(self.style.legend), [] if self.style.legend == "none" else legend
+        return Figure(*self.axes(viewport), (), legend, chosen or place, legend_fixed=bool(chosen), square=self.square)
 
     def static_figure(self, viewport: Viewport) -> Figure:
         """Everything but the markers. Its cost grows with the pixels, not with the rows."""
@@ -123,8 +143,9 @@ class Scene(ABC):
             layers.append(layer)
         mask = CurveMask(layers, viewport)
         labels = LabelPlacer(viewport, self.palette.paper, (), mask)
-        if figure.legend and figure.legend_place != "beside":
-            corner, box = place_legend(figure.legend, mask, self.corners, viewport)
+        if figure.legend and figure.legend_place not in ("beside", "below"):
+            corners = (figure.legend_place,) if figure.legend_fixed else self.corners
+            corner, box = place_legend(figure.legend, mask, corners, viewport)
             figure = replace(figure, legend_place=corner, legend_box=box)
             labels.taken.append(box)
         layers += self.annotations(viewport, labels)
@@ -160,7 +181,7 @@ class Scene(ABC):
     # Parts that several views draw
 
     def name(self, result: Result) -> str:
-        return self.style.curve_names.get(result.name) or result.name
+        return self.style.curve_names.get(result.own_name) or result.name
 
     @property
     def back_to_front(self) -> list[Result]:
@@ -182,6 +203,10 @@ class Scene(ABC):
 
     def dot(self, x: float, y: float, colour: str) -> Dots:
         return Dots(np.array([x]), np.array([y]), colour, Stroke(self.palette.paper, 1.2), 9)
+
+
+def _percent_label(name: str) -> str:
+    return (_("{axis}, %") if name.endswith((")", "）")) else _("{axis} (%)")).format(axis=name)
 
 
 def run_work(work: Work) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from roccore.analysis import Analysis, Result
 from roccore.present.plot.figure import Floats, Line, Stroke, Text
 from roccore.present.plot.label_placement import shortened, text_width
+from roccore.present.plot.scales import Scale
 from roccore.present.plot.score_scale import end_scores
 from roccore.present.plot.viewport import Viewport
 from roccore.present.views.markers import MarkerScene
@@ -23,13 +24,17 @@ class ScoreScene(MarkerScene):
     def forwards(self) -> int:
         return -1 if self.active.direction == "higher" else 1
 
+    @property
+    def score_scale(self) -> Scale:
+        return self.x
+
     def line_position(self, result: Result, threshold: Threshold) -> float:
         """A threshold that is off the axis is drawn just inside its end."""
-        low, high = self.x.limits
+        low, high = self.score_scale.limits
         inset = (high - low) * 0.002
         if math.isnan(threshold):
             return high - inset if result.direction == "higher" else low + inset
-        return min(high - inset, max(low + inset, float(self.x.place(threshold))))
+        return min(high - inset, max(low + inset, float(self.score_scale.place(threshold))))
 
     def position(self, result: Result, point: Point) -> tuple[float, float]:
         return self.line_position(result, point.threshold), sum(self.y.ends) / 2
@@ -41,9 +46,9 @@ class ScoreScene(MarkerScene):
     def nearest(self, x: float, y: float, viewport: Viewport) -> Threshold:
         curve = self.active.curve
         low, high = curve.score_range
-        around = curve.same_counts(min(high, max(low, float(self.x.value(x)))))
+        around = curve.same_counts(min(high, max(low, float(self.score_scale.value(x)))))
         scores = [*self._end_scores, *(score for score in around if score is not None)]
-        across = viewport.across(self.x.place(scores)) - viewport.across(x)
+        across = viewport.across(self.score_scale.place(scores)) - viewport.across(x)
         if across[0] * self.forwards > PAST_THE_END:
             return curve.strictest.threshold
         return scores[int(np.abs(across).argmin())]
@@ -53,7 +58,7 @@ class ScoreScene(MarkerScene):
 
     def threshold_label(self, analysis: Analysis, x: float, viewport: Viewport) -> Text:
         across = viewport.across(x)
-        text = shortened(f"{self.active.operator} {analysis.operating.threshold_text}", 230)
+        text = shortened(f"{self.active.operator} {analysis.operating.threshold_with_unit}", 230)
         sides = [side for side in (1, -1) if 0 < across + side * (text_width(text) + 10) < viewport.width] or [1]
         heights = [share * viewport.height for share in (0, 0.1, 0.3, 0.5, 1)]
         spots = [(across, up, side, 0) for up in heights for side in sides]

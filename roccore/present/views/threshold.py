@@ -19,11 +19,18 @@ from roccore.stats.core.curve import Counts, Point
 from roccore.stats.core.measures import MEASURES
 
 COST = "expected_cost"
+_SHARES = ("sensitivity", "specificity", "ppv", "npv", "accuracy", "balanced_accuracy", "fpr", "fnr")
 DRAWABLE = tuple(key for key, measure in MEASURES.items() if measure.bounded or key == COST)
 
 
 class ByThreshold(ScoreScene):
     corners = ("lower left", "lower right", "upper right", "upper left")
+    share_axes = "y"
+
+    @property
+    def in_percent(self) -> bool:
+        """Only while every measure is a share of rows."""
+        return super().in_percent and set(self.analysis.settings.display.measures) <= set(_SHARES)
 
     def set_up(self) -> None:
         chosen = [key for key in self.analysis.settings.display.measures if key in DRAWABLE]

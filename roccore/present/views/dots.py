@@ -1,0 +1,96 @@
+"""Each class's scores as dots over a box plot, with the threshold across them."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from roccore.analysis import Analysis, Result
+from roccore.i18n import _
+from roccore.present.plot.figure import Area, Axis, Dots, Floats, Layer, Line, Stroke, Tick
+from roccore.present.plot.label_placement import shortened
+from roccore.present.plot.palette import mixed
+from roccore.present.plot.scales import Scale
+from roccore.present.plot.score_scale import score_axis
+from roccore.present.plot.viewport import Viewport
+from roccore.present.text import numbers
+from roccore.present.views.scores import ScoreScene
+from roccore.stats.core.box_plot import box_plot, spread_scores
+from roccore.stats.core.curve import Point, Threshold
+
+MOST_DOTS = 500  # of a class
+_SWARM, _BOX, _CAP = 0.4, 0.27, 0.1  # half widths, where the classes are 1 apart
+
+
+class DotsAndBoxes(ScoreScene):
+    """The score runs upwards, with the negatives on the left."""
+
+    zooms_y = True
+
+    def set_up(self) -> None:
+        curve = self.active.curve
+        self.x, (self.y, self.y_label) = Scale(-0.55, 1.55), score_axis(self.active)
+        self.y = replace(self.y, margin=max(self.y.margin, 0.035))
+        self._classes = ((curve.negative, self.palette.cells["tn"]), (curve.positive, self.palette.cells["tp"]))
+        self.x_label = self.active.dataset.truth_name
+        if max(curve.negative.observed, curve.positive.observed) > MOST_DOTS:
+            text = _("{truth} (dots: up to {count} evenly ranked rows of each class)")
+            self.x_label = text.format(truth=self.x_label, count=MOST_DOTS)
+
+    @property
+    def score_scale(self) -> Scale:
+        return self.y
+
+    def axes(self, viewport: Viewport) -> tuple[Axis, Axis]:
+        x, y = super().axes(viewport)
+        names = _("Negative (n = {count})"), _("Positive (n = {count})")
+        ticks = [
+            Tick(at, names[at].format(count=numbers.count(side.observed)))
+            for at, (side, _colour) in enumerate(self._classes)
+            if viewport.x[0] <= at <= viewport.x[1]
+        ]
+        if self.exporting:  # in two lines, which fit a narrow panel
+            ticks = [replace(tick, text=tick.text.replace(" (", "\n(")) for tick in ticks]
+        return replace(x, ticks=ticks, grid=False), y
+
+    def layers(self, viewport: Viewport) -> Iterator[Layer]:
+        ink, paper = self.palette.ink, self.palette.paper
+        shown = [spread_scores(side, MOST_DOTS) for side, _colour in self._classes]
+        size = float(np.clip(0.17 * math.sqrt(viewport.width * viewport.height / max(map(len, shown))), 3, 7))
+        for at, ((side, colour), scores) in enumerate(zip(self._classes, shown, strict=True)):
+            low, first, median, third, high = self.y.place(box_plot(side)).tolist()
+            x, y = at + _BOX * np.array([-1, 1, 1, -1, -1]), np.array([first, first, third, third, first])
+            yield Area(x, y, colour, 0.1)
+            heights = self.y.place(scores)
+            yield Dots(at + _swarm(heights, size, viewport), heights, mixed(paper, colour, 0.7), None, size, under=True)
+            yield Line(x, y, Stroke(ink, 1.1))
+            for end, start in ((low, first), (high, third)):
+                yield Line(at + np.array([0, 0, -_CAP, _CAP]), np.array([start, end, end, end]), Stroke(ink, 1.1))
+            yield Line(x[:2], np.full(2, median), Stroke(ink, 2.4))
+
+    def position(self, result: Result, point: Point) -> tuple[float, float]:
+        return 0.5, self.line_position(result, point.threshold)
+
+    def nearest(self, x: float, y: float, viewport: Viewport) -> Threshold:
+        return super().nearest(y, x, Viewport(viewport.y, viewport.x, viewport.height, viewport.width))
+
+    def marker_layers(self, analysis: Analysis, viewport: Viewport) -> list[Layer]:
+        x, y = self.position(self.active, analysis.point)
+        layers: list[Layer] = [Line(np.array(viewport.x), np.full(2, y), Stroke(self.palette.muted, 1.4, "dashed"))]
+        if self.style.threshold_labels != "none" and viewport.holds(x, y):
+            text = shortened(f"{self.active.operator} {analysis.operating.threshold_with_unit}", 230)
+            spot = viewport.across(x), viewport.up(y), 0, -self.forwards
+            layers.append(self.label_placer(viewport).place(text, self.palette.ink, [spot]))
+        return layers if self.exporting else [*layers, self.marker(x, y, 14)]
+
+
+def _swarm(heights: Floats, size: float, viewport: Viewport) -> Floats:
+    """Sideways offsets of ascending dots: those at about one height stand side by side, closer if they must."""
+    rows = np.floor(viewport.up(heights) / size)
+    _rows, first, row, counts = np.unique(rows, return_index=True, return_inverse=True, return_counts=True)
+    rank = np.arange(len(heights)) - first[row]
+    slots = (rank + 1) // 2 * np.where(rank % 2, 1, -1) - 0.5 * (counts[row] % 2 == 0)  # from the middle outwards
+    apart = 1.05 * size * (viewport.x[1] - viewport.x[0]) / viewport.width
+    offsets: Floats = slots * min(apart, 2 * _SWARM / counts.max())
+    return offsets

@@ -211,13 +211,14 @@ class Page:
     def _legend_inside(self, figure: Figure, plot: _Box, spare: float) -> bool:
         """In the chosen corner, or else the first where it hides no data.
 
-        It is made brief and a little smaller before a detail goes under its name, and leaves the plot before a name is broken.
+        It is made brief and smaller before it hides a guide, and leaves the plot before a name is broken.
         """
         if figure.legend_place not in _CORNERS:
             return False
         pad, fixed = 0.4 * self._em, figure.legend_fixed
         edge = pad + 0.015 * plot.width  # clear of a curve that runs along the frame
         hiding: list[tuple[Legend, _Box]] = []
+        clear: list[tuple[Legend, _Box]] = []
         full, brief = figure.legend, briefly(figure.legend)
         for entries, scale, share in (
             (full, 1, 0.92),
@@ -236,9 +237,11 @@ class Page:
                 bottom = plot.bottom + edge if "lower" in corner else plot.top - edge - height
                 box = _Box(left, bottom, left + width, bottom + height)
                 if not is_poor and not _hides_data(box, plot, figure):
-                    return self._put_inside(legend, box, pad)
+                    if not _hides_data(box, plot, figure, or_guides=True) and not (legend.wrapped and clear):
+                        return self._put_inside(legend, box, pad)
+                    clear.append((legend, box))
                 hiding.append((legend, box))
-        return fixed and self._put_inside(*hiding[0], pad)
+        return bool(clear or fixed) and self._put_inside(*(clear or hiding)[0], pad)
 
     def _put_inside(self, legend: Legend, box: _Box, pad: float) -> bool:
         x, y = np.repeat([box.left, box.right], 2), np.array([box.bottom, box.top, box.top, box.bottom])
@@ -316,14 +319,14 @@ def _thinned_ticks(axis: Axis, length: float, extent: Callable[[str], float]) ->
     return ticks
 
 
-def _hides_data(box: _Box, plot: _Box, figure: Figure) -> bool:
+def _hides_data(box: _Box, plot: _Box, figure: Figure, *, or_guides: bool = False) -> bool:
     """Guides and the chance line may pass behind the legend. Curves, bars, marks and their names may not."""
     x = np.interp([box.left, box.right], [plot.left, plot.right], [figure.x.low, figure.x.high])
     y = np.interp([box.bottom, box.top], [plot.bottom, plot.top], [figure.y.low, figure.y.high])
     covered = Bbox(np.column_stack((np.sort(x), np.sort(y))))
     listed = {entry.stroke for entry in figure.legend}
     for layer in figure.layers:
-        if isinstance(layer, Line) and (layer.name or layer.stroke in listed) and len(layer.x) > 1:
+        if isinstance(layer, Line) and (or_guides or layer.name or layer.stroke in listed) and len(layer.x) > 1:
             hidden = Path(np.column_stack((layer.x, layer.y))).intersects_bbox(covered, filled=False)
         elif isinstance(layer, Dots | Text):
             hidden = covered.count_contains(np.column_stack((layer.x, layer.y))) > 0

@@ -29,7 +29,7 @@ class OverTime(SliderScene):
         return "" if analysis.active.sample.horizon else _("Add follow-up, a column of times, in the left panel.")
 
     @cached
-    def curves(self) -> tuple[Result, ...]:  # type: ignore[override]
+    def curves(self) -> tuple[Result, ...]:
         """One for each score and group; the active curve stands for its own."""
         firsts = over_time.distinct_curves(self.analysis.curves) if self.active.sample.horizon else ()
         return tuple(self.active if self._is_active_score(each) else each for each in firsts)
@@ -75,7 +75,7 @@ class OverTime(SliderScene):
 
     @property
     def stops(self) -> Sequence[float]:
-        return self._found[self.active].horizons.tolist() if self.active in self._found else []  # type: ignore[no-any-return]
+        return self._found[self.active].horizons.tolist() if self.active in self._found else []
 
     def handle_layers(self, viewport: Viewport, dragged: tuple[float, float] | None = None) -> list[Layer]:
         aucs, (named, stop) = self._at_horizons(self.active), dragged or (self._horizon.time,) * 2

@@ -263,13 +263,13 @@ class Analysis:
     def zone_edges(self, result: Result) -> list[ZoneEdge]:
         """The least strict first. Groups and validation rows get the thresholds of their score."""
         texts = self.settings.sources[result.key.source].zones_of(result.key.score)
-        if len(texts) == 1 or len(texts) > MOST_ZONE_THRESHOLDS:
-            raise InputError(_("Zones need from 2 to {most} thresholds.").format(most=MOST_ZONE_THRESHOLDS))
         edges, rules = [], self._zone_rules(result)
         for place, text in enumerate(texts):
             choice = choose(self.known[result.key].curve, text, costs=self.settings.costs) if text in rules else None
             at = self.operating_at(result, choice.point.threshold) if choice else self._operating(result, text)
             edges.append(ZoneEdge(place, text, at, choice))
+        if len(texts) == 1 or len(texts) > MOST_ZONE_THRESHOLDS:
+            raise InputError(_("Zones need from 2 to {most} thresholds.").format(most=MOST_ZONE_THRESHOLDS))
         sign = 1 if result.direction == "higher" else -1
         return sorted(edges, key=lambda edge: (math.isnan(edge.at.point.threshold), sign * edge.at.point.threshold))
 

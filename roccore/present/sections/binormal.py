@@ -6,7 +6,7 @@ from roccore.present.json_values import Json
 from roccore.present.sections.base import Section, Table
 from roccore.present.sheet import Field, Sheet, Value
 from roccore.present.text import joining
-from roccore.stats.models.binormal import fit_binormal
+from roccore.stats.models.binormal import Binormal, fit_binormal
 
 
 def binormal(analysis: Analysis) -> Sheet | None:
@@ -23,7 +23,7 @@ def binormal(analysis: Analysis) -> Sheet | None:
 
 
 def _curve_json(analysis: Analysis, result: Result) -> Json:
-    fit = fit_binormal(result.curve)
+    fit = fit_binormal(result.curve) if analysis.settings.display.binormal else Binormal()
     return {"binormal": {"a": fit.a, "b": fit.b, "auc": fit.auc} if fit.is_defined else None}
 
 
@@ -36,8 +36,6 @@ SECTION = Section(
     methods=lambda _analysis: [
         _("A binormal curve was fitted by least squares to the normal deviates of the empirical curve’s points.")
     ],
-    on_request=True,
-    requested_by=lambda settings: settings.display.binormal,
     switch_on=lambda analysis: edits.with_display(analysis.settings, binormal=True),
     view="roc",
 )

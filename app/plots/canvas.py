@@ -174,7 +174,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             return []
         if self._moving is None:
             self.figure  # noqa: B018  (the labels keep clear of its legend)
-            self._moving = scene.marker_layers(analysis, plot_rect.viewport)
+            self._moving = scene.threshold_layers(analysis, plot_rect.viewport)
         return self._moving
 
     @property

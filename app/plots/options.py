@@ -20,7 +20,11 @@ class ViewOptions(QWidget):
     def __init__(self, session: Session, reset_zoom: Callable[[], object]) -> None:
         super().__init__()
         self._session = session
-        self.switches = {"band": QCheckBox(), "log_fpr": QCheckBox(_("Logarithmic FPR"))}
+        self.switches = {
+            "band": QCheckBox(),
+            "log_fpr": QCheckBox(_("Logarithmic FPR")),
+            "binormal": QCheckBox(_("Binormal fit")),
+        }
         for field, switch in self.switches.items():
             switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the arrow keys with the plot
             switch.clicked.connect(partial(self._toggle, field))
@@ -44,6 +48,8 @@ class ViewOptions(QWidget):
         for field, switch in self.switches.items():
             switch.setVisible(field in view.options)
             switch.setChecked(getattr(settings.display, field))
+        if not settings.display.binormal:  # the Analyse menu turns it on
+            self.switches["binormal"].hide()
         self.measures.setVisible("measures" in view.options)
 
     def _toggle(self, field: str, *_checked: bool) -> None:

@@ -100,7 +100,12 @@ class PlotRect:
         edges[2:] -= edges[:2]
         colour = QColor(bars.colour)
         for left, top, width, height in edges.T.tolist():
-            painter.fillRect(QRectF(left, top, width, height), colour)
+            if bars.rounding:
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(colour)
+                painter.drawRoundedRect(QRectF(left, top, width, height), bars.rounding, bars.rounding)
+            else:
+                painter.fillRect(QRectF(left, top, width, height), colour)
 
     def _paint_dots(self, painter: QPainter, dots: Dots) -> None:
         painter.setClipping(False)

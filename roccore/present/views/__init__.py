@@ -44,10 +44,10 @@ class View:
 
 
 VIEWS = {
-    "roc": View(N_("ROC"), Roc, ("band", "log_fpr")),
+    "roc": View(N_("ROC"), Roc, ("band", "log_fpr", "binormal")),
     "groups": View(N_("By group"), ByGroup, always_listed=False),
     "pr": View(N_("Precision–recall"), PrecisionRecall),
-    "det": View(N_("DET"), Det, ("band",)),
+    "det": View(N_("DET"), Det, ("band", "binormal")),
     "threshold": View(N_("By threshold"), ByThreshold, ("measures",)),
     "distribution": View(N_("Distribution"), Distribution),
     "dots": View(N_("Dot and box"), DotsAndBoxes),
@@ -74,7 +74,7 @@ def describe(name: str, analysis: Analysis, palette: Palette, style: FigureStyle
         width = height = min(width, height)
     viewport = Viewport(*scene.home, width, height, density)
     figure = scene.static_figure(viewport)
-    markers = scene.marker_layers(analysis, viewport) if style.marker and isinstance(scene, MarkerScene) else ()
+    markers = scene.threshold_layers(analysis, viewport) if style.marker and isinstance(scene, MarkerScene) else ()
     return replace(
         figure,
         x=replace(figure.x, label=style.x_label or figure.x.label, grid=style.grid and figure.x.grid),

@@ -47,6 +47,8 @@ class ByGroup(MarkerScene):
     def why_not(analysis: Analysis) -> str:
         return "" if analysis.active.key in analysis.groups else _("Choose a column to group the rows by.")
 
+    shows_zones = False
+
     def set_up(self) -> None:
         analysis, settings, grouping = self.analysis, self.analysis.settings, self.active.dataset.grouping
         assert grouping

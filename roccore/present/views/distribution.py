@@ -106,11 +106,20 @@ class Distribution(ScoreScene):
         bars = self._bars(analysis.point, viewport, ("tp", "fn", "fp", "tn"))
         return [*bars, self.threshold_line(x, viewport), *self.captions(analysis.point, viewport)]
 
+    def zone_layers(self, analysis: Analysis, points: list[Point], viewport: Viewport) -> Iterator[Layer]:
+        """What the most lenient threshold calls is grey, and what the strictest calls is drawn over that."""
+        cells, called = ("tp", "fn", "fp", "tn"), ("tp", "fp")
+        for bars in self._bars(points[0], viewport, cells):
+            yield replace(bars, cell="", colour=self.palette.faint if bars.cell in called else bars.colour)
+        yield from (replace(bars, cell="") for bars in self._bars(points[-1], viewport, cells) if bars.cell in called)
+        yield from super().zone_layers(analysis, points, viewport)
+        yield from self._class_names(viewport)
+
     def full_height(self, viewport: Viewport, positive: bool) -> float:
         """The count at which a class's bar reaches the edge."""
         return self.bins(viewport).peak(positive)
 
-    def _bars(self, point: Point, viewport: Viewport, cells: tuple[str, str, str, str]) -> Iterator[Layer]:
+    def _bars(self, point: Point, viewport: Viewport, cells: tuple[str, str, str, str]) -> Iterator[Bars]:
         """The bin that holds the threshold is stacked from both colours."""
         bins, order = self.bins(viewport), slice(None, None, self.forwards)
         gap = np.minimum((viewport.x[1] - viewport.x[0]) / viewport.width * 0.75, (bins.right - bins.left) / 8)
@@ -158,6 +167,8 @@ class Distribution(ScoreScene):
 
 class Strip(Distribution):
     """The same, small, for under another view."""
+
+    names_zones = False
 
     def set_up(self) -> None:
         super().set_up()

@@ -1,6 +1,7 @@
 """What ROC and DET share: both plot the false positive rate against a rate of the positives."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,14 +12,17 @@ from roccore.i18n import _
 from roccore.present.plot.figure import Area, Entry, Floats, Layer, Stroke
 from roccore.present.plot.scales import Scale
 from roccore.present.plot.viewport import Viewport
+from roccore.present.text import numbers
 from roccore.present.views.rates import RateScene
 from roccore.stats.inference.band import Band, analytic_band, bootstrap_band
 from roccore.stats.inference.fixed_rates import ENOUGH_ERRORS, reliable_rates
 from roccore.stats.inference.folds import mean_curve
+from roccore.stats.models.binormal import Binormal, fit_binormal
 
 FEWEST_FOR_BAND = 5  # rows in each class; with fewer, the band would cover about the whole plot
 _SHADE = 0.5
 _BAND = 0.1
+_STEEP_END = np.array([0, 1e-6, 1e-5, 1e-4, 1e-3, 1])  # a fitted curve rises far within the first pixel
 
 
 class ErrorScene(RateScene):
@@ -27,6 +31,10 @@ class ErrorScene(RateScene):
 
     def set_up(self) -> None:
         curve, settings = self.active.curve, self.analysis.settings
+        self._fits: dict[Result, Binormal] = {}
+        for result in self.curves if settings.display.binormal else ():
+            if fit := self.deferred(result.curve, "binormal", partial(fit_binormal, result.curve)):
+                self._fits[result] = fit
         self._wants_band = settings.display.band and len(self.folds) < 2  # their spread takes its place
         self._has_band = self._wants_band and min(side.observed for side in curve.classes) >= FEWEST_FOR_BAND
         if self._has_band:
@@ -63,6 +71,22 @@ class ErrorScene(RateScene):
         diagonal = np.array([0.0, 1.0])
         yield self.reference(*self.transformed(self.active, diagonal, diagonal, viewport), viewport)
         yield from self.curve_lines(viewport)
+        fpr = np.unique(np.append(self.pixel_rates(self.active, viewport)[0].clip(0, 1), _STEEP_END))
+        for result, fit in self._fits.items():
+            if fit.is_defined:
+                yield self.reference(*self.place(result, fpr, fit.tpr(fpr)), viewport, self._fit_stroke(result))
+
+    def _fit_stroke(self, result: Result) -> Stroke:
+        return replace(self.strokes[result], width=1.4, dash="dashed")
+
+    def _fit_entries(self) -> Iterator[Entry]:
+        for result, fit in self._fits.items():
+            name = _("{curve}, binormal").format(curve=self.name(result))
+            if fit.is_defined:
+                auc = _("AUC {auc}").format(auc=numbers.rate(fit.auc)) if self.style.auc_in_legend else ""
+                yield Entry(name, self._fit_stroke(result), detail=auc)
+            else:
+                yield self.legend_note(name, _("too few points"))
 
     def backdrop(self, viewport: Viewport) -> Iterator[Layer]:
         yield from ()
@@ -72,7 +96,7 @@ class ErrorScene(RateScene):
         shade = [Entry(name, fill=self.palette.warning, opacity=_SHADE)] if self.shades_few_errors else []
         if self._wants_band and not self._has_band and not self.exporting:
             shade.append(self.legend_note(_("Too few rows for a band")))
-        return super().legend() + self._mean_entries() + shade
+        return super().legend() + list(self._fit_entries()) + self._mean_entries() + shade
 
     def fold_detail(self) -> str:
         """What the legend says of the folds' mean."""

@@ -3,13 +3,16 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar
 
 import numpy as np
 
-from roccore.analysis import Analysis, Result
+from roccore.analysis import Analysis, Result, zones
 from roccore.present.plot.figure import Dots, Layer, Line, Stroke
 from roccore.present.plot.label_placement import LabelPlacer, around, shortened
 from roccore.present.plot.viewport import Range, Viewport
+from roccore.present.text.zones import short_of, zone_names
 from roccore.present.views.scene import Scene
 from roccore.settings import Settings
 from roccore.stats.core.curve import Point, Threshold
@@ -31,9 +34,39 @@ class Marker:
 class MarkerScene(Scene):
     """A scene with one marker, or as many as `markers` gives. Its methods run on every frame of a drag."""
 
+    shows_zones: ClassVar[bool] = True
+    names_zones: ClassVar[bool] = True
+
     def markers(self, analysis: Analysis) -> list[Marker]:
         """A press drags the nearest of these, and the keys move the one last pressed."""
-        return [Marker(analysis.point)]
+        edges = sorted(analysis.zone_edges(self.active), key=lambda edge: edge.place) if self.shows_zones else []
+        markers = [Marker(edge.at.point, partial(zones.moved, self.active, edge.place)) for edge in edges]
+        return markers or [Marker(analysis.point)]
+
+    def threshold_layers(self, analysis: Analysis, viewport: Viewport) -> list[Layer]:
+        """The zones, if the active score has any; otherwise `marker_layers`."""
+        edges = analysis.zones_of(self.active) if self.shows_zones and not self.tracing else ()
+        if not edges:
+            return self.marker_layers(analysis, viewport)
+        layers = list(self.zone_layers(analysis, [at.point for at in edges], viewport))
+        places = [self.position(self.active, at.point) for at in edges]
+        labels, names = self.label_placer(viewport), zone_names(len(edges) + 1)
+        labels.taken += [around(viewport.across(x), viewport.up(y), MARKER_SIZE / 2) for x, y in places]
+        is_named = self.names_zones and not (self.exporting and self.style.threshold_labels == "none")
+        for index, (at, (x, y)) in enumerate(zip(edges, places, strict=True)):
+            if is_named and viewport.holds(x, y):
+                name, operator = (
+                    (names[index + 1], self.active.operator) if index else (names[0], short_of(self.active))
+                )
+                across, up = viewport.across(x), viewport.up(y)
+                spots = [(across + 7 * side, up + 7 * level, side, level) for side, level in (*_PIN_SIDES, (-1, 1))]
+                text = shortened(f"{name} {operator} {at.threshold_with_unit}", 230)
+                layers.append(labels.place(text, self.palette.ink, spots))
+        return [*layers, *(self.marker(x, y, MARKER_SIZE if self.names_zones else 10) for x, y in places)]
+
+    def zone_layers(self, analysis: Analysis, points: list[Point], viewport: Viewport) -> Iterator[Layer]:
+        """What lies behind the markers of the zones. The points come least strict first."""
+        yield from ()
 
     @abstractmethod
     def marker_layers(self, analysis: Analysis, viewport: Viewport) -> list[Layer]:

@@ -9,12 +9,18 @@ from roccore.present.plot.figure import TEXT_SIZE, Axis, Bars, Figure, Layer, Te
 from roccore.present.plot.label_placement import shortened, text_width
 from roccore.present.plot.palette import Palette
 from roccore.present.text import numbers, phrases
+from roccore.present.views.zone_matrix import zone_matrix
 from roccore.settings import FigureStyle
 
 
 def matrix_figure(analysis: Analysis, palette: Palette, style: FigureStyle, width: float, height: float) -> Figure:
     """Its coordinates are units of size, so that the text is known to fit."""
     point, active = analysis.point, analysis.active
+    if analysis.zones_of(active):
+        zoned = zone_matrix(analysis, palette, width, height - 20)
+        if note := phrases.estimated_counts(active):
+            zoned.append(Text(width / 2, height - 8, note, palette.muted, size=min(12, 12 * width / text_width(note))))
+        return Figure(Axis("", 0, width), Axis("", 0, height), zoned, title=style.title, framed=False)
     rows = {True: _("Truly\npositive"), False: _("Truly\nnegative")}
     columns = {True: _("Called positive"), False: _("Called negative")}
     margin = max(text_width(line) for name in rows.values() for line in name.splitlines()) + 10

@@ -171,6 +171,22 @@ class RateScene(MarkerScene):
             if at.result is not self.active:
                 yield replace(self.marker(x, y), outline=Stroke(colour, MARKER_SIZE / 6.5))
 
+    def zone_layers(self, analysis: Analysis, points: list[Point], viewport: Viewport) -> Iterator[Layer]:
+        """A grey ribbon along the curve, and a dot for each threshold on the groups and the validation rows."""
+        outline, lenient, strict = self.outline(self.active, viewport), points[0], points[-1]
+        called = outline.tp + outline.fp
+        inside = outline[(called > strict.tp + strict.fp) & (called < lenient.tp + lenient.fp)]
+        fpr, tpr = np.r_[strict.fpr, inside.fpr, lenient.fpr], np.r_[strict.tpr, inside.tpr, lenient.tpr]
+        ribbon = Stroke(self.palette.faint, 8 if self.exporting else 12)
+        yield self.reference(*self.transformed(self.active, fpr, tpr, viewport), viewport, ribbon)
+        for result in self.curves:
+            for at in analysis.zones_of(result) if result.group is not None or result.validation else ():
+                yield self.dot(*self.position(result, at.point), self.strokes[result].colour)
+        if self.exporting:  # a file draws its layers in order, so the curve goes over the ribbon again
+            yield self.reference(
+                *self.transformed(self.active, fpr, tpr, viewport), viewport, self.strokes[self.active]
+            )
+
     def _traced(self, point: Point, viewport: Viewport) -> Iterator[Layer]:
         curve, points = self.active.curve, self.outline(self.active, viewport)
         passed = points[points.tp + points.fp < point.tp + point.fp]

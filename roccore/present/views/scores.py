@@ -1,11 +1,12 @@
 """The base of the views whose horizontal axis is the score, so that the threshold is a vertical line."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
 from roccore.analysis import Analysis, Result
-from roccore.present.plot.figure import Floats, Line, Stroke, Text
+from roccore.present.plot.figure import Area, Floats, Layer, Line, Stroke, Text
 from roccore.present.plot.label_placement import shortened, text_width
 from roccore.present.plot.scales import Scale
 from roccore.present.plot.score_scale import end_scores
@@ -55,6 +56,12 @@ class ScoreScene(MarkerScene):
 
     def threshold_line(self, x: float, viewport: Viewport) -> Line:
         return Line(np.array([x, x]), np.array(viewport.y), Stroke(self.palette.ink, 1.6 if self.exporting else 2.4))
+
+    def zone_layers(self, analysis: Analysis, points: list[Point], viewport: Viewport) -> Iterator[Layer]:
+        lines = [self.threshold_line(self.line_position(self.active, point.threshold), viewport) for point in points]
+        first, last = lines[0], lines[-1]
+        yield Area(np.append(first.x, last.x[::-1]), np.append(first.y, last.y[::-1]), self.palette.faint, 0.25)
+        yield from lines
 
     def threshold_label(self, analysis: Analysis, x: float, viewport: Viewport) -> Text:
         across = viewport.across(x)

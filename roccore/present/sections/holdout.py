@@ -10,7 +10,7 @@ from roccore.i18n import N_, _
 from roccore.present.fields import RATES, ends, interval_fields, missing_intervals, point_fields, point_values
 from roccore.present.json_values import Json, point_json, sample_json
 from roccore.present.matrix_cells import CELLS
-from roccore.present.sections import summary
+from roccore.present.sections import summary, zones
 from roccore.present.sections.account import rows_used
 from roccore.present.sections.base import Paper, Section, Table
 from roccore.present.sections.measures import rates_in_words
@@ -104,6 +104,7 @@ def _json(analysis: Analysis) -> Json:
             **sample_json(result),
             "validation": result.validation,
             **summary.SECTION.curve_json(analysis, result),
+            **zones.zone_json(analysis, result),
             "point": point_json(analysis, analysis.frozen_point(result), None),
         }
 

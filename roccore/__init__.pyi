@@ -1,4 +1,5 @@
 # The public names. Type checkers and editors read this file, and so does lazy_loader when `roccore` is imported.
+from .api.analysis import analyze as analyze
 from .api.combination import combine as combine
 from .api.comparisons import compare as compare
 from .api.comparisons import compare_unpaired as compare_unpaired
@@ -9,6 +10,7 @@ from .api.curve import partial_auc as partial_auc
 from .api.curve import roc as roc
 from .api.curve import roc_by_group as roc_by_group
 from .api.follow_up import roc_at_time as roc_at_time
+from .api.results import Results as Results
 from .api.thresholds import choose as choose
 from .api.thresholds import interval as interval
 from .errors import InputError as InputError

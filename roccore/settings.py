@@ -8,9 +8,13 @@ Mappings are replaced, never changed in place.
 A field needs the data unless its metadata says that it changes only a later stage, so no cache can ignore a new one.
 """
 
-from collections.abc import Collection, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, replace
-from typing import Any, Literal, cast
+from typing import Any, Literal, TypeVar, cast
+
+from roccore.frame import Frame
+
+T = TypeVar("T")
 
 PROJECT_ENDING = ".rocproj"
 MODEL_IF_SURE = "?"  # as `Source.model`: guess the model column, but draw one curve rather than ask
@@ -53,6 +57,11 @@ class File:
     decimal: Literal[".", ","] | None = None
     header: int | None = None  # the line that holds the names, from 1; 0 when there is none
     transpose: bool = False  # it has a row for each score and a column for each case
+    frame: Frame | None = None  # data in memory; `path` is then only what it is called
+
+    @property
+    def is_on_disk(self) -> bool:
+        return self.pasted is None and self.frame is None
 
 
 @dataclass(frozen=True)
@@ -329,6 +338,24 @@ def cache_key(chosen: Source | Settings, *stages: Stage, without: Collection[str
     names = (name for name in fields_changing(type(chosen), *stages) if name not in (*without, "sources"))
     sources = chosen.sources if isinstance(chosen, Settings) else ()
     return *(hashable(getattr(chosen, name)) for name in names), *(cache_key(source, *stages) for source in sources)
+
+
+def with_files(value: T, change: Callable[[File], File]) -> T:
+    """Settings, or any part of them, with every file changed."""
+    changed: Any = value
+    if isinstance(value, File):
+        changed = change(value)
+    elif is_dataclass(value) and not isinstance(value, type):
+        changed = replace(value, **{each.name: with_files(getattr(value, each.name), change) for each in fields(value)})
+    elif isinstance(value, tuple) and value and is_dataclass(value[0]):
+        changed = tuple(with_files(each, change) for each in value)
+    return cast("T", changed)
+
+
+def files_in(value: object) -> list[File]:
+    found: dict[File, File] = {}
+    with_files(value, lambda file: found.setdefault(file, file))
+    return list(found)
 
 
 def hashable(value: Any) -> Hashable:

@@ -18,9 +18,9 @@ _first_listings: WeakKeyDictionary[Table, list[Path]] = WeakKeyDictionary()
 
 
 def tables_read(analysis: Analysis) -> list[Table]:
-    """Each file's own table, without pasted cells."""
+    """Each file's own table, without pasted cells and data frames."""
     datasets = analysis.datasets + ((analysis.new_data.dataset,) if analysis.new_data else ())
-    return [table for dataset in datasets for table in dataset.files if table.file.pasted is None]
+    return [table for dataset in datasets for table in dataset.files if table.file.is_on_disk]
 
 
 def stamps(analysis: Analysis) -> dict[str, object]:

@@ -8,11 +8,12 @@ from typing import Any, NoReturn
 
 from roccore.cli.terminal import print_output
 from roccore.errors import InputError, WayOut
+from roccore.frame import Frame
 from roccore.options.command import NEXT_FILE
 from roccore.options.kinds import Option
 from roccore.options.output import OUTPUT_OPTIONS, Output
 from roccore.options.table import GROUPS, SETTINGS_OPTIONS, SOURCE_OPTIONS, applied
-from roccore.settings import PROJECT_ENDING, File, Settings, Source
+from roccore.settings import PROJECT_ENDING, File, Settings, Source, with_files
 from roccore.version import PRODUCT, VERSION
 
 _NUMBERING_ROWS = (
@@ -89,10 +90,14 @@ class Parser(argparse.ArgumentParser):
 
 
 class Arguments:
-    """`parts` has the options up to each --and. Only data options are a part's own."""
+    """`parts` has the options up to each --and. Only data options are a part's own.
 
-    def __init__(self, parts: list[dict[str, list[str]]]) -> None:
+    A path that is a key of `frames` stands for that data in memory.
+    """
+
+    def __init__(self, parts: list[dict[str, list[str]]], frames: Mapping[str, Frame] | None = None) -> None:
         self._parts = parts
+        self.frames = frames or {}
         self.files: list[str] = [path for part in parts for path in part.get("files", ())]
         self.project = next((path for path in self.files if path.lower().endswith(PROJECT_ENDING)), None)
         if self.project and len(self.files) > 1:
@@ -125,7 +130,11 @@ class Arguments:
                 for part in self._parts
                 for path in part.get("files", ())
             ]
-        return replace(settings, sources=tuple(sources))
+        return with_files(replace(settings, sources=tuple(sources)), self._with_frame)
+
+    def _with_frame(self, file: File) -> File:
+        is_named = file.frame is None and file.path in self.frames
+        return replace(file, frame=self.frames[file.path]) if is_named else file
 
     def _on_project(self, saved: Source) -> Source:
         source = applied(saved, SOURCE_OPTIONS, self.options)

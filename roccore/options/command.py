@@ -1,6 +1,5 @@
-"""The command line that gives an analysis again."""
+"""The command line, or the Python call, that gives an analysis again."""
 
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,17 +7,20 @@ from typing import TypeVar
 
 from roccore.analysis import Analysis
 from roccore.options.kinds import Option
+from roccore.options.shell import quoted
 from roccore.options.table import SETTINGS_OPTIONS, SOURCE_OPTIONS
-from roccore.settings import File, ScoreKey, Settings
+from roccore.settings import ScoreKey, Settings, Source, files_in
 
 T = TypeVar("T")
 
 NEXT_FILE = "--and"
 PASTED_NAME = "pasted.tsv"  # pasted cells have to be saved as a file first
+FRAME_ENDING = ".parquet"  # and so has a data frame
+_CALL_WIDTH = 88
 
 
 def reproducing_command(analysis: Analysis, *, folders: bool) -> str:
-    return shlex.join(["roccore", "analyze", *arguments(analysis, folders=folders)])
+    return " ".join(map(quoted, ["roccore", "analyze", *arguments(analysis, folders=folders)]))
 
 
 def arguments(analysis: Analysis, *, folders: bool) -> list[str]:
@@ -38,11 +40,40 @@ def arguments(analysis: Analysis, *, folders: bool) -> list[str]:
     return [*found, *words(settings, SETTINGS_OPTIONS)]
 
 
+def reproducing_call(analysis: Analysis) -> str:
+    """The call of `roccore.analyze`. Data in memory is a variable, named as the window names it."""
+    from roccore.options.keywords import as_value
+
+    settings = _in_effect(analysis)
+    code = {path: repr(name) for path, name in file_names(settings, folders=True).items()}
+    code |= {file.path: file.path for file in files_in(settings) if file.frame and file.path.isidentifier()}
+
+    def keywords(owner: object, options: Sequence[Option]) -> Iterator[tuple[str, str]]:
+        for option in options:
+            if texts := option.write(owner):
+                yield option.name, code[texts[0]] if option.type is Path else repr(as_value(option, texts))
+
+    def with_own_options(source: Source) -> str:
+        own = ", ".join(f"{name!r}: {value}" for name, value in keywords(source, SOURCE_OPTIONS))
+        return f"        ({code[source.file.path]}, {{{own}}}),\n"
+
+    given = list(keywords(settings, SETTINGS_OPTIONS))
+    if len(settings.sources) == 1:
+        data, given = code[settings.sources[0].file.path], [*keywords(settings.sources[0], SOURCE_OPTIONS), *given]
+    else:
+        data = f"[\n{''.join(map(with_own_options, settings.sources))}    ]"
+    parts = [data, *(f"{name}={value}" for name, value in given)]
+    line = f"roccore.analyze({', '.join(parts)})"
+    is_short = len(line) <= _CALL_WIDTH and "\n" not in line
+    return line if is_short else "roccore.analyze(\n" + "".join(f"    {part},\n" for part in parts) + ")"
+
+
 def file_names(settings: Settings, *, folders: bool) -> dict[str, str]:
     """What the command calls each path. Without folders, files of one name are told apart as 1/name and 2/name."""
-    files: list[File | None] = [each for one in settings.sources for each in (one.file, one.negatives, one.labels)]
-    files += [settings.holdout.file, settings.holdout.second] if settings.holdout else []
-    short = {file.path: (file.path if folders else Path(file.path).name) or PASTED_NAME for file in files if file}
+    short = {
+        file.path: ((file.path if folders else Path(file.path).name) or PASTED_NAME) + FRAME_ENDING * bool(file.frame)
+        for file in files_in(replace(settings, others=()))
+    }
     names = {}
     for path, name in short.items():
         alike = [other for other in short if short[other] == name]

@@ -1,9 +1,9 @@
 """Options in the command line's words."""
 
-import shlex
 from collections.abc import Sequence
 
 from roccore.errors import WayOut
+from roccore.options.shell import quoted
 
 
 def flag(name: str) -> str:
@@ -33,4 +33,4 @@ def _worded(way: WayOut) -> str:
 
 
 def _quoted(text: str) -> str:
-    return text if text.isalnum() else shlex.quote(text) if text else '""'
+    return text if text.isalnum() else quoted(text) if text else '""'

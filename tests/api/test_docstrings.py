@@ -8,12 +8,14 @@ import re
 import typing
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import roccore
 
 PACKAGE = Path(roccore.__file__).parent
 CALLED_IN_MANUAL = set(re.findall(r"\.(\w+)\(", (Path(__file__).parents[2] / "docs" / "python.md").read_text("utf-8")))
+IMPORTED_LATE = {"pd": pd, "Results": roccore.Results}
 NOT_RESULTS = ("roccore.stats.core.interval_kinds",)  # only the rows of MEASURES use these
 
 
@@ -35,7 +37,7 @@ def public_objects():
             waiting += map(type, each.values())
         elif found.setdefault(each, None) is None:
             found[each] = each.__qualname__
-            hints = inspect.get_annotations(each, eval_str=each is not roccore.Curve.table)
+            hints = inspect.get_annotations(each, eval_str=True, locals=IMPORTED_LATE)
             if inspect.isclass(each):
                 waiting += [
                     item for name, item in inspect.getmembers(each, inspect.isfunction) if name in CALLED_IN_MANUAL
@@ -80,4 +82,4 @@ def test_the_examples_run(path):
 
 def test_no_module_hides_a_public_name():
     modules = {module.name for module in pkgutil.iter_modules(roccore.__path__)}
-    assert not modules & {*roccore.__all__, "analyze"}
+    assert not modules & {*roccore.__all__}

@@ -26,6 +26,7 @@ class Format:
 _ZIP = b"PK\x03\x04"
 TEXT = Format(N_("Delimited text"), (".csv", ".tsv", ".txt", ".tab", ".dat", ".psv", ".gz"), "text.delimited")
 PARQUET = Format(N_("Parquet"), (".parquet", ".pq"), "binary.parquet", (b"PAR1\x15",))
+MEMORY = Format("", (), "memory")
 ARCHIVE = Format(N_("Zip archive"), (".zip",), "archive", (_ZIP,))
 FORMATS = (
     TEXT,
@@ -64,6 +65,8 @@ def open_table(file: File) -> "Table":
 def _format_of(file: File) -> Format:
     from roccore.data.readers.access import first_bytes
 
+    if file.frame:
+        return MEMORY
     if file.pasted is not None:
         return TEXT
     if Path(file.path).is_dir():

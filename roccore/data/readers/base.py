@@ -44,7 +44,7 @@ class FileTable(Table):
         for place, reader in enumerate(readers):
             if self._marks[reader.name] == "," != reader.mark and not isinstance(head[place], Column):
                 columns[place] = CellReader(reader.name, ",").read(head[place])
-        details.setdefault("paths", [] if file.pasted is not None else [Path(file.path)])
+        details.setdefault("paths", [Path(file.path)] if file.is_on_disk else [])
         super().__init__(replace(file, decimal=usual), [without_placeholders(column) for column in columns], **details)
         self.written = tuple(names)
         self._places = {name: place for place, name in enumerate(self.names)}

@@ -1,4 +1,7 @@
-"""Projects: the settings as versioned JSON, with a relative path and a fingerprint for each data file."""
+"""Projects: the settings as versioned JSON, with a relative path and a fingerprint for each data file.
+
+Data that has no file, pasted cells or a data frame, is in the project itself.
+"""
 
 import os
 from collections.abc import Callable, Mapping
@@ -12,6 +15,7 @@ from roccore.analysis import Analysis, named
 from roccore.data.readers import access
 from roccore.errors import InputError
 from roccore.export.atomic import AnyPath
+from roccore.export.project import frames
 from roccore.export.project.fingerprint import (
     Fingerprint,
     Likeness,
@@ -43,6 +47,11 @@ class _Document(_Header):
     title: str = ""
     settings: Settings
     data: dict[str, Fingerprint | None] = field(default_factory=dict)  # by the path as it is in `settings`
+
+
+@dataclass(frozen=True)
+class _Frames:
+    frames: dict[str, bytes] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -84,7 +93,10 @@ def project_bytes(analysis: Analysis, path: Path, *, whole: bool = True) -> byte
         data={relative(each): found for each, found in data.items()},
     )
     try:
-        return msgspec.json.format(msgspec.json.encode(document)) + b"\n"
+        fields = msgspec.to_builtins(document, enc_hook=frames.key_of)
+        if held := frames.packed(frames.frames_in(analysis.settings)):
+            fields["frames"] = held
+        return msgspec.json.format(msgspec.json.encode(fields)) + b"\n"
     except UnicodeError as error:
         raise InputError(_("A data file's name is not valid Unicode. Rename the file and open it again.")) from error
 
@@ -151,11 +163,13 @@ def _read(path: Path) -> _Document:
                 "{name} was saved by a newer version of ROC Explorer than this one ({version}). Update to open it."
             )
             raise InputError(message.format(name=path.name, version=VERSION))
-        document = msgspec.convert(migrated(msgspec.json.decode(text), header.version), _Document)
+        fields = migrated(msgspec.json.decode(text), header.version)
+        held = frames.unpacked(msgspec.convert(fields, _Frames).frames)
+        document = msgspec.convert(fields, _Document, dec_hook=frames.by_key(held))
     except OSError as error:
         message = _("The project {path} could not be read: {reason}.")
         raise InputError(message.format(path=path, reason=error.strerror)) from error
-    except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
+    except (msgspec.DecodeError, frames.Damaged, RecursionError, UnicodeError) as error:
         raise InputError(not_one.format(name=path.name, reason=error)) from error
     if document.format != _FORMAT or not _are_sound(document.settings):
         raise InputError(not_one.format(name=path.name, reason=_("its settings do not fit together")))

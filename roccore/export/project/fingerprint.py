@@ -3,14 +3,14 @@
 import hashlib
 import os
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields, is_dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 from weakref import WeakKeyDictionary
 
 from roccore.analysis import Analysis, file_changes
 from roccore.data.table.table import Table
-from roccore.settings import File
+from roccore.settings import with_files
 from roccore.tasks import checkpoint
 
 T = TypeVar("T")
@@ -120,14 +120,7 @@ def _starts(length: int, total: int) -> Iterator[int]:
 
 def with_paths(value: T, change: Callable[[str], str]) -> T:
     """Settings, or any part of them, with the path of every file changed."""
-    changed: Any = value
-    if isinstance(value, File):
-        changed = replace(value, path=change(value.path)) if value.pasted is None else value
-    elif is_dataclass(value) and not isinstance(value, type):
-        changed = replace(value, **{each.name: with_paths(getattr(value, each.name), change) for each in fields(value)})
-    elif isinstance(value, tuple) and value and is_dataclass(value[0]):
-        changed = tuple(with_paths(each, change) for each in value)
-    return changed  # type: ignore[no-any-return]
+    return with_files(value, lambda file: replace(file, path=change(file.path)) if file.is_on_disk else file)
 
 
 def paths_in(value: object) -> list[str]:

@@ -9,7 +9,7 @@ from roccore.analysis import Analysis
 from roccore.errors import InputError
 from roccore.export.options import ExportOptions
 from roccore.export.tables.rows import input_rows
-from roccore.export.tables.streaming import LongTable, byte_order_mark, write_delimited, write_parquet
+from roccore.export.tables.streaming import Block, LongTable, byte_order_mark, write_delimited, write_parquet
 from roccore.export.tables.text import as_delimited
 from roccore.export.tables.thresholds import threshold_count, threshold_table
 from roccore.i18n import _
@@ -51,6 +51,17 @@ def preview(analysis: Analysis, options: ExportOptions) -> Sheet:
     if options.table == "thresholds":
         return _first_rows(threshold_table(analysis, options))
     return _sheet(analysis, options.table)
+
+
+def as_arrow(analysis: Analysis, options: ExportOptions) -> Block:
+    """All of the table that `options` name, as its Parquet file would hold it."""
+    if options.table == "rows":
+        table = input_rows(analysis, None)
+    elif options.table == "thresholds":
+        table = threshold_table(analysis, options)
+    else:
+        table = _as_long(_sheet(analysis, options.table))
+    return pa.concat_tables(table.blocks())
 
 
 def _first_rows(table: LongTable) -> Sheet:

@@ -13,7 +13,7 @@ from app.panels.threshold.readout import Readout
 from app.plots.area import PlotArea
 from app.state import preferences
 from app.state.session import Session
-from roccore.settings import File, ScoreKey
+from roccore.settings import File
 
 if TYPE_CHECKING:
     from app.panels.rows.panel import RowsPanel
@@ -68,7 +68,7 @@ class Workspace(QSplitter):
     def rows(self) -> "RowsPanel | None":
         return cast("RowsPanel | None", self.drawer.pages.get("rows"))
 
-    def show_rows(self, cell: str | ScoreKey) -> "RowsPanel":
+    def show_rows(self, cell: str) -> "RowsPanel":
         rows = cast("RowsPanel", self.drawer.open("rows"))
         rows.list_rows(cell)
         return rows
@@ -77,7 +77,7 @@ class Workspace(QSplitter):
         if self.drawer.current == "rows":
             self.toggle_drawer()
         else:
-            self.show_rows(self.rows.subject if self.rows else "fp").table.setFocus()
+            cast("RowsPanel", self.drawer.open("rows")).table.setFocus()
 
     def toggle_drawer(self) -> None:
         """The keyboard's focus goes to the drawer as it opens, and back to the plot as it closes."""

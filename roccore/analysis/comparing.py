@@ -12,7 +12,7 @@ from roccore.analysis.partners import paired_samples, partners, share_rows
 from roccore.analysis.results import Analysis, OperatingPoint, Result
 from roccore.data.dataset import Dataset
 from roccore.data.question.cases import POSITION, Partners
-from roccore.data.samples.sample import Sample, shared_rows
+from roccore.data.samples.sample import Sample
 from roccore.errors import WayOut
 from roccore.i18n import N_
 from roccore.labels import same_label
@@ -96,11 +96,6 @@ def area_tests(analysis: Analysis) -> tuple[AreaTest, ...]:
     return analysis.remember("area tests", compute)
 
 
-def rivals(analysis: Analysis) -> list[Result]:
-    """The other scores on show that make a decision about the active score's rows."""
-    return [other for other in analysis.results if other is not analysis.active and share_rows(analysis.active, other)]
-
-
 def call_tests(analysis: Analysis) -> list[CallTest]:
     """Of curves with the same cases: the active score against each other one at its own threshold, then its groups."""
     tests = []
@@ -114,10 +109,6 @@ def call_tests(analysis: Analysis) -> list[CallTest]:
         outcome = compare.mcnemar(sample.is_positive, called_a, called_b, variance_factor=factor, **samples[0].design)
         tests.append(CallTest(a, b, outcome))
     return tests
-
-
-def calls_on_shared_rows(a: OperatingPoint, b: OperatingPoint) -> tuple[Sample, Any, Any]:
-    return _calls(a, b, *shared_rows(a.result.sample, b.result.sample))
 
 
 def _calls(a: OperatingPoint, b: OperatingPoint, first: Sample, second: Sample) -> tuple[Sample, Any, Any]:

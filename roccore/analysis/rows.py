@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from roccore.analysis.comparing import calls_on_shared_rows
 from roccore.analysis.results import OperatingPoint, Result
+from roccore.analysis.rivals import PartnerPoint
 from roccore.data.dataset import Dataset
 from roccore.data.guess import names
 from roccore.data.question.percentages import on_one_scale
@@ -72,16 +72,9 @@ def _ascending_rows(result: Result, side: SortedClass, positive: bool) -> Rows:
     return ordered
 
 
-def disagreements(a: OperatingPoint, b: OperatingPoint) -> Rows:
-    """The rows that have both scores and that the two thresholds call differently, in the file's order."""
-    sample, called_a, called_b = calls_on_shared_rows(a, b)
-    differ, used = np.flatnonzero(called_a != called_b), sample.rows
-    return differ if used is None else used[differ]
-
-
 def cell_of(at: OperatingPoint, row: int) -> str:
     """ "tp", "fn", "fp" or "tn", for a row that is in use."""
-    sample = at.result.sample
+    sample, row = at.result.sample, int(at.own_rows[row]) if isinstance(at, PartnerPoint) else row
     positive = sample.counter.codes[row] == sample.positive_code
     called = calls(sample.all_scores[row : row + 1], at.point.threshold, at.result.direction)[0]
     return ("tp" if positive else "fp") if called else ("fn" if positive else "tn")
@@ -91,6 +84,29 @@ def derived_columns(results: Iterable[Result]) -> list[Column]:
     """The scores that the file has no column for, to show beside its own."""
     samples = {each.sample.score: each.sample for each in results if each.sample.score not in each.dataset.table.head}
     return [Column(name, sample.all_scores) for name, sample in samples.items()]
+
+
+def decision_name(at: OperatingPoint, decisions: Iterable[OperatingPoint]) -> str:
+    """Two files may call their scores the same, so there the curve's name stands for the score's."""
+    return at.result.name if any(isinstance(each, PartnerPoint) for each in decisions) else at.result.key.score
+
+
+def score_columns(decisions: Iterable[OperatingPoint]) -> list[Column]:
+    """As `derived_columns`, and the scores of partners, row for row with the active table."""
+    columns = []
+    for at in decisions:
+        if isinstance(at, PartnerPoint):
+            name = f"{at.result.sample.score} [{at.result.sample.model or at.result.dataset.name}]"
+            sample = at.result.sample
+            scores = sample.all_scores[at.own_rows]
+            if sample.levels:
+                ranks = np.where(at.own_rows < 0, -1, np.nan_to_num(scores)).astype(np.int32)
+                columns.append(Column(name, codes=ranks, words=sample.levels, ordered=True))
+            else:
+                columns.append(Column(name, scores))
+        else:
+            columns += derived_columns([at.result])
+    return columns
 
 
 def columns_as_written(dataset: Dataset, wanted: list[str]) -> list[Column]:

@@ -1,6 +1,6 @@
 """The rows behind a count. The list follows the threshold."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -8,47 +8,52 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from app import widgets
 from app.panels.base import BasePanel
 from app.panels.rows.commands import RowCommands
+from app.panels.rows.detail import RowDetail
 from app.panels.rows.model import MOST_LISTED, NO_ROWS, RowModel
 from app.panels.rows.table import RowTable
 from app.state.session import Session
-from roccore.analysis import Analysis, OperatingPoint, Result
-from roccore.analysis.comparing import rivals
-from roccore.analysis.rows import Ranking, columns_as_written, disagreements, ranking, sorted_by
+from roccore.analysis import Analysis, OperatingPoint, Result, rivals
+from roccore.analysis.rivals import Disagreement
+from roccore.analysis.rows import Ranking, columns_as_written, ranking, sorted_by
 from roccore.data.samples.account import Rows
 from roccore.data.table.column import Column
 from roccore.i18n import _, ngettext
 from roccore.present.matrix_cells import CELLS
 from roccore.present.text import numbers
-from roccore.settings import ScoreKey
 
 _LIVE_ROWS = 20_000  # up to here, a list that needs a pass over the rows still follows every step of a drag
-_RANKING_JOB, _LISTING_JOB, _COLUMNS_JOB = "row ranking", "row listing", "row columns"
+_RANKING_JOB, _LISTING_JOB, _COLUMNS_JOB, _RIVALS_JOB = "row ranking", "row listing", "row columns", "row rivals"
 
 
 class RowsPanel(BasePanel):
-    """`subject` is a cell's key, or the key of the score whose decisions are set against the active one's."""
+    """`subject` is a cell's key, or a disagreement between the active score and another."""
 
     told = Signal(str)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.subject: str | ScoreKey = "fp"
+        self.subject: str | Disagreement = "fp"
         self._ranking: Ranking | None = None
         self._listed: object = None  # identifies the list; while it stays equal, rows only come and go at the end
         self._wanted: set[str] = set()
-        self.model = RowModel(self)
+        self._rivals: rivals.Rivals = {}
+        self._rivals_of: object = None  # the curves that they were found among
+        self.model = RowModel(self, session.jobs)
         self.table = RowTable(self.model)
+        self.detail = RowDetail(self.table, self.model)
         self.commands = RowCommands(session, self.table, self.model)
         self.commands.told.connect(self.told)
         self.choice = widgets.Choice(_("Rows to list"))
-        self.choice.setMaximumWidth(230)
+        self.choice.setMaximumWidth(320)
         self.choice.chosen.connect(self.list_rows)
         self.count = widgets.ElidedLabel(role="muted")
         bar = widgets.row(self.choice, self.count, *self.commands.buttons, spacing=6)
         bar.setStretch(0, 2)
         bar.setStretch(1, 2)
         bar.setContentsMargins(14, 0, 12, 4)
-        self.setLayout(widgets.column(bar, self.table, spacing=0))
+        body = widgets.row(self.table, self.detail, spacing=0)
+        body.setStretch(0, 1)
+        self.setLayout(widgets.column(bar, body, spacing=0))
 
         self._fetching = QTimer(self, singleShot=True)
         self._fetching.timeout.connect(self._fetch_columns)
@@ -56,22 +61,17 @@ class RowsPanel(BasePanel):
         self.table.horizontalHeader().sortIndicatorChanged.connect(self._on_moved)
         session.settled.connect(self._list_after_drag)
 
-    def list_rows(self, subject: str | ScoreKey) -> None:
+    def list_rows(self, subject: str | Disagreement) -> None:
         self.subject = subject
         self._on_changed()
         self._on_moved()
 
     def show_analysis(self, analysis: Analysis) -> None:
-        others = rivals(analysis)
-        if self.subject not in (*CELLS, *(each.key for each in others)):
+        is_pairing = self._find_rivals(analysis)
+        options = [*((_(cell.name), key) for key, cell in CELLS.items()), *_disagreements(analysis, self._rivals)]
+        if self.subject not in (subject for _text, subject in options) and not is_pairing:
             self.subject = "fp"
-        self.choice.offer(
-            [
-                *((_(cell.name), key) for key, cell in CELLS.items()),
-                *((_("Differing from {score}").format(score=each.key.score), each.key) for each in others),
-            ],
-            self.subject,
-        )
+        self.choice.offer(options, self.subject)
         active, decisions = analysis.active, self._decisions(analysis)
         if _column_key(decisions) != _column_key(self.model.decisions):
             self._listed = None
@@ -86,7 +86,7 @@ class RowsPanel(BasePanel):
     def show_point(self, analysis: Analysis) -> None:
         decisions = self._decisions(analysis)
         self.session.jobs.cancel(_LISTING_JOB)
-        if self._ranking is None or self._ranking.curve is not analysis.active.curve:
+        if self._ranking is None or self._ranking.curve is not analysis.active.curve or self._awaits_rival(decisions):
             self._show_waiting(decisions)
             return
         header = self.table.horizontalHeader()
@@ -95,7 +95,7 @@ class RowsPanel(BasePanel):
         find: Callable[[], Rows] = (
             partial(self._ranking.of_cell, self.subject, analysis.point.threshold)
             if isinstance(self.subject, str)
-            else partial(disagreements, *decisions)
+            else partial(rivals.disagreements, decisions[0], decisions[-1], self.subject.right)
         )
         if isinstance(self.subject, str) and not is_sorted:
             self._show(decisions, find(), listed=(self.subject, id(self._ranking)))
@@ -112,15 +112,37 @@ class RowsPanel(BasePanel):
             self.session.jobs.submit(_LISTING_JOB, find, partial(self._show, decisions))
 
     def forget(self) -> None:
-        for job in (_RANKING_JOB, _LISTING_JOB, _COLUMNS_JOB):
+        for job in (_RANKING_JOB, _LISTING_JOB, _COLUMNS_JOB, _RIVALS_JOB):
             self.session.jobs.cancel(job)
-        self._ranking = self._listed = None
+        self._ranking = self._listed = self._rivals_of = None
+        self._rivals = {}
         self._wanted.clear()
         self.model.show_table(None)
 
     def _decisions(self, analysis: Analysis) -> list[OperatingPoint]:
-        others = [each for each in rivals(analysis) if each.key == self.subject]
-        return [analysis.operating, *(analysis.operating_of(each) for each in others)]
+        key = self.subject.rival if isinstance(self.subject, Disagreement) else None
+        others = (rivals.rival_point(analysis, each, rows) for each, rows in self._rivals.items() if each.key == key)
+        return [analysis.operating, *others]
+
+    def _awaits_rival(self, decisions: list[OperatingPoint]) -> bool:
+        return isinstance(self.subject, Disagreement) and len(decisions) == 1
+
+    def _find_rivals(self, analysis: Analysis) -> bool:
+        """Whether more may come: the cases of a long table or of two files are paired on a worker."""
+        curves = analysis.active, analysis.results
+        if curves == self._rivals_of:
+            return False
+        self.session.jobs.cancel(_RIVALS_JOB)
+        self._rivals, self._rivals_of = rivals.rivals_on_same_rows(analysis), None
+        if not rivals.may_have_partners(analysis):
+            return False
+
+        def deliver(found: rivals.Rivals) -> None:
+            self._rivals, self._rivals_of = found, curves
+            self.list_rows(self.subject)
+
+        self.session.jobs.submit(_RIVALS_JOB, partial(rivals.rivals, analysis), deliver)
+        return True
 
     def _on_ranked(self, found: Ranking) -> None:
         self._ranking = found
@@ -160,6 +182,15 @@ class RowsPanel(BasePanel):
         self.model.add_columns(columns)
         self.table.fit_columns([column.name for column in columns])
         self.table.viewport().update()
+
+
+def _disagreements(analysis: Analysis, others: rivals.Rivals) -> Iterator[tuple[str, Disagreement]]:
+    for other, own_rows in others.items():
+        ours, theirs = (each.key.score if own_rows is None else each.name for each in (analysis.active, other))
+        text = _("{right} right, {wrong} wrong")
+        yield text.format(right=ours, wrong=theirs), Disagreement(other.key, "active")
+        yield text.format(right=theirs, wrong=ours), Disagreement(other.key, "rival")
+        yield _("Differing from {score}").format(score=theirs), Disagreement(other.key)
 
 
 def _column_key(decisions: Sequence[OperatingPoint]) -> list[tuple[object, ...]]:

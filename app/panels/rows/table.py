@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from app.panels.rows.model import RowModel
+from app.panels.rows.thumbnails import SMALL
 from app.widgets.sheet_view import set_up_row_table
 from roccore.data.samples.account import Rows
 from roccore.data.table.column import Column
@@ -15,6 +16,8 @@ from roccore.i18n import _
 
 _SAMPLED_ROWS = 20
 _WIDEST = 260
+_WIDEST_TEXT = 420
+_TEXT_LINES = 2
 
 
 class RowTable(QTableView):
@@ -28,7 +31,6 @@ class RowTable(QTableView):
         set_up_row_table(self, self.copy_wanted)
         self.setFrameShape(QTableView.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         header = self.horizontalHeader()
         header.setHighlightSections(False)
         header.setSortIndicatorShown(True)
@@ -36,6 +38,7 @@ class RowTable(QTableView):
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         self.setModel(model)
+        model.thumbnails.loaded.connect(self.viewport().update)
 
     def selected_rows(self) -> Rows:
         """Rows of the data set's table, in the list's order."""
@@ -52,6 +55,10 @@ class RowTable(QTableView):
         if model.dataset is None:
             return
         head = model.dataset.table.head
+        lines = _TEXT_LINES if model.text_columns else 1
+        self.setWordWrap(lines > 1)
+        height = max(lines * metrics.height() + 6, SMALL + 4 if model.image_columns else 0)
+        self.verticalHeader().setDefaultSectionSize(height)
         for column in range(model.columnCount()):
             heading = model.heading(column)
             if column == 0:
@@ -62,7 +69,8 @@ class RowTable(QTableView):
                 texts = []
             widest = max(metrics.horizontalAdvance(heading) + 18, *map(metrics.horizontalAdvance, texts), 0)
             if not only or (column >= model.first_file_column and heading in only):
-                self.setColumnWidth(column, min(_WIDEST, widest + 18))
+                width = min(_WIDEST_TEXT if heading in model.text_columns else _WIDEST, widest + 18)
+                self.setColumnWidth(column, width + (SMALL + 6) * (heading in model.image_columns))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Delete:

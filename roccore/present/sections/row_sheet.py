@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from roccore.analysis import OperatingPoint
-from roccore.analysis.rows import cell_of, columns_as_written, derived_columns
+from roccore.analysis.rows import cell_of, columns_as_written, decision_name, score_columns
 from roccore.data.samples.account import Rows
 from roccore.i18n import _
 from roccore.present.sheet import Field, Sheet, Value
@@ -13,7 +13,7 @@ from roccore.tasks import checkpoint
 def row_sheet(decisions: Sequence[OperatingPoint], rows: Rows) -> Sheet:
     """Each row's line, its cell under each decision, and all the file's columns."""
     dataset = decisions[0].result.dataset
-    columns = derived_columns(each.result for each in decisions)
+    columns = score_columns(decisions)
     columns += columns_as_written(dataset, list(dataset.table.names))
     files = dataset.file_names(rows) if dataset.source.negatives else []
     listed: list[list[Value]] = []
@@ -23,7 +23,7 @@ def row_sheet(decisions: Sequence[OperatingPoint], rows: Rows) -> Sheet:
         listed.append([*files[place : place + 1], line, *decided, *(column.text(row) for column in columns)])
     fields = [*([Field("file", _("File"))] if files else []), Field("line", _("Line"))]
     for each in decisions:
-        score = each.result.key.score
+        score = decision_name(each, decisions)
         heading = _("Cell by {score}").format(score=score)
         fields.append(Field("cell", _("Cell")) if len(decisions) == 1 else Field(f"cell by {score}", heading))
     return Sheet("rows", _("Rows"), [*fields, *(Field(each.name, each.name) for each in columns)], listed)

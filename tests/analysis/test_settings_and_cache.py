@@ -44,6 +44,7 @@ QUICK = {
     "units": {"a": "U/L"},
     "reference": ScoreKey(0, "b"),
     "all_pairs": True,
+    "slices": True,
     "export_language": "zh_CN",
     "name": "Second",
     "exports": (SavedExport("figure.png"),),

@@ -8,7 +8,7 @@ from roccore.data.table.column_names import listed
 from roccore.errors import InputError, WayOut
 from roccore.i18n import _
 from roccore.labels import fold
-from roccore.settings import SavedExport, Settings
+from roccore.settings import FigureStyle, SavedExport, Settings
 
 MAX_NAME = 100
 
@@ -42,7 +42,17 @@ def switched(settings: Settings, name: str) -> Settings:
 
 def renamed(settings: Settings, name: str) -> Settings:
     others = [each for place, each in enumerate(names(settings)) if place != settings.place]
-    return replace(settings, name=_checked(name, others))
+    old, new = names(settings)[settings.place], _checked(name, others)
+
+    def follow(style: FigureStyle) -> FigureStyle:
+        panels = (replace(each, analysis=new) if fold(each.analysis) == fold(old) else each for each in style.panels)
+        return replace(style, panels=tuple(panels))
+
+    def with_panels_following(each: Settings) -> Settings:
+        exports = tuple(replace(one, figure=one.figure and follow(one.figure)) for one in each.exports)
+        return replace(each, figure=follow(each.figure), exports=exports)
+
+    return with_each(replace(settings, name=new), with_panels_following)
 
 
 def duplicated(settings: Settings, name: str) -> Settings:

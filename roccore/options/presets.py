@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from roccore.i18n import N_
-from roccore.settings import FigureStyle
+from roccore.settings import FigureStyle, Panel
 
 MAX_PANELS = 12
 
@@ -34,7 +34,13 @@ def panel_grid(style: FigureStyle) -> tuple[int, int]:
     return -(-count // columns), columns
 
 
-def sized_for_panels(style: FigureStyle) -> FigureStyle:
+def with_panels(style: FigureStyle, panels: tuple[Panel, ...], columns: int) -> FigureStyle:
+    """The page grows with them, unless the user has chosen its size."""
+    changed = replace(style, panels=panels, panel_columns=columns)
+    return _sized_for_panels(changed) if style == _sized_for_panels(style) else changed
+
+
+def _sized_for_panels(style: FigureStyle) -> FigureStyle:
     """With a page that suits its panels: a journal's column or two, or else the standard one."""
     rows, columns = panel_grid(style)
     if rows == columns == 1:

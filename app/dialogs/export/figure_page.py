@@ -5,8 +5,11 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QFormLayout, QGridLayout, QLineEdit
+from PySide6.QtWidgets import QFormLayout, QGridLayout, QLineEdit, QStackedWidget, QTabBar, QWidget
 
+from app.dialogs.export.curve_fields import CurveFields
+from app.dialogs.export.panel_fields import PanelFields
+from roccore.present.views.roc import has_cost_lines
 from app.dialogs.export.page import ExportPage, format_choice, switch
 from app.dialogs.export.preview import PaperPreview, rendered_png
 from app.state.session import Session
@@ -29,12 +32,29 @@ _NUMBERS = {
     "font_size": (N_("Text size"), FONT_RANGE),
 }
 _SWITCHES = {
-    "marker": N_("Marker"),
-    "pins": N_("Pins"),
+    "grid": N_("Grid"),
+    "percent_axes": N_("Axes in percent"),
     "auc_in_legend": N_("AUC in the legend"),
+    "marker": N_("Marker"),
+    "crosshair": N_("Crosshair"),
+    "threshold_rates": N_("Rates in the label"),
+    "pins": N_("Pins"),
     "matrix_beside": N_("Confusion matrix"),
     "greyscale": N_("Greyscale"),
+    "hull": N_("Hull and cost line"),
 }
+_PLACES = {
+    "auto": N_("Where it hides nothing"),
+    "lower-right": N_("Lower right"),
+    "lower-left": N_("Lower left"),
+    "upper-right": N_("Upper right"),
+    "upper-left": N_("Upper left"),
+    "right": N_("Right of the plot"),
+    "below": N_("Under the plot"),
+    "none": N_("None"),
+}
+_LABELS = {"active": N_("Label the active score's"), "all": N_("Label every score's"), "none": N_("No labels")}
+_CHOICES = {"legend": (N_("Legend"), _PLACES), "threshold_labels": (N_("Thresholds"), _LABELS)}
 _WORDS = {"title": N_("Title"), "x_label": N_("X axis"), "y_label": N_("Y axis")}
 
 
@@ -68,10 +88,19 @@ class FigurePage(ExportPage):
         for key, field in self.words.items():
             field.setPlaceholderText(_("None") if key == "title" else _("The view's own name"))
             field.textEdited.connect(partial(self._type_word, key))
-        self.curve = Choice(_("Curve to rename"))
-        self.curve.chosen.connect(self._show_controls)
-        self.curve_name = self._field(_("Name in the legend"))
-        self.curve_name.textEdited.connect(self._type_curve_name)
+        self.choices = {
+            key: Choice(_(name), [(_(text), value) for value, text in offers.items()])
+            for key, (name, offers) in _CHOICES.items()
+        }
+        for key, choice in self.choices.items():
+            choice.chosen.connect(partial(self._switch, key))
+        self.curves, self.panels = CurveFields(session), PanelFields()
+        self.curves.typed.connect(self._preview_style)
+        self.curves.changed.connect(self._commit)
+        self.panels.changed.connect(self._commit)
+        self.tabs, self._stack = QTabBar(expanding=False, usesScrollButtons=False), QStackedWidget()
+        self.tabs.setAccessibleName(_("Parts of the figure"))
+        self.tabs.currentChanged.connect(self._stack.setCurrentIndex)
         self.arrange(self.paper, self._form())
 
     @property
@@ -82,13 +111,11 @@ class FigurePage(ExportPage):
 
     @property
     def file_name(self) -> tuple[str, str]:
-        return str(self.view.value), str(self.format.value)
+        return _("panels") if self._style.panels else str(self.view.value), str(self.format.value)
 
     def show_point(self, analysis: Analysis) -> None:
         if analysis.settings.figure != self._committed:
             self._style = self._committed = analysis.settings.figure
-        names = [result.name for result in analysis.curves]
-        self.curve.offer([(name, name) for name in names], self.curve.value if self.curve.value in names else names[0])
         self._show_controls()
         self._draw()
 
@@ -101,21 +128,32 @@ class FigurePage(ExportPage):
         super().refuse(error)
 
     def _form(self) -> QFormLayout:
-        numbers, form, switches = self.numbers, QFormLayout(), QGridLayout()
+        numbers, switches = self.numbers, QGridLayout()
+        page, plot = QFormLayout(QWidget(self)), QFormLayout(QWidget(self))
+        page.addRow(_("Format"), self.format)
+        page.addRow(_("Preset"), self.preset)
+        page.addRow(_("Size"), row(numbers["width_mm"], label("×"), numbers["height_mm"], label(_("mm")), None))
+        page.addRow(_("Resolution"), row(numbers["dpi"], label(_("dpi")), None, self._pixels))
+        page.addRow(_("Text size"), row(numbers["font_size"], label(_("pt")), None))
+        for key, name in _WORDS.items():
+            page.addRow(_(name), self.words[key])
         for index, box in enumerate((self.band, *self.switches.values())):
             switches.addWidget(box, index // 2, index % 2)
-        switches.setContentsMargins(0, 8, 0, 8)
+        switches.setContentsMargins(0, 8, 0, 0)
+        for choice in self.choices.values():
+            plot.addRow(choice.accessibleName(), choice)
+        plot.addRow(switches)
+        parts = page.parentWidget(), plot.parentWidget(), self.curves, self.panels
+        for name, part in zip((_("Page"), _("Plot"), _("Curves"), _("Panels")), parts, strict=True):
+            assert part
+            if layout := part.layout():
+                layout.setContentsMargins(0, 6, 0, 10)
+            self._stack.addWidget(part)
+            self.tabs.addTab(name)
+        form = QFormLayout()
         form.addRow(_("Figure"), self.view)
-        form.addRow(_("Format"), self.format)
-        form.addRow(_("Preset"), self.preset)
-        form.addRow(_("Size"), row(numbers["width_mm"], label("×"), numbers["height_mm"], label(_("mm")), None))
-        form.addRow(_("Resolution"), row(numbers["dpi"], label(_("dpi")), None, self._pixels))
-        form.addRow(_("Text size"), row(numbers["font_size"], label(_("pt")), None))
-        form.addRow(switches)
-        for key, name in _WORDS.items():
-            form.addRow(_(name), self.words[key])
-        form.addRow(_("Curve"), self.curve)
-        form.addRow(_("Its name"), self.curve_name)
+        form.addRow(self.tabs)
+        form.addRow(self._stack)
         return form
 
     def _field(self, name: str) -> QLineEdit:
@@ -132,29 +170,34 @@ class FigurePage(ExportPage):
         self.numbers["dpi"].setEnabled(raster)
         self._pixels.setText(_("{} × {} pixels").format(*pixel_size(style)) if raster else "")
         self.band.setChecked(self.session.settings.display.band)
-        self.band.setEnabled("band" in VIEWS[str(self.view.value)].options)
+        views = {panel.view for panel in style.panels} or {str(self.view.value)}
+        self.band.setEnabled(any("band" in VIEWS[view].options for view in views & set(VIEWS)))
         for key, check in self.switches.items():
             check.setChecked(getattr(style, key))
-        own_name = str(self.curve.value)
-        self.curve_name.setPlaceholderText(own_name)
-        texts = {field: getattr(style, key) for key, field in self.words.items()}
-        for field, text in {**texts, self.curve_name: style.curve_names.get(own_name, "")}.items():
-            if field.text() != text:
-                field.setText(text)
+        for key, choice in self.choices.items():
+            choice.select(getattr(style, key))
+        for key, field in self.words.items():
+            if field.text() != getattr(style, key):
+                field.setText(getattr(style, key))
+        for single in (self.view, self.words["x_label"], self.words["y_label"], self.switches["matrix_beside"]):
+            single.setEnabled(not style.panels)
+        for marked in (self.choices["threshold_labels"], self.switches["threshold_rates"], self.switches["crosshair"]):
+            marked.setEnabled(style.marker)
+        self.switches["hull"].setVisible("roc" in views and has_cost_lines(self.session.settings))
+        self.curves.show_style(self.analysis, style)
+        self.panels.show_style(self.analysis, style)
 
     def _set_number(self, key: str, number: float) -> None:
         self._change(**{key: round(number) if key == "dpi" else number})
 
-    def _switch(self, key: str, on: bool) -> None:
-        self._change(**{key: on})
+    def _switch(self, key: str, value: object) -> None:
+        self._change(**{key: value})
 
     def _type_word(self, key: str, text: str) -> None:
-        self._style = replace(self._style, **{key: text})  # type: ignore[arg-type]
-        self._draw()
+        self._preview_style(replace(self._style, **{key: text}))  # type: ignore[arg-type]
 
-    def _type_curve_name(self, text: str) -> None:
-        names = {**self._style.curve_names, str(self.curve.value): text}
-        self._style = replace(self._style, curve_names={own: name for own, name in names.items() if name})
+    def _preview_style(self, style: FigureStyle) -> None:
+        self._style = style
         self._draw()
 
     def _change(self, **changes: Any) -> None:

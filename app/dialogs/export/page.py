@@ -1,22 +1,38 @@
 """What the pages of the export dialog have in common: a preview made in the background, beside their controls."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QScrollArea, QWidget
 
 from app.panels.base import BasePanel
+from app.state.session import Session
 from app.widgets import Choice, literal, row
 from roccore.analysis import Analysis
 from roccore.errors import InputError
 from roccore.export import FORMATS, ExportOptions
-from roccore.i18n import _
+from roccore.i18n import LANGUAGES, _
 
 T = TypeVar("T")
 
 PREVIEW_JOB = "export preview"
 _CONTROLS_WIDTH = 350
+
+
+class LanguageChoice(Choice):
+    def __init__(self, session: Session) -> None:
+        offers = [(_("As the window"), ""), *((name, code) for code, name in LANGUAGES.items())]
+        super().__init__(_("The export's language"), offers, session.settings.export_language)
+        self._session = session
+        self.chosen.connect(lambda code: session.edit(partial(replace, export_language=code)))
+        session.changed.connect(self._follow)
+        session.moved.connect(self._follow)
+
+    def _follow(self) -> None:
+        self.select(self._session.settings.export_language)
 
 
 class ExportPage(BasePanel):
@@ -38,6 +54,9 @@ class ExportPage(BasePanel):
         raise NotImplementedError
 
     def arrange(self, preview: QWidget, controls: QFormLayout) -> None:
+        """Every page offers the export's language, under its own controls."""
+        self.language = LanguageChoice(self.session)
+        controls.addRow(_("Language"), self.language)
         inner = QWidget()
         inner.setLayout(controls)
         controls.setContentsMargins(0, 0, 4, 0)

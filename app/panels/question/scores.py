@@ -10,6 +10,7 @@ from app import widgets
 from app.shell.theme import theme
 from app.state.session import Session
 from roccore.analysis import Analysis, edits
+from roccore.analysis.score_names import given_name
 from roccore.data.question.combined_scores import why_not_combine
 from roccore.data.table.column_names import listed
 from roccore.errors import InputError
@@ -64,6 +65,10 @@ class ScoreRow(QFrame):
         self.swatch.setToolTip(widgets.tooltip(_("Show or hide this curve")))
         self.swatch.clicked.connect(self._on_swatch)
         self.name = widgets.ElidedLabel()
+        self.rename = widgets.button("✎", self._rename, "link")
+        self.rename.setProperty("quiet", True)
+        self.rename.setAccessibleName(_("Name and unit"))
+        self.rename.setToolTip(widgets.tooltip(_("Rename this score, and give it a unit")))
         self.auc = widgets.label()
         self.direction = widgets.button("", self._on_caption, "link")
         self.direction.setProperty("quiet", True)
@@ -73,16 +78,19 @@ class ScoreRow(QFrame):
         grid.setHorizontalSpacing(5)
         grid.setVerticalSpacing(0)
         grid.addWidget(self.swatch, 0, 0)
-        grid.addWidget(self.name, 0, 1)
+        grid.addLayout(widgets.row(self.name, self.rename, None, spacing=2), 0, 1)
         grid.addWidget(self.auc, 0, 2)
         grid.addLayout(widgets.row(self.direction, self.missing, None, spacing=2), 1, 1, 1, 2)
         grid.setColumnStretch(1, 1)
 
     def show_score(self, analysis: Analysis, key: ScoreKey) -> None:
         self.key = key
-        self.name.setText(key.score)
-        self.setAccessibleName(key.score)
-        self.swatch.setAccessibleName(_("Draw {score}").format(score=key.score))
+        dataset = analysis.datasets[key.source]
+        own = dataset.without_horizon(key.score)
+        name = (given_name(dataset, key.score) or own) + key.score.removeprefix(own)
+        self.name.setText(name)
+        self.setAccessibleName(name)
+        self.swatch.setAccessibleName(_("Draw {score}").format(score=name))
         result = next((each for each in analysis.results if each.key == self.key), None)
         self._show_caption(analysis.settings.sources[key.source])
         self.swatch.setChecked(result is not None)
@@ -90,6 +98,7 @@ class ScoreRow(QFrame):
         self.swatch.update()
         self.show_figures(*((result.curve.auc, result.sample.account.lost) if result else (None, 0)))
         active = self.key == analysis.active.key
+        self.rename.setVisible(active)
         widgets.restyle(self, active=active)
         widgets.restyle(self.name, role="strong" if active else "")
 
@@ -120,6 +129,12 @@ class ScoreRow(QFrame):
 
     def _activate(self) -> None:
         self._session.edit(partial(edits.activated, key=self.key))
+
+    def _rename(self) -> None:
+        from app.dialogs.rename_score import RenameScoreDialog
+
+        if self._session.analysis:
+            widgets.ask(RenameScoreDialog(self._session, self.key, self.window()))
 
     def _on_caption(self) -> None:
         if self.key.score in self._session.settings.sources[self.key.source].combinations:
@@ -173,7 +188,9 @@ class ScoreList(QWidget):
         has_columns = len({*dataset.score_candidates, *dataset.group_candidates}) > 1
         self.combine.setVisible(has_columns and not dataset.is_multiclass and not why_not_combine(dataset.source))
         wanted = self.search.text().strip().casefold() if scrolls else ""
-        self._names = [name for name in names if wanted in name.casefold()] if wanted else names
+        given = dataset.source.score_names
+        found = (name for name in names if wanted in f"{name}\n{given.get(name, '')}".casefold())
+        self._names = list(found) if wanted else names
         with QSignalBlocker(self.bar):
             self.bar.setMaximum(max(0, len(self._names) - _IN_SIGHT) if scrolls else 0)
         self.bar.setVisible(self.bar.maximum() > 0)

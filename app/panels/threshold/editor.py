@@ -61,7 +61,7 @@ class ThresholdPanel(BasePanel):
 
     def show_analysis(self, analysis: Analysis) -> None:
         settings = analysis.settings
-        self.score.setText(analysis.active.key.score)
+        self.score.setText(analysis.active.score_name)
         self.operator.setText(analysis.active.operator)
         key, limit = parse_rule(settings.cutoff)
         self.limit.show_number(limit or 0)

@@ -5,13 +5,14 @@ They are accepted without an export, because the command that a report quotes ha
 
 import re
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import get_args
 
 from roccore.i18n import LANGUAGES
 from roccore.options.kinds import Option, field, keyed, repeated, switch
+from roccore.options.presets import with_panels
 from roccore.options.values import Value, joined, number, one_of, split, whole
-from roccore.settings import LegendChoice, Panel, ThresholdLabels
+from roccore.settings import LegendChoice, Panel, Settings, ThresholdLabels
 from roccore.stats.core.measures import MEASURES
 
 
@@ -49,6 +50,26 @@ def _panel_text(panel: Panel) -> str:
     return joined([panel.view, *(f"{key}={value}" for key, value in asdict(panel).items() if value and key != "view")])
 
 
+def _resizing(option: Option) -> Option:
+    """It gives the page a size that suits the panels, which the options after it may change."""
+
+    def read(settings: Settings, texts: list[str]) -> Settings:
+        wanted = option.read(settings, texts).figure
+        return replace(settings, figure=with_panels(settings.figure, wanted.panels, wanted.panel_columns))
+
+    return replace(option, read=read)
+
+
+def _size(name: str, value: Value, help: str, attribute: str) -> Option:
+    """With panels it is always written, because they change its default."""
+    option = field(name, value, help, f"figure.{attribute}")
+
+    def write(settings: Settings) -> list[str]:
+        return [value.show(getattr(settings.figure, attribute))] if settings.figure.panels else option.write(settings)
+
+    return replace(option, write=write)
+
+
 NAME_OPTIONS: Sequence[Option] = (
     keyed(
         "score_name", "COL", Value("NAME"), "what people read for a score; repeatable", "score_names", free_text=True
@@ -69,10 +90,21 @@ FIGURE_OPTIONS: Sequence[Option] = (
     switch("no_auc", "leave the AUC out of the legend", "figure.auc_in_legend", sets=False),
     switch("with_matrix", "put the confusion matrix beside the figure", "figure.matrix_beside"),
     switch("greyscale", "tell curves apart by line style", "figure.greyscale"),
-    field("width", Value("MM", float, number), "the figure's width", "figure.width_mm"),
-    field("height", Value("MM", float, number), "the figure's height", "figure.height_mm"),
-    field("dpi", Value("N", int, whole), "dots per inch of a PNG or TIFF", "figure.dpi"),
-    field("font_size", Value("PT", float, number), "the size of the figure's text", "figure.font_size"),
+    _resizing(
+        repeated(
+            "panel",
+            Value("VIEW[,KEY=VALUE]", str, _panel, _panel_text),
+            "a lettered panel; repeatable; keys: score, analysis, title",
+            "figure.panels",
+        )
+    ),
+    _resizing(
+        field("panel_columns", Value("N", int, whole), "how many panels stand side by side", "figure.panel_columns")
+    ),
+    _size("width", Value("MM", float, number), "the figure's width", "width_mm"),
+    _size("height", Value("MM", float, number), "the figure's height", "height_mm"),
+    _size("dpi", Value("N", int, whole), "dots per inch of a PNG or TIFF", "dpi"),
+    _size("font_size", Value("PT", float, number), "the size of the figure's text", "font_size"),
     field("title", Value("TEXT"), "the figure's title", "figure.title"),
     field("x_label", Value("TEXT"), "the name of the horizontal axis", "figure.x_label"),
     field("y_label", Value("TEXT"), "the name of the vertical axis", "figure.y_label"),
@@ -96,12 +128,5 @@ FIGURE_OPTIONS: Sequence[Option] = (
         "threshold_labels", one_of(*get_args(ThresholdLabels)), "whose threshold is written", "figure.threshold_labels"
     ),
     switch("threshold_rates", "add sensitivity and specificity to those labels", "figure.threshold_rates"),
-    repeated(
-        "panel",
-        Value("VIEW[,KEY=VALUE]", str, _panel, _panel_text),
-        "a lettered panel; repeatable; keys: score, analysis, title",
-        "figure.panels",
-    ),
-    field("panel_columns", Value("N", int, whole), "how many panels stand side by side", "figure.panel_columns"),
     field("export_language", one_of(*LANGUAGES), "the language of exported files, apart from that of messages"),
 )

@@ -8,9 +8,8 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFormLayout, QGridLayout, QLineEdit, QStackedWidget, QTabBar, QWidget
 
 from app.dialogs.export.curve_fields import CurveFields
-from app.dialogs.export.panel_fields import PanelFields
-from roccore.present.views.roc import has_cost_lines
 from app.dialogs.export.page import ExportPage, format_choice, switch
+from app.dialogs.export.panel_fields import PanelFields
 from app.dialogs.export.preview import PaperPreview, rendered_png
 from app.state.session import Session
 from app.widgets import Choice, label, row
@@ -21,6 +20,7 @@ from roccore.export.options import DPI_RANGE, FONT_RANGE, SIZE_RANGE, pixel_size
 from roccore.i18n import N_, _
 from roccore.options.presets import PRESETS, Preset
 from roccore.present.views import VIEWS
+from roccore.present.views.roc import has_cost_lines
 from roccore.settings import FigureStyle
 
 _USUAL = FigureStyle()

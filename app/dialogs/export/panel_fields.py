@@ -41,7 +41,9 @@ class PanelFields(QWidget):
         self.title.setAccessibleName(_("The panel's title"))
         self.title.editingFinished.connect(lambda: self._edit(title=self.title.text()))
         self.columns = Choice(_("Columns"), [(_("Automatic"), 0), *((str(count), count) for count in range(1, 5))])
-        self.columns.chosen.connect(lambda count: self.changed.emit(with_panels(self._style, self._style.panels, count)))
+        self.columns.chosen.connect(
+            lambda count: self.changed.emit(with_panels(self._style, self._style.panels, count))
+        )
         self._fields = QWidget()
         self._form = QFormLayout(self._fields)
         self._form.setContentsMargins(0, 0, 0, 0)

@@ -9,6 +9,7 @@ from app.state.session import Session
 from app.widgets import label
 from roccore.analysis import Analysis
 from roccore.export import ExportOptions
+from roccore.export.language import translated
 from roccore.i18n import _
 
 
@@ -50,5 +51,6 @@ def _words(analysis: Analysis, folders: bool) -> str:
     from roccore.options.command import reproducing_command
     from roccore.present.methods import methods
 
-    command = reproducing_command(analysis, folders=folders)
-    return "\n\n".join((_("Methods"), *methods(analysis), _("To reproduce"), command))
+    with translated(analysis) as spoken:
+        command = reproducing_command(spoken, folders=folders)
+        return "\n\n".join((_("Methods"), *methods(spoken), _("To reproduce"), command))

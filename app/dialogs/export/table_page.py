@@ -14,6 +14,7 @@ from app.widgets.sheet_view import SheetView
 from roccore.analysis import Analysis
 from roccore.errors import InputError
 from roccore.export import ExportOptions
+from roccore.export.language import translated
 from roccore.i18n import _
 from roccore.present.sections import TABLE_NAMES, TABLES, table_name
 from roccore.present.sheet import Sheet
@@ -109,4 +110,5 @@ class TablePage(ExportPage):
 def _first_rows(analysis: Analysis, options: ExportOptions) -> Sheet:
     from roccore.export.tables.write import preview
 
-    return preview(analysis, options)
+    with translated(analysis) as spoken:
+        return preview(spoken, options)

@@ -13,7 +13,7 @@ from roccore.present.plot.scales import logarithmic
 from roccore.present.plot.viewport import Viewport
 from roccore.present.text import numbers
 from roccore.present.views.errors import ErrorScene
-from roccore.settings import Costs, PartialRange
+from roccore.settings import Costs, PartialRange, Settings
 from roccore.stats.core.curve import Counts
 from roccore.stats.inference.folds import fold_aucs
 from roccore.stats.inference.intervals import Interval
@@ -21,6 +21,11 @@ from roccore.stats.operating.cutoffs import RULES, parse_rule
 from roccore.stats.operating.hull import convex_hull, iso_cost_slope
 
 _PARTIAL = 0.16
+
+
+def has_cost_lines(settings: Settings) -> bool:
+    """A prevalence alone is usually there for PPV and NPV."""
+    return replace(settings.costs, prevalence=None) != Costs() or RULES[parse_rule(settings.cutoff)[0]].uses_costs
 
 
 class Roc(ErrorScene):
@@ -36,8 +41,7 @@ class Roc(ErrorScene):
         if settings.display.log_fpr:
             self.x = logarithmic(self.smallest_rates[0], (1,) if self.exporting else (1, 5, 2))
             self.shades_few_errors = True
-        has_costs = replace(settings.costs, prevalence=None) != Costs()
-        costed = self.style.hull and (has_costs or RULES[parse_rule(settings.cutoff)[0]].uses_costs)
+        costed = self.style.hull and has_cost_lines(settings)
         self._hull = self.deferred(curve, "hull", partial(convex_hull, curve)) if costed else None
         self._hull_stroke = Stroke(self.palette.muted, 1.3, "dotted")
         self._cost_stroke = Stroke(self.palette.muted, 1.3, "long-dash")

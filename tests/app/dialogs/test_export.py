@@ -113,8 +113,8 @@ def test_the_matrix_alone_leaves_the_windows_view(show, save, session, qtbot, tm
 
 def test_a_curve_is_renamed_when_the_dialog_is_closed(show, session, qtbot):
     dialog = show()
-    choose(qtbot, dialog.page.curve, "marker")
-    qtbot.keyClicks(dialog.page.curve_name, "CA-125")
+    choose(qtbot, dialog.page.curves.curve, "marker")
+    qtbot.keyClicks(dialog.page.curves.name, "CA-125")
     qtbot.keyClick(dialog, Qt.Key.Key_Escape)
     assert session.settings.figure.curve_names == {"marker": "CA-125"}
 

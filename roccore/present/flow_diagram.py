@@ -4,11 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+import numpy as np
+
 from roccore.analysis import Analysis, OperatingPoint, Result
 from roccore.data.samples.account import Reason
 from roccore.i18n import _
 from roccore.present.sections.follow_up import STATES
 from roccore.present.text import numbers
+from roccore.present.text.zones import short_of, zone_names, zone_ranges
 
 _SPLITS = ("validation", "development")
 
@@ -25,7 +28,7 @@ class Box:
     def lines(self) -> list[str]:
         text = _("{name} (n = {count})")
         parts = (text.format(name=name, count=numbers.count(count)) for name, count in self.parts)
-        return [self.title, f"n = {numbers.count(self.count)}", *parts]
+        return [*self.title.splitlines(), f"n = {numbers.count(self.count)}", *parts]
 
     @property
     def leaves(self) -> int:
@@ -46,13 +49,23 @@ def flow_diagrams(analysis: Analysis) -> Iterator[tuple[Result, Box]]:
 
 def _split(analysis: Analysis, development: Result, validation: Result) -> Box:
     """Rows that were left out ahead of the split are in both accounts."""
-    arms, shared = [], development.sample.account.reasons[:0]
-    for result, title in ((development, _("Development")), (validation, _("Validation"))):
-        reasons = result.sample.account.reasons
-        at = next((index for index, reason in enumerate(reasons) if reason.key in _SPLITS), 0)
-        shared = reasons[:at]
-        arms.append(_arm(analysis, result, title, [each for each in reasons[at:] if each.key not in _SPLITS]))
-    return Box(_("Assessed"), development.sample.account.read, (), _excluded(shared), tuple(arms))
+
+    def is_in(result: Result, reason: Reason) -> bool:
+        return any(np.array_equal(reason.rows, each.rows) for each in _reasons(result))
+
+    shared = [each for each in _reasons(development) if is_in(validation, each)]
+    arms = tuple(
+        _arm(analysis, result, title, [each for each in _reasons(result) if not is_in(other, each)])
+        for title, result, other in (
+            (_("Development"), development, validation),
+            (_("Validation"), validation, development),
+        )
+    )
+    return Box(_("Assessed"), development.sample.account.read, (), _excluded(shared), arms)
+
+
+def _reasons(result: Result) -> list[Reason]:
+    return [each for each in result.sample.account.reasons if each.key not in _SPLITS]
 
 
 def _arm(analysis: Analysis, result: Result, title: str, reasons: Sequence[Reason]) -> Box:
@@ -79,18 +92,17 @@ def _outcomes(analysis: Analysis, result: Result) -> Iterator[Box]:
         at = analysis.frozen_point(result) if result.validation else analysis.operating_of(result)
         cuts = analysis.zones_of(result) or (at,)
         called = [(sample.positives, sample.negatives), *((cut.point.tp, cut.point.fp) for cut in cuts), (0, 0)]
-        for title, (wider, stricter) in zip(_ranges(cuts), pairwise(called), strict=True):
+        for title, (wider, stricter) in zip(_titles(analysis, at), pairwise(called), strict=True):
             positives, negatives = wider[0] - stricter[0], wider[1] - stricter[1]
             yield Box(title, positives + negatives, ((present, positives), (absent, negatives)))
 
 
-def _ranges(cuts: Sequence[OperatingPoint]) -> list[str]:
-    operator = cuts[0].result.operator
-    opposite = "<" if operator == "≥" else ">"
-    texts = [cut.threshold_text for cut in cuts]
-    between = (f"{operator} {wider}, {opposite} {stricter}" for wider, stricter in pairwise(texts))
-    return [
-        _("Test negative ({range})").format(range=f"{opposite} {texts[0]}"),
-        *(_("Inconclusive ({range})").format(range=each) for each in between),
-        _("Test positive ({range})").format(range=f"{operator} {texts[-1]}"),
-    ]
+def _titles(analysis: Analysis, at: OperatingPoint) -> list[str]:
+    """Each result of the test, and on a second line its range of scores."""
+    result = at.result
+    if edges := analysis.zones_of(result):
+        names, ranges = [*map(str, zone_names(len(edges) + 1))], zone_ranges(analysis, result)
+    else:
+        names = [_("Test negative"), _("Test positive")]
+        ranges = [f"{operator} {at.threshold_text}" for operator in (short_of(result), result.operator)]
+    return [f"{name}\n{scores}" for name, scores in zip(names, ranges, strict=True)]

@@ -66,8 +66,8 @@ def _words(analysis: Analysis, options: ExportOptions) -> str:
 
 
 def _outline(analysis: Analysis, options: ExportOptions) -> str:
+    from roccore.export.documents.manuscript import figure_label, table_label
     from roccore.export.documents.word import paper_of
-    from roccore.present.manuscript import figure_label, table_label
 
     paper, text = paper_of(analysis, options), _("{label}. ")
     contents = [text.format(label=table_label(at)) + sheet.title for at, sheet in enumerate(paper.tables, 1)]

@@ -13,6 +13,7 @@ from docx.text.paragraph import Paragraph
 from roccore.analysis import Analysis, Analyzer, named
 from roccore.errors import InputError
 from roccore.export.documents import word_tables
+from roccore.export.documents.manuscript import Manuscript, figure_label, manuscript, table_label
 from roccore.export.documents.word_styles import (
     SIDEWAYS_WIDTH,
     TALLEST_FIGURE,
@@ -26,7 +27,6 @@ from roccore.export.language import check_same_files
 from roccore.export.options import ExportOptions
 from roccore.i18n import _
 from roccore.present.flow_diagram import Box
-from roccore.present.manuscript import Manuscript, figure_label, manuscript, table_label
 from roccore.present.text import joining
 from roccore.tasks import stage
 
@@ -96,6 +96,8 @@ def _add_figures(document: Document, paper: Manuscript) -> Iterator[str]:
 def _add_picture(document: Document, analysis: Analysis, description: str) -> tuple[str, ...]:
     style = analysis.settings.figure
     rendered = render(analysis, "png")
+    if rendered.figure.message:
+        raise InputError(rendered.figure.message)
     scale = min(1, UPRIGHT_WIDTH.mm / style.width_mm, TALLEST_FIGURE.mm / style.height_mm)
     paragraph = document.add_paragraph()
     paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER

@@ -3,7 +3,7 @@
 from roccore.analysis import Analysis, Result, edits
 from roccore.i18n import N_, _
 from roccore.present.json_values import Json
-from roccore.present.sections.base import Section, Table
+from roccore.present.sections.base import Paper, Section, Table
 from roccore.present.sheet import Field, Sheet, Value
 from roccore.present.text import joining
 from roccore.stats.models.binormal import Binormal, fit_binormal
@@ -38,4 +38,5 @@ SECTION = Section(
     ],
     switch_on=lambda analysis: edits.with_display(analysis.settings, binormal=True),
     view="roc",
+    paper=Paper((binormal,)),
 )

@@ -11,7 +11,7 @@ from roccore.present.fields import ends, interval_fields
 from roccore.present.json_values import Json
 from roccore.present.sections.base import Paper, Section, Table
 from roccore.present.sheet import Field, Sheet, Value
-from roccore.present.text import estimates, joining, numbers, phrases
+from roccore.present.text import estimates, joining, numbers
 from roccore.present.text.references import Sentence
 from roccore.stats.core.censoring import CENSORED, COMPETING, EVENT, FOLLOWED
 
@@ -48,7 +48,7 @@ def follow_up(analysis: Analysis) -> Sheet | None:
         Field("auc", _("AUC"), "rate"),
         *interval_fields(analysis, "auc_"),
     ]
-    note = joining.sentences([_("These are the rows as observed."), phrases.estimated_counts(results[0][0])])
+    note = _("These are the rows as observed. The confusion matrix has estimates, weighted for censoring.")
     clicks = [partial(edits.activated, key=result.key) for result, _horizon in results]
     return Sheet("follow-up", _("Follow-up to the horizon"), fields, rows, note, edits=clicks)
 

@@ -1,15 +1,17 @@
 """Rule out, grey zone, rule in: what two or more thresholds make of a score."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from roccore.analysis import Analysis, Result, zones
 from roccore.i18n import N_, _
 from roccore.present import fields
 from roccore.present.json_values import Json, point_json
-from roccore.present.sections.base import Section, Table
+from roccore.present.sections.base import Paper, Section, Table
 from roccore.present.sheet import Field, Sheet, Term, Value
-from roccore.present.text import joining, numbers, phrases
+from roccore.present.text import estimates, joining, numbers, phrases
+from roccore.present.text.references import Sentence
 from roccore.present.text.zones import zone_names, zone_ranges
 from roccore.stats.inference.zones import LIKELIHOOD_RATIO, PROBABILITY
 from roccore.stats.operating.cutoffs import Choice
@@ -126,12 +128,39 @@ def _methods(analysis: Analysis) -> Iterator[str]:
     for result in analysis.results:
         if edges := analysis.zone_edges(result):
             thresholds = joining.clauses(f"{edge.at.threshold_text} ({_origin(edge.choice)})" for edge in edges)
-            yield _("{score} was cut into zones at {thresholds}.").format(score=result.name, thresholds=thresholds)
-    yield _(
+            text = _("{score} was cut into zones at {thresholds}.")
+            yield Sentence(text.format(score=result.name, thresholds=thresholds), "coste")
+    text = _(
         "A zone’s likelihood ratio is its share of the positives over its share of the negatives, with an interval on "
-        "the log scale (Simel, Samsa and Matchar 1991)."
+        "the log scale."
     )
+    yield Sentence(text, "simel")
     yield _note(analysis)
+
+
+def _in_paper(analysis: Analysis) -> Sheet | None:
+    sheet = zone_sheet(analysis)
+    title = _("Rule-out, grey and rule-in zones")
+    return sheet and estimates.for_paper(replace(sheet, title=title), analysis.settings.methods.level)
+
+
+def _results(analysis: Analysis) -> Iterator[str]:
+    for result in (each for each in _zoned(analysis) if each.group is None):
+        found, ranges = zones.counted(analysis, result), zone_ranges(analysis, result)
+        intervals, level = zones.intervals(analysis, result, LIKELIHOOD_RATIO), analysis.settings.methods.level
+        ratios = [
+            estimates.in_words(
+                zone.value(LIKELIHOOD_RATIO, analysis.settings.costs), ci.low, ci.high, level, numbers.number
+            )
+            for zone, ci in zip(found, intervals, strict=True)
+        ]
+        text = _(
+            "With {score}, {share} of observations were in the grey zone; the likelihood ratio was {low} in the "
+            "rule-out zone ({below}) and {high} in the rule-in zone ({above})."
+        )
+        name, share = analysis.known[result.key].name, numbers.percent(sum(zone.share for zone in found[1:-1]))
+        name = _("{score} on validation").format(score=name) if result.validation else name
+        yield text.format(score=name, share=share, low=ratios[0], high=ratios[-1], below=ranges[0], above=ranges[-1])
 
 
 SECTION = Section(
@@ -152,4 +181,5 @@ SECTION = Section(
     curve_json=zone_json,
     methods=_methods,
     switch_on=lambda analysis: None if _zoned(analysis) else zones.with_another(analysis, analysis.settings),
+    paper=Paper((_in_paper,), _results),
 )

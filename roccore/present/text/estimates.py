@@ -8,7 +8,7 @@ from roccore.i18n import _
 from roccore.present.sheet import Field, Sheet, Value
 from roccore.present.text import numbers
 
-_PERCENTAGES = ("sensitivity", "specificity", "ppv", "npv", "risk")
+_PERCENTAGES = ("sensitivity", "specificity", "ppv", "npv", "risk", "share", "probability")
 
 
 def span(low: float, high: float, write: Callable[[float], str]) -> str:

@@ -11,8 +11,8 @@ from sklearn.metrics import roc_auc_score
 from roccore.analysis import Analyzer, edits, named
 from roccore.errors import InputError
 from roccore.export import ExportOptions, export
+from roccore.export.documents.manuscript import manuscript
 from roccore.present.flow_diagram import flow_diagrams
-from roccore.present.manuscript import manuscript
 from roccore.present.sections.paper_table import COLUMNS
 from roccore.present.text.references import WORKS
 from roccore.settings import FigureStyle, File, Holdout, Settings, Source
@@ -106,7 +106,9 @@ def test_it_names_no_author_folder_or_row(paper):
     assert paper[0].core_properties.author == paper[0].core_properties.last_modified_by == ""
     with zipfile.ZipFile(paper[1]) as archive:
         everything = b"".join(archive.read(name) for name in archive.namelist() if not name.endswith(".png"))
-    assert not [word for word in (str(COHORT.parent), "P001", "python-docx", "thumbnail") if word.encode() in everything]
+    assert not [
+        word for word in (str(COHORT.parent), "P001", "python-docx", "thumbnail") if word.encode() in everything
+    ]
 
 
 def test_names_stay_text(tmp_path):

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from roccore.analysis import Analysis
+from roccore.export.documents.captions import flow_caption, paper_figures
 from roccore.i18n import _
 from roccore.present import methods
-from roccore.present.captions import flow_caption, paper_figures
 from roccore.present.flow_diagram import Box, flow_diagrams
 from roccore.present.sections import applicable
 from roccore.present.sections.base import Paper, Section
@@ -82,8 +82,8 @@ def manuscript(analyses: Mapping[str, Analysis]) -> Manuscript:
     for (heading, _analysis), paragraphs in zip(headed, own, strict=True):
         texts = (paper.paragraph(each for each in paragraph if each not in shared) for paragraph in paragraphs)
         paper.methods.append(Passage(heading, _gathered(texts)))
-    for heading, analysis in headed:
-        paper.results.append(Passage(heading, _gathered(_results(paper, analysis, heading))))
+    for (heading, analysis), figures in zip(headed, paper_figures(list(analyses.values())), strict=True):
+        paper.results.append(Passage(heading, _gathered(_results(paper, analysis, heading, figures))))
     return paper
 
 
@@ -102,13 +102,15 @@ def _methods(analysis: Analysis) -> list[list[str]]:
     return [study, *by_title.values(), list(methods.software(analysis))]
 
 
-def _results(paper: Manuscript, analysis: Analysis, heading: str) -> Iterator[str]:
+def _results(
+    paper: Manuscript, analysis: Analysis, heading: str, drawn: Sequence[tuple[str, Analysis]]
+) -> Iterator[str]:
     """A paragraph for each section. Its first sentence points to its tables."""
     opening = []
     for result, box in flow_diagrams(analysis):
         label = paper.add_figure(paper.paragraph([flow_caption(result)]), box)
         opening.append(_pointing(_included(result.dataset.without_horizon(result.timeless_name), box), [label]))
-    figures = [paper.add_figure(caption, shown) for caption, shown in paper_figures(analysis)]
+    figures = [paper.add_figure(caption, shown) for caption, shown in drawn]
     for _section, part in _sections(analysis):
         sheets = filter(None, (make(analysis) for make in part.tables))
         labels = [paper.add_table(sheet, heading) for sheet in sheets] + figures

@@ -48,6 +48,7 @@ class Request:
             intervals=output.intervals,
             report_rows=output.report_rows,
             report_folders=output.report_folders,
+            analyses=(named.names(settings)[settings.place],) if output.analysis else (),
             protected=(arguments.project,) if arguments.project else (),
         )
         self._requested = ["validation"] if output.validate else []

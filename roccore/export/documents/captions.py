@@ -1,9 +1,11 @@
 """The figures of a paper, and the captions that let each stand alone."""
 
+import re
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 
 from roccore.analysis import Analysis, Result
+from roccore.data.guess.follow_up import time_text
 from roccore.export.figure.panels import Shown, shown_panels
 from roccore.i18n import N_, _
 from roccore.present.plot.palette import LIGHT
@@ -12,6 +14,7 @@ from roccore.present.text.references import Sentence
 from roccore.present.views import VIEWS
 from roccore.settings import FigureStyle
 
+_NUMBERED = re.compile(r"(Analysis|分析) ?\d+")
 _SUBJECTS = {
     "roc": N_("Receiver operating characteristic (ROC) analysis of {scores}."),
     "pr": N_("Precision against recall for {scores}."),
@@ -19,6 +22,17 @@ _SUBJECTS = {
     "dots": N_("Values of {score} by true class. Boxes show the median and the quartiles."),
     "time": N_("Time-dependent AUC against the horizon."),
 }
+
+
+def heading_of(analysis: Analysis) -> str:
+    """Its name, or its outcome if it has only a number."""
+    name, dataset = analysis.settings.name, analysis.active.dataset
+    if name and not _NUMBERED.fullmatch(name):
+        return name
+    if not dataset.source.time:
+        return _("Outcome: {truth}").format(truth=dataset.truth_name)
+    horizons = joining.series([time_text(dataset.source.time, at) for at in dataset.source.horizons])
+    return _("Outcome: {truth} by {horizons}").format(truth=dataset.truth_name, horizons=horizons)
 
 
 def flow_caption(result: Result) -> str:
@@ -62,8 +76,8 @@ def _showing(analysis: Analysis, view: str, style: FigureStyle) -> Analysis:
 def _caption(analysis: Analysis, *, is_named: bool) -> str:
     sentences, name = [], ""
     for panel in shown_panels(analysis):
-        own = panel.analysis.settings.name
-        lead = [_("{name}.").format(name=own)] if is_named and own and own != name else []
+        own = heading_of(panel.analysis)
+        lead = [_("{name}.").format(name=own)] if is_named and own != name else []
         text = joining.sentences([*lead, *_sentences(panel)])
         sentences.append(f"({panel.letter}) {text}" if panel.letter else text)
         name = own

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from roccore.analysis import Analysis
-from roccore.export.documents.captions import flow_caption, paper_figures
+from roccore.export.documents.captions import flow_caption, heading_of, paper_figures
 from roccore.i18n import _
 from roccore.present import methods
 from roccore.present.flow_diagram import Box, flow_diagrams
@@ -72,7 +72,10 @@ def figure_label(number: int) -> str:
 def manuscript(analyses: Mapping[str, Analysis]) -> Manuscript:
     """`analyses` are by name. Slow."""
     paper = Manuscript()
-    headed = [(name if len(analyses) > 1 else "", analysis) for name, analysis in analyses.items()]
+    headings = [heading_of(analysis) for analysis in analyses.values()]
+    if len(set(headings)) < len(headings):
+        headings = list(analyses)
+    headed = list(zip(headings if len(analyses) > 1 else [""], analyses.values(), strict=True))
     own = [_methods(analysis) for analysis in analyses.values()]
     said = [[sentence for paragraph in each for sentence in paragraph] for each in own]
     general = (each for each in said[0] if isinstance(each, Sentence) and each.general and len(analyses) > 1)

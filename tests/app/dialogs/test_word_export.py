@@ -34,7 +34,8 @@ def test_copy_for_word_gives_a_table_and_plain_text(window, load, settle):
 
 def test_copied_names_stay_text(qapp):
     name = '<img src="x">&amp;'
-    assert pasted(as_rich_text(Sheet("a", name, [Field("a", name)], [[name]], name)).html).toPlainText().count(name) == 4
+    sheet = Sheet("a", name, [Field("a", name)], [[name]], name)
+    assert pasted(as_rich_text(sheet).html).toPlainText().count(name) == 4
 
 
 def test_the_ticked_analyses_are_saved(window, load, settle, tmp_path):
@@ -51,6 +52,6 @@ def test_the_ticked_analyses_are_saved(window, load, settle, tmp_path):
     assert not second.isEnabled()
     assert "Second look" not in dialog.page.text.toPlainText()
     click(dialog.save_button)
-    answer_file_dialog(window, tmp_path / "study.docx")
+    answer_file_dialog(dialog, tmp_path / "study.docx")
     settle(session)
     assert len(docx.Document(tmp_path / "study.docx").inline_shapes) == 1

@@ -70,9 +70,9 @@ def slice_factor(column: Column, rows: Rows | None, date_order: DateOrder | None
 def _by_quartile(column: Column) -> SliceFactor | None:
     assert column.numbers is not None
     edges = bands.quartile_edges(column.numbers, None)
-    if lowest := bool(edges) and float(edges[0]) <= np.nanmin(column.numbers):  # mostly zeros, say: set those apart
+    if edges and float(edges[0]) <= np.nanmin(column.numbers):  # mostly zeros, say: set those apart
         above = column.numbers[column.numbers > np.nanmin(column.numbers)]
-        edges = tuple(dict.fromkeys((str(above.min()), *edges[lowest:])))
+        edges = tuple(dict.fromkeys((str(above.min()), *edges[1:])))
     numbers = bands.parse_edges(edges)
     if not numbers or len(numbers) != len(edges):
         return None

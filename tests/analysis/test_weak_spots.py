@@ -54,7 +54,7 @@ def test_each_level_is_exactly_what_its_conditions_select(source):
 
 @pytest.mark.parametrize(
     "more",
-    [{}, {"weight": "w", "cluster": "customer"}, {"where": ("amount>-20",), "group": "online"}, {"develop_on": "w<2.5"}],
+    [{}, {"weight": "w", "cluster": "customer"}, {"where": ("amount>0",), "group": "online"}, {"develop_on": "w<2"}],
 )
 def test_the_first_slice_is_the_planted_pair_and_filtering_to_it_gives_its_figures(source, more):
     analysis = Analyzer().run(Settings((replace(source, **more),), slices=True))

@@ -15,13 +15,14 @@ Factor = tuple[Array, int]  # each row's level, -1 for none; and the number of l
 class Sizes(NamedTuple):
     """Of one class in each slice. Squares and cubes are sums over shares of the slice's mass."""
 
-    rows: Floats
-    mass: Floats
-    squares: Floats
-    cubes: Floats
-    clusters: Floats
-    cluster_squares: Floats
-    cluster_cubes: Floats
+    rows: Array
+    mass: Array
+    squares: Array
+    cubes: Array
+    clusters: Array
+    cluster_squares: Array
+    cluster_cubes: Array
+    cluster_overlap: Array  # the sum of each cluster's share of the slice times its share of the whole
 
 
 class Null(NamedTuple):
@@ -46,9 +47,10 @@ class ClassRows:
         self.mass = self.power(1)
         if self.clusters is not None:
             self._by_cluster = self.clusters.argsort(kind="stable")
+            self._cluster_masses = np.bincount(self.clusters, self.mass)
         if self.mass is None and self.clusters is None:
             count = np.array([float(len(rows))])
-            self.whole = Sizes(count, count, count**-1, count**-2, count, count**-1, count**-2)
+            self.whole = Sizes(count, count, count**-1, count**-2, count, count**-1, count**-2, count**-1)
         else:
             self.whole = self.sizes(np.zeros(len(rows), np.uint8), 1)
 
@@ -99,15 +101,17 @@ class ClassRows:
         )
         plain = ratio(squares, mass**2), ratio(cubes, mass**3)
         if self.clusters is None:
-            return Sizes(rows, mass, *plain, rows, *plain)
+            return Sizes(rows, mass, *plain, rows, *plain, plain[0] * mass / mass.sum())
         order = self._by_cluster[cells[self._by_cluster].argsort(kind="stable")]
         edges = run_edges(cells[order].astype(np.int64) << 40 | self.clusters[order])
         masses = np.diff(edges) if self.mass is None else np.add.reduceat(self.mass[order], edges[:-1])
         owners = cells[order[edges[:-1]]]
         shares = ratio(masses, mass[owners])
-        return Sizes(rows, mass, *plain, *(np.bincount(owners, shares**exponent, count) for exponent in (0, 2, 3)))
+        of_whole = self._cluster_masses[self.clusters[order[edges[:-1]]]] / mass.sum()
+        sums = (np.bincount(owners, one, count) for one in (None, shares**2, shares**3, shares * of_whole))
+        return Sizes(rows, mass, *plain, *sums)
 
-    def cluster_sums(self, deviations: Floats, slots: int = 0) -> Floats:
+    def cluster_sums(self, deviations: Floats, slots: int) -> Array:
         assert self.clusters is not None
         return np.bincount(self.clusters, deviations if self.mass is None else deviations * self.mass, slots)
 
@@ -119,11 +123,12 @@ class ClassRows:
         if self.clusters is not None:
             correlation = max(self._correlation(losses - mean, own, times) for own in (self.mass, times))
 
-        def spread(of: Sizes) -> Floats:
-            return row_variance * (of.squares + correlation * (of.cluster_squares - of.squares))
-
+        # Sums of squares of the slice's shares less the whole's, since the slice is part of the whole.
+        of_rows = sizes.squares * (1 - 2 * sizes.mass / mass) + whole.squares
+        of_clusters = sizes.cluster_squares - 2 * sizes.cluster_overlap + whole.cluster_squares
+        # Clusters that cancel out earn no credit, since the correlation is estimated on the high side.
+        variance = row_variance * np.maximum(of_rows + correlation * (of_clusters - of_rows), of_rows)
         one_row, one_cluster = sizes.cubes / sizes.squares, ratio(sizes.cluster_cubes, sizes.cluster_squares)
-        variance = spread(sizes) * (1 - 2 * sizes.mass / mass) + spread(whole)  # the slice is part of the whole
         return Null(variance, reach * (one_row + math.sqrt(correlation) * (one_cluster - one_row))), row_variance
 
 

@@ -93,7 +93,7 @@ class SliceSearch:
         enough = [is_slice & (one.rows >= FEWEST_ROWS) & (one.clusters >= FEWEST_CLUSTERS) for one in self._sizes]
         self._tested = np.array([enough[0] & enough[1], *enough])
         self._overall_auc, self._auc_null = self._null_of_auc()
-        self._places = self._merges = []  # as long as the data, and no longer needed
+        del self._places, self._merges  # as long as the data, and no longer needed
 
     def rows_of(self, levels: Levels) -> Array:
         """Places in the arrays that were given."""
@@ -119,7 +119,8 @@ class SliceSearch:
         deficits = np.array(overall)[:, None] - found
         evidence = np.array([tail_deviate(deficit, null) for deficit, null in zip(deficits, nulls, strict=True)])
         evidence[~self._tested] = 0
-        tests, listed = int(self._tested.sum()), []
+        tests = int(self._tested.sum())
+        listed: list[Slice] = []
         for place, measure in self._ranked(evidence, deficits, nulls):
             if len(listed) == most:
                 break

@@ -64,12 +64,14 @@ def _scores_set(settings: Settings) -> list[str]:
 
 def with_curve_names(base: Settings, analysis: Analysis) -> Analysis:
     """Either side of CURVE=NAME may hold "=", so only the curves can tell where it divides."""
-    figure, curves = analysis.settings.figure, [result.own_name for result in analysis.with_groups]
-    drawn = [*curves, *(result.own_name for result in analysis.validation)]
+    figure, curves = (
+        analysis.settings.figure,
+        [result.own_name for result in (*analysis.with_groups, *analysis.validation)],
+    )
     for flag, look in (("--colour", "curve_colours"), ("--line-width", "curve_widths"), ("--dash", "curve_dashes")):
-        unknown = set(getattr(figure, look)) - {*drawn, *getattr(base.figure, look)}
+        unknown = set(getattr(figure, look)) - {*curves, *getattr(base.figure, look)}
         if unknown and not any(panel.analysis for panel in figure.panels):
-            raise InputError(f"{flag}: there is no curve “{min(unknown)}”. The curves are: {listed(drawn)}.")
+            raise InputError(f"{flag}: there is no curve “{min(unknown)}”. The curves are: {listed(curves)}.")
     names = {}
     for own, name in figure.curve_names.items():
         text = f"{own}={name}"

@@ -1,16 +1,14 @@
 """An export's own language, which holds on the exporting thread alone."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TypeVar
 
 from roccore.analysis import Analysis, Analyzer
 from roccore.analysis.file_changes import mixes_versions
 from roccore.errors import InputError
 from roccore.i18n import LANGUAGES, _, using_language
-
-T = TypeVar("T")
+from roccore.options.presets import rekeyed
 
 
 @contextmanager
@@ -39,16 +37,8 @@ def _in_language(analysis: Analysis, code: str) -> Analysis:
     check_same_files(analysis, other)
     curves = zip((*analysis.with_groups, *analysis.validation), (*other.with_groups, *other.validation), strict=True)
     names = {mine.own_name: theirs.own_name for mine, theirs in curves}
-
-    def rekeyed(by_curve: Mapping[str, T]) -> dict[str, T]:
-        return {names.get(name, name): value for name, value in by_curve.items()}
-
     style = settings.figure
-    style = replace(
-        style,
-        curve_names=rekeyed(style.curve_names),
-        curve_colours=rekeyed(style.curve_colours),
-        curve_widths=rekeyed(style.curve_widths),
-        curve_dashes=rekeyed(style.curve_dashes),
-    )
-    return replace(other, settings=replace(other.settings, figure=style))
+    styled = {
+        name: name for name in (*style.curve_names, *style.curve_colours, *style.curve_widths, *style.curve_dashes)
+    }
+    return replace(other, settings=replace(other.settings, figure=rekeyed(style, styled | names)))

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from roccore.analysis import Analysis
 from roccore.options.kinds import Option
+from roccore.options.presets import rekeyed
 from roccore.options.shell import quoted
 from roccore.options.table import SETTINGS_OPTIONS, SOURCE_OPTIONS
 from roccore.settings import ScoreKey, Settings, Source, files_in
@@ -103,9 +104,10 @@ def _in_effect(analysis: Analysis) -> Settings:
         )
         for index, source in enumerate(settings.sources)
     )
-    curves = {result.name for result in analysis.with_groups}
-    names = {own: name for own, name in settings.figure.curve_names.items() if own in curves}
-    settings = replace(settings, sources=sources, figure=replace(settings.figure, curve_names=names))
+    curves = {result.own_name for result in (*analysis.with_groups, *analysis.validation)}
+    figure = rekeyed(settings.figure, {name: name for name in curves})
+    figure = replace(figure, panels=tuple(panel for panel in figure.panels if not panel.analysis))
+    settings = replace(settings, sources=sources, figure=figure)
     if any(analysis.choice_of(result.key) for result in analysis.results):
         return settings
     return replace(settings, cutoff=Settings.cutoff, guarantee=None)

@@ -1,9 +1,13 @@
-"""Figure sizes that have a name."""
+"""Figure sizes that have a name, and changes to a figure's style as a whole."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from roccore.i18n import N_
 from roccore.settings import FigureStyle, Panel
+
+T = TypeVar("T")
 
 MAX_PANELS = 12
 
@@ -50,4 +54,19 @@ def _sized_for_panels(style: FigureStyle) -> FigureStyle:
     width = PRESETS["single-column" if columns == 1 else "double-column"].width_mm
     return Preset("", width, float(round(rows * (width / columns + 3))), 600, 8.0 if columns < 3 else 7.0).applied(
         style
+    )
+
+
+def rekeyed(style: FigureStyle, names: Mapping[str, str]) -> FigureStyle:
+    """With the looks of these curves only, each under the name that it maps to."""
+
+    def moved(by_curve: Mapping[str, T]) -> dict[str, T]:
+        return {names[name]: value for name, value in by_curve.items() if name in names}
+
+    return replace(
+        style,
+        curve_names=moved(style.curve_names),
+        curve_colours=moved(style.curve_colours),
+        curve_widths=moved(style.curve_widths),
+        curve_dashes=moved(style.curve_dashes),
     )

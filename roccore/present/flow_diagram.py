@@ -104,5 +104,5 @@ def _titles(analysis: Analysis, at: OperatingPoint) -> list[str]:
         names, ranges = [*map(str, zone_names(len(edges) + 1))], zone_ranges(analysis, result)
     else:
         names = [_("Test negative"), _("Test positive")]
-        ranges = [f"{operator} {at.threshold_text}" for operator in (short_of(result), result.operator)]
+        ranges = [f"{operator} {at.threshold_with_unit}" for operator in (short_of(result), result.operator)]
     return [f"{name}\n{scores}" for name, scores in zip(names, ranges, strict=True)]

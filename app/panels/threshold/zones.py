@@ -65,7 +65,7 @@ class EdgeEditor(QWidget):
     def show_edge(self, edge: ZoneEdge, name: str, operator: str) -> None:
         self._place = edge.place
         self.caption.setText(name)
-        self.score.setText(edge.at.result.key.score)
+        self.score.setText(edge.at.result.score_name)
         self.operator.setText(operator)
         self.box.setAccessibleName(name)
         self.box.setText(edge.at.threshold_text)

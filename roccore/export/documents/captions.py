@@ -93,7 +93,7 @@ def _sentences(panel: Shown) -> Iterator[str]:
     if view in ("roc", "pr", "det", "distribution", "dots", "threshold") and settings.figure.marker:
         if edges := analysis.zones_of(active):
             text = _("The zones of {score} are divided at {thresholds}.")
-            yield text.format(score=active.name, thresholds=joining.series([at.threshold_text for at in edges]))
+            yield text.format(score=active.name, thresholds=joining.series([at.threshold_with_unit for at in edges]))
         else:
             yield _("The threshold {condition} is marked.").format(condition=analysis.operating.condition)
     if view == "roc" and settings.display.band and not active.dataset.source.fold:

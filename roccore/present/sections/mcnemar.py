@@ -45,7 +45,7 @@ def mcnemar(analysis: Analysis) -> Sheet | None:
 
 def _rule(at: OperatingPoint) -> str:
     """With the curve's name and not the score's, which two files or groups may share."""
-    return f"{at.result.name} {at.result.operator} {at.threshold_text}"
+    return f"{at.result.name} {at.result.operator} {at.threshold_with_unit}"
 
 
 def _json(analysis: Analysis) -> Json:

@@ -93,7 +93,7 @@ def _cells(analysis: Analysis, result: Result, keys: Sequence[str], waiting: boo
     at, choice, sample = analysis.operating_of(result), analysis.choice_of(result.key), result.sample
     found: dict[str, Value] = {key: cell.count(at.point) for key, cell in CELLS.items()}
     found |= {"n": sample.account.used, "positives": sample.positives, "negatives": sample.negatives}
-    found |= {"threshold": f"{result.operator} {at.threshold_text}", "auc": "…", "auc_p": "…"}
+    found |= {"threshold": f"{result.operator} {at.threshold_with_unit}", "auc": "…", "auc_p": "…"}
     if not waiting or analysis.remembers((_AREA, result)):
         auc, interval, p = _area(analysis, result)
         found |= {"auc": estimate(auc, interval, numbers.rate), "auc_p": p}

@@ -127,7 +127,7 @@ def zone_json(analysis: Analysis, result: Result) -> Json:
 def _methods(analysis: Analysis) -> Iterator[str]:
     for result in analysis.results:
         if edges := analysis.zone_edges(result):
-            thresholds = joining.clauses(f"{edge.at.threshold_text} ({_origin(edge.choice)})" for edge in edges)
+            thresholds = joining.clauses(f"{edge.at.threshold_with_unit} ({_origin(edge.choice)})" for edge in edges)
             text = _("{score} was cut into zones at {thresholds}.")
             yield Sentence(text.format(score=result.name, thresholds=thresholds), "coste")
     text = _(

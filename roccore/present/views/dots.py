@@ -75,12 +75,15 @@ class DotsAndBoxes(ScoreScene):
     def nearest(self, x: float, y: float, viewport: Viewport) -> Threshold:
         return super().nearest(y, x, Viewport(viewport.y, viewport.x, viewport.height, viewport.width))
 
+    def threshold_line(self, x: float, viewport: Viewport) -> Line:
+        return Line(np.array(viewport.x), np.full(2, x), Stroke(self.palette.muted, 1.4, "dashed"))
+
     def marker_layers(self, analysis: Analysis, viewport: Viewport) -> list[Layer]:
         x, y = self.position(self.active, analysis.point)
-        layers: list[Layer] = [Line(np.array(viewport.x), np.full(2, y), Stroke(self.palette.muted, 1.4, "dashed"))]
+        layers: list[Layer] = [self.threshold_line(y, viewport)]
         if self.style.threshold_labels != "none" and viewport.holds(x, y):
             text = shortened(f"{self.active.operator} {analysis.operating.threshold_with_unit}", 230)
-            spot = viewport.across(x), viewport.up(y), 0, -self.forwards
+            spot = viewport.across(x), viewport.up(y) - 4 * self.forwards * (not self.exporting), 0, -self.forwards
             layers.append(self.label_placer(viewport).place(text, self.palette.ink, [spot]))
         return layers if self.exporting else [*layers, self.marker(x, y, 14)]
 

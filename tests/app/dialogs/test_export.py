@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit
 from app.dialogs.export import dialog as dialogs
 from app.dialogs.export.dialog import ExportDialog
 from app.dialogs.export.preview import copy_figure
+from app.dialogs.rename_score import RenameScoreDialog
 from roccore.export.atomic import replacing
 
 CLINIC = Path(__file__).parents[2] / "reference" / "clinic.csv"
@@ -181,3 +182,50 @@ def test_copy_figure(session, load, settle):
     assert QGuiApplication.clipboard().image().size().toTuple() == (1654, 1654)
     assert said == ["Copied the figure."]
     QGuiApplication.clipboard().clear()
+
+
+def click(qtbot, widget):
+    qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
+
+
+def open_part(qtbot, page, index):
+    qtbot.mouseClick(page.tabs, Qt.MouseButton.LeftButton, pos=page.tabs.tabRect(index).center())
+
+
+def test_two_panels_in_another_language(show, save, session, settle, qtbot, tmp_path):
+    dialog = show()
+    page = dialog.page
+    open_part(qtbot, page, 2)
+    choose(qtbot, page.curves.dash, "dotted")
+    open_part(qtbot, page, 3)
+    click(qtbot, page.panels.add)
+    choose(qtbot, page.panels.score, "marker")
+    click(qtbot, page.panels.earlier)
+    choose(qtbot, page.language, "zh_CN")
+    open_part(qtbot, page, 0)
+    choose(qtbot, page.format, ".svg")
+    settle(session)
+    style = session.settings.figure
+    assert [(panel.view, panel.score) for panel in style.panels] == [("dots", "marker"), ("roc", "")]
+    assert (style.curve_dashes, style.width_mm) == ({"risk": "dotted"}, 175)
+    with qtbot.waitSignal(dialog.exported, timeout=60_000) as exported:
+        save(dialog)
+    assert exported.args[0].startswith("Saved clinic-panels.svg.")
+    drawing = (tmp_path / "clinic-panels.svg").read_text(encoding="utf-8")
+    assert all(words in drawing for words in (">A<", ">B<", "灵敏度"))
+
+
+def test_a_score_is_renamed_and_that_is_undone(show, session, settle, qtbot):
+    page = show().page
+    open_part(qtbot, page, 2)
+    click(qtbot, page.curves.rename)
+    asked = page.window().findChild(RenameScoreDialog)
+    qtbot.keyClicks(asked.name, "Risk index")
+    qtbot.keyClicks(asked.unit, "points")
+    click(qtbot, asked.rename_button)
+    settle(session)
+    assert session.analysis.operating.condition == "Risk index ≥ 0.4722 points"
+    assert page.curves.curve.currentText() == "Risk index"
+    session.undo()
+    settle(session)
+    assert session.analysis.operating.condition == "risk ≥ 0.4722"

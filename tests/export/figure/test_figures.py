@@ -42,7 +42,10 @@ def test_an_image_has_the_chosen_size_and_no_alpha(clinic, tmp_path, ending, kin
 
 
 def test_pdf_has_live_text_in_embedded_fonts(clinic, tmp_path):
-    export(styled(clinic(), matrix_beside=True, title="$x^$ <b>x</b> =1+2", width_mm=175), tmp_path / "a.pdf")
+    export(
+        styled(clinic(), matrix_beside=True, crosshair=True, title="$x^$ <b>x</b> =1+2", width_mm=175),
+        tmp_path / "a.pdf",
+    )
     [page] = PdfReader(tmp_path / "a.pdf").pages
     assert float(page.mediabox.width) == pytest.approx(175 / 25.4 * 72)
     for words in ("$x^$ <b>x</b> =1+2", "0.907", "TP 71", "133", "79.8%"):

@@ -160,7 +160,7 @@ def test_groups_are_marked_at_the_shared_threshold():
 
 def test_the_switches_of_a_figure():
     analysis = clinic(pins=(Pin("Screening", ScoreKey(0, "risk"), "0.2"),))
-    full = describe("roc", analysis, LIGHT, FigureStyle(), PIXELS)
+    full = describe("roc", analysis, LIGHT, FigureStyle(crosshair=True, threshold_labels="none"), PIXELS)
     interval = analysis.auc_interval(analysis.active)
     assert full.legend[0].detail == f"AUC 0.907 (95% CI {interval.low:.3f}–{interval.high:.3f})"
     assert sorted(texts(full)) == ["FN 18", "FP 18", "Screening", "TN 133", "TP 71"]

@@ -7,6 +7,7 @@ from itertools import product
 from typing import Literal, get_args
 
 from roccore.analysis.checks import check
+from roccore.analysis.costs import with_shared_costs
 from roccore.analysis.folds import fold_curves
 from roccore.analysis.holdout import load_new_data, other_new_data, validation_rows
 from roccore.analysis.notices import notices
@@ -40,6 +41,7 @@ class Analyzer:
 
     def run(self, settings: Settings) -> Analysis:
         check(settings)
+        settings = with_shared_costs(settings)
         datasets = tuple(self._load(index, source) for index, source in enumerate(settings.sources))
         settings = with_named_keys(settings, datasets)
         shown = [ScoreKey(index, score) for index, data in enumerate(datasets) for score in data.source.scores]

@@ -1,7 +1,7 @@
 """What an error costs, which is a number of `Costs` or a column of every source."""
 
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from roccore.settings import Settings
 from roccore.stats.operating.cutoffs import RULES, parse_rule
@@ -31,3 +31,11 @@ def budget_of(settings: Settings) -> float | None:
     """The rule's limit on flagged rows, if it has one: a share below 1, or a count."""
     key, limit = parse_rule(settings.cutoff)
     return limit if RULES[key].limit_may_be_count else None
+
+
+def with_shared_costs(settings: Settings) -> Settings:
+    """A file that is added takes its costs from the same columns as the others."""
+    for kind in get_args(ErrorKind):
+        if isinstance(column := cost_of(settings, kind), str):
+            settings = with_cost(settings, kind, column)
+    return settings

@@ -19,6 +19,8 @@ class Options(TypedDict, total=False):
     """COL: the true class; COL is a name or a number from 1."""
     score: Values | None
     """COL: a score; repeatable."""
+    recalibrate: Mapping[Any, Values] | Values | None
+    """[COL=]platt|isotonic: a new score, such as COL_platt: a probability, fitted out of fold; repeatable."""
     combine: Mapping[Any, Values] | Values | None
     """NAME=COL,COL,...: a new score from logistic regression, cross-validated; repeatable."""
     categorical: Values | None
@@ -223,6 +225,10 @@ class Options(TypedDict, total=False):
     """put the confusion matrix beside the figure."""
     greyscale: bool | None
     """tell curves apart by line style."""
+    panel: Values | None
+    """VIEW[,KEY=VALUE]: a lettered panel; repeatable; keys: score, analysis, title."""
+    panel_columns: int | str | None
+    """N: how many panels stand side by side."""
     width: float | str | None
     """MM: the figure's width."""
     height: float | str | None
@@ -259,10 +265,6 @@ class Options(TypedDict, total=False):
     """none|active|all: whose threshold is written."""
     threshold_rates: bool | None
     """add sensitivity and specificity to those labels."""
-    panel: Values | None
-    """VIEW[,KEY=VALUE]: a lettered panel; repeatable; keys: score, analysis, title."""
-    panel_columns: int | str | None
-    """N: how many panels stand side by side."""
     export_language: Literal["en", "zh_CN"] | None
     """en|zh_CN: the language of exported files, apart from that of messages."""
     json: bool | None

@@ -10,6 +10,7 @@ from roccore.cli.terminal import print_output
 from roccore.errors import InputError, WayOut
 from roccore.frame import Frame
 from roccore.options.command import NEXT_FILE
+from roccore.options.costs import COST_OPTIONS
 from roccore.options.kinds import Option
 from roccore.options.output import OUTPUT_OPTIONS, Output
 from roccore.options.table import GROUPS, SETTINGS_OPTIONS, SOURCE_OPTIONS, applied
@@ -130,7 +131,8 @@ class Arguments:
                 for part in self._parts
                 for path in part.get("files", ())
             ]
-        return with_files(replace(settings, sources=tuple(sources)), self._with_frame)
+        settings = applied(replace(settings, sources=tuple(sources)), COST_OPTIONS, self.options)  # a column is theirs
+        return with_files(settings, self._with_frame)
 
     def _with_frame(self, file: File) -> File:
         is_named = file.frame is None and file.path in self.frames

@@ -11,6 +11,7 @@ from roccore.labels import fold, label_key, without_member
 from roccore.options.combinations import COMBINATION_OPTIONS
 from roccore.options.groups import GROUP_OPTIONS
 from roccore.options.kinds import Need, Option, field, file, keyed, repeated, switch
+from roccore.options.recalibrations import RECALIBRATE
 from roccore.options.values import (
     COLUMN,
     CONDITION,
@@ -98,6 +99,7 @@ DATA_OPTIONS: Sequence[Option] = (
     replace(_POSITIVE_IF, read=lambda source, texts: edits.truth_from_condition(source, only(texts))),
     replace(field("label", COLUMN, "the true class; COL is a name or a number from 1"), read=_read_label),
     repeated("score", COLUMN, "a score; repeatable", "scores"),
+    RECALIBRATE,
     *COMBINATION_OPTIONS,
     replace(_LABEL_AS, read=_read_label_rules),  # ahead of --positive, which has the last word
     field("positive", Value("VALUE"), "the positive class"),

@@ -40,6 +40,7 @@ QUICK = {
     "display": Display(view="pr"),
     "figure": FigureStyle(title="title"),
     "screen": True,
+    "llr": True,
     "score_names": {"a": "Enzyme"},
     "units": {"a": "U/L"},
     "reference": ScoreKey(0, "b"),

@@ -16,7 +16,7 @@ import roccore
 PACKAGE = Path(roccore.__file__).parent
 CALLED_IN_MANUAL = set(re.findall(r"\.(\w+)\(", (Path(__file__).parents[2] / "docs" / "python.md").read_text("utf-8")))
 IMPORTED_LATE = {"pd": pd, "Results": roccore.Results}
-NOT_RESULTS = ("roccore.stats.core.interval_kinds",)  # only the rows of MEASURES use these
+NOT_RESULTS = ("roccore.stats.core.interval_kinds", "roccore.stats.core.row_costs")  # only MEASURES uses these
 
 
 def classes_in(hint):

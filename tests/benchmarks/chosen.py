@@ -20,7 +20,7 @@ from tests.benchmarks.coverage import NORMAL, STRUCTURES, binormal, shift, show
 
 MAIN = ("sensitivity", "specificity", "ppv", "npv", "accuracy", "youden")
 RULES = ("youden", "top-left", "f1", "mcc", "eer", "cost", "max-fpr=0.01", "min-sensitivity=0.9", "min-precision=0.8")
-RULES += ("min-specificity=0.9", "min-npv=0.9")
+RULES += ("min-specificity=0.9", "min-npv=0.9", "max-flagged=0.2", "cost-within-budget=0.2")
 SIZES = [(20, 20), (100, 100), (1000, 1000), (20, 100), (100, 20), (20, 1000), (1000, 20)]
 CELLS = list(itertools.product(SIZES, (0.6, 0.8, 0.95), (0.5, 1, 2)))
 GOAL, WIDEST = 0.93, 1.4

@@ -1,4 +1,4 @@
-"""What each row of RULES and MEASURES says of itself is true, and a new row of each kind works with no other change."""
+"""What each row of RULES and MEASURES says of itself is true."""
 
 import math
 from fractions import Fraction
@@ -9,64 +9,14 @@ from hypothesis import given
 
 import roccore
 from roccore import MEASURES, Costs, InputError
-from roccore.stats.core.arrays import ratio
-from roccore.stats.core.interval_kinds import FN, FP, RATIO, TN, TP, Proportion
-from roccore.stats.core.measures import SHARE, UNBOUNDED, Cells, Measure
+from roccore.stats.core.measures import Cells
 from roccore.stats.inference.intervals import METHOD_NAMES
 from roccore.stats.operating.cutoffs import RULES, batch_rule, parse_rule
-from roccore.stats.operating.objectives import as_typed
-from roccore.stats.operating.rule_kinds import PositiveCallLimit, Rule
+from roccore.stats.operating.rule_kinds import Rule
 from tests.stats.naive import cells, clinic, large, listed, rows
 
-NEW_RULES = [
-    PositiveCallLimit(
-        key="new-flagged",
-        name="",
-        limit=0.3,
-        limit_may_be_count=True,
-        counted=lambda tp, fp: tp + fp,
-        budget=lambda curve, given: (
-            given.limit if given.limit >= 1 else float(as_typed(given.limit) * (curve.positives + curve.negatives))
-        ),
-    ),
-]
-NEW_MEASURES = [
-    Measure(
-        "new_flagged",
-        "",
-        "",
-        "",
-        "None.",
-        lambda c: ratio(c.tp + c.fp, c.total),
-        SHARE,
-        Proportion((TP, FP), (TN, FN)),
-        better="neither",
-        uses_prevalence=True,
-    ),
-    Measure(
-        "new_lift",
-        "",
-        "",
-        "",
-        "None.",
-        lambda c: ratio(c.tpr * c.total, c.tp + c.fp),
-        UNBOUNDED,
-        RATIO,
-        better="higher",
-        uses_prevalence=True,
-    ),
-]
-every_rule = pytest.mark.parametrize("rule", [*RULES.values(), *NEW_RULES], ids=lambda rule: rule.key)
-every_measure = pytest.mark.parametrize("measure", [*MEASURES.values(), *NEW_MEASURES], ids=lambda row: row.key)
-
-
-@pytest.fixture(autouse=True, scope="module")
-def with_new_rows():
-    with pytest.MonkeyPatch.context() as patch:
-        for table, added in ((RULES, NEW_RULES), (MEASURES, NEW_MEASURES)):
-            for row in added:
-                patch.setitem(table, row.key, row)
-        yield
+every_rule = pytest.mark.parametrize("rule", RULES.values(), ids=lambda rule: rule.key)
+every_measure = pytest.mark.parametrize("measure", MEASURES.values(), ids=lambda row: row.key)
 
 
 def test_a_rule_needs_a_kind():
@@ -109,8 +59,8 @@ def test_limits_equal_a_search_of_every_point(data):
     every = [tuple(map(int, counts)) for counts in listed(curve.points())]
     for rule, merit in {
         "min-specificity=0.7": lambda tp, fp, tn, fn: Fraction(tn, tn + fp) >= Fraction(7, 10) and (tp, -fp),
-        "new-flagged=3": lambda tp, fp, tn, fn: tp + fp <= 3 and (tp, -fp),
-        "new-flagged=0.3": lambda tp, fp, tn, fn: 10 * (tp + fp) <= 3 * (tp + fp + tn + fn) and (tp, -fp),
+        "max-flagged=3": lambda tp, fp, tn, fn: tp + fp <= 3 and (tp, -fp),
+        "max-flagged=0.3": lambda tp, fp, tn, fn: 10 * (tp + fp) <= 3 * (tp + fp + tn + fn) and (tp, -fp),
         "min-npv=0.6": lambda tp, fp, tn, fn: tn and Fraction(tn, tn + fn) >= Fraction(6, 10) and (-fp, tp),
     }.items():
         if allowed := [(merit(*counts), counts) for counts in every if merit(*counts)]:

@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from app.panels.drawer.section_page import SectionPage
 from app.panels.results.auc import AucControls
+from app.panels.results.calibration import CalibrationControls
 from app.panels.results.comparisons import SameCasesControls
+from app.panels.results.detection import DetectionControls
 from app.panels.results.pins import PinControls
 from app.panels.results.screening import ScreeningControls
 from app.panels.results.slices import SliceControls
@@ -28,6 +30,8 @@ CONTROLS: dict[str, Callable[[SectionPage], QWidget]] = {
     "validation": ValidationControls,
     "screening": ScreeningControls,
     "slices": SliceControls,
+    "calibration": CalibrationControls,
+    "detection": DetectionControls,
     "pins": PinControls,
 }
 

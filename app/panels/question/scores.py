@@ -10,6 +10,7 @@ from app import widgets
 from app.shell.theme import theme
 from app.state.session import Session
 from roccore.analysis import Analysis, edits
+from roccore.analysis.recalibrating import without_recalibration
 from roccore.analysis.score_names import given_name
 from roccore.data.question.combined_scores import why_not_combine
 from roccore.data.table.column_names import listed
@@ -106,6 +107,8 @@ class ScoreRow(QFrame):
         if columns := source.combinations.get(self.key.score):
             text = _("{count} combined, cross-validated").format(count=len(columns))
             hint = _("Click to change or remove this combination of {columns}").format(columns=listed(columns))
+        elif self.key.score in source.recalibrations:
+            text, hint = _("recalibrated, out of fold") + " ×", _("Click to remove this score")
         else:
             higher = source.direction_of(self.key.score) == "higher"
             text = (_("higher is positive") if higher else _("lower is positive")) + " ⇅"
@@ -139,6 +142,8 @@ class ScoreRow(QFrame):
     def _on_caption(self) -> None:
         if self.key.score in self._session.settings.sources[self.key.source].combinations:
             _ask_to_combine(self, self._session, self.key.source, self.key.score)
+        elif self.key.score in self._session.settings.sources[self.key.source].recalibrations:
+            self._session.edit(partial(without_recalibration, key=self.key))
         else:
             self._session.edit(partial(edits.flipped, key=self.key))
 

@@ -5,9 +5,11 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QStackedWidget, QWidget
 
 from app import widgets
 from app.panels.base import BasePanel
+from app.panels.threshold.budget import BudgetBox
 from app.state.session import Session
 from app.widgets.number_box import NumberBox
 from roccore.analysis import Analysis, edits
+from roccore.analysis.costs import budget_of
 from roccore.errors import InputError
 from roccore.i18n import _
 from roccore.present.text import numbers, phrases
@@ -38,10 +40,14 @@ class ThresholdPanel(BasePanel):
 
         self.limit = NumberBox(_("Limit"), 0, 1, percent=True)
         self.limit.entered.connect(self._on_limit)
+        self.budget = BudgetBox()
+        self.budget.entered.connect(self._on_budget)
         self.guarantee = QCheckBox()
         self.guarantee.clicked.connect(self._on_limit)
         self._limits = QWidget()
-        self._limits.setLayout(widgets.row(widgets.label(_("Limit"), "muted"), self.limit, None, self.guarantee))
+        self._limits.setLayout(
+            widgets.row(widgets.label(_("Limit"), "muted"), self.limit, self.budget, None, self.guarantee)
+        )
         self.remark = widgets.ElidedLabel(role="small")
         self.remark.setAlignment(Qt.AlignmentFlag.AlignTop)
         # One line of fixed height, so that the matrix stays put when a drag takes over from a rule.
@@ -64,7 +70,13 @@ class ThresholdPanel(BasePanel):
         self.score.setText(analysis.active.score_name)
         self.operator.setText(analysis.active.operator)
         key, limit = parse_rule(settings.cutoff)
-        self.limit.show_number(limit or 0)
+        budget = budget_of(settings)
+        self.limit.setVisible(budget is None)
+        self.budget.setVisible(budget is not None)
+        if budget is None:
+            self.limit.show_number(limit or 0)
+        else:
+            self.budget.show_limit(analysis, budget)
         confidence = numbers.level(settings.guarantee or _USUAL_GUARANTEE)
         self.guarantee.setText(_("{level} sure on new data").format(level=confidence))
         hint = _("Choose a more cautious threshold, so that the limit also holds on new data with this confidence.")
@@ -111,6 +123,8 @@ class ThresholdPanel(BasePanel):
         settings, rule = self.session.settings, RULES[key]
         if parse_rule(settings.cutoff)[0] == key:
             self._choose(settings.cutoff, settings.guarantee)
+        elif rule.limit_may_be_count and (budget := budget_of(settings)) is not None:
+            self._choose(f"{key}={budget:.12g}", None)
         else:
             self._choose(key if rule.limit is None else f"{key}={rule.limit}", None)
 
@@ -118,6 +132,9 @@ class ThresholdPanel(BasePanel):
         settings = self.session.settings
         guarantee = (settings.guarantee or _USUAL_GUARANTEE) if self.guarantee.isChecked() else None
         self._choose(f"{parse_rule(settings.cutoff)[0]}={self.limit.number}", guarantee)
+
+    def _on_budget(self, limit: float) -> None:
+        self._choose(f"{parse_rule(self.session.settings.cutoff)[0]}={limit:.12g}", None)
 
     def _choose(self, cutoff: str, guarantee: float | None) -> None:
         self.session.edit(lambda settings: edits.with_rule(settings, cutoff, guarantee))

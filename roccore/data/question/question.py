@@ -13,6 +13,7 @@ from roccore.data.question.cohort import Cohort
 from roccore.data.question.combined_scores import combined_scores
 from roccore.data.question.derived import Derivation, Derived, Score
 from roccore.data.question.grouping import blank_key
+from roccore.data.question.recalibrated_scores import recalibrated_scores
 from roccore.data.question.row_costs import row_costs
 from roccore.data.question.scores import Values, may_be_confidence
 from roccore.data.question.truth import too_many_classes
@@ -24,7 +25,7 @@ from roccore.i18n import _
 from roccore.settings import Source, cache_key
 from roccore.tasks import cached
 
-DERIVATIONS: list[Derivation] = [combined_scores]  # a row for each kind of derived score
+DERIVATIONS: list[Derivation] = [combined_scores, recalibrated_scores]  # a row for each kind of derived score
 
 
 @dataclass(frozen=True, eq=False)

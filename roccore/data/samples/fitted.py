@@ -22,6 +22,8 @@ class Formula:
 
     intercept: float
     inputs: tuple[Input, ...]
+    on_logit: bool = False  # the one input is a probability, and its logit takes its place
+    steps: tuple[tuple[float, float], ...] = ()  # in place of the logistic: the least sum for each probability
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,15 +11,13 @@ from roccore.analysis import Analysis, OperatingPoint, Result
 from roccore.data.guess.class_scores import softmax_name
 from roccore.i18n import N_, _
 from roccore.present.rule import code
+from roccore.present.rule.fitted import least_z, python_z, sql_bound, sql_value
 from roccore.present.rule.sql import DIALECTS, STANDARD, Dialect
 from roccore.present.text import joining
 from roccore.present.text.formula import formula_text
 from roccore.present.text.zones import zone_names, zone_ranges
 from roccore.stats.core.curve import Threshold
-from roccore.stats.inference.distributions import logit
 from roccore.stats.operating.rounding import roundings
-
-_LAST_DIGITS = 1e-9  # a row whose log odds are at the threshold is called positive, however its sum is rounded
 
 
 @dataclass(frozen=True)
@@ -134,11 +132,7 @@ def python(analysis: Analysis) -> str:
     sample = analysis.active.sample
     if sample.fitted:
         at, arguments = analysis.operating, "row"
-        lines = [f"z = {sample.fitted.formula.intercept!r}"]
-        for each in sample.fitted.formula.inputs:
-            lines += [f"score = row[{code.python(analysis.active.dataset.table.heading(each.column))}]"]
-            lines += code.python_score(each.conversion)
-            lines += ["z += score" if each.categories else f"z += {each.coefficient!r} * score"]
+        lines = python_z(analysis.active.dataset.table, sample.fitted.formula)
         value = "z"
     else:
         at = OperatingPoint(analysis.active, analysis.point)
@@ -149,9 +143,8 @@ def python(analysis: Analysis) -> str:
         bound = _bound(edge)
         if bound is None:
             return "False"
-        return (
-            f"{value} {_operator(analysis)} {code.python(_log_odds(edge.shown_threshold) if sample.fitted else bound)}"
-        )
+        bound = least_z(sample.fitted.formula, edge.shown_threshold) if sample.fitted else bound
+        return f"{value} {_operator(analysis)} {code.python(bound)}"
 
     if edges := analysis.zones_of(analysis.active):
         lowest, *above = (code.python(name.key) for name in zone_names(len(edges) + 1))
@@ -174,7 +167,7 @@ def sql(analysis: Analysis, dialect: Dialect = STANDARD) -> str:
     if fitted or logits:  # a database's last digit can differ, so the bound must not sit on a score
         at = analysis.operating
     if fitted:
-        value = code.sql_log_odds(dialect, table, fitted.formula)
+        value = sql_value(dialect, table, fitted.formula)
     elif logits:
         own, *others = map(dialect.number if has_gaps else dialect.cast, logits)
         value = f"1 / (1 + {' + '.join(f'EXP({other} - {own})' for other in others)})"
@@ -186,7 +179,7 @@ def sql(analysis: Analysis, dialect: Dialect = STANDARD) -> str:
         if bound is None:
             return f"{value} <> {value}"
         if fitted or logits:
-            bound = _log_odds(edge.shown_threshold) if fitted else bound and edge.shown_threshold
+            bound = sql_bound(fitted.formula, edge.shown_threshold) if fitted else bound and edge.shown_threshold
         if bound == (-math.inf if result.direction == "higher" else math.inf):
             return f"{value} = {value}"
         return f"{value} {_operator(analysis)} {dialect.literal(bound)}"
@@ -235,10 +228,3 @@ def _comment(analysis: Analysis, at: OperatingPoint) -> list[str]:
     """`at` has the threshold that the code has. A line break in a name must not end the comment."""
     lines = _sentences(analysis, at)
     return ["".join(letter if letter.isprintable() else " " for letter in line) for line in lines]
-
-
-def _log_odds(probability: Threshold) -> float:
-    """A formula is compared on this scale, which needs no function that could overflow or that a database lacks."""
-    if not 0 < probability < 1:
-        return math.inf if probability >= 1 else -math.inf
-    return logit(probability) - _LAST_DIGITS

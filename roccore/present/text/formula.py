@@ -6,8 +6,23 @@ from roccore.i18n import _
 
 def formula_text(name: str, formula: Formula) -> str:
     """To six significant digits; the Python and SQL rules have them all."""
+    if formula.steps:
+        [term] = formula.inputs
+        operator, ((_end, lowest), *steps) = "≥" if term.coefficient > 0 else "≤", formula.steps
+        parts = [
+            f"{height:.6g} ({term.column} {operator} {edge * term.coefficient:.10g})" for edge, height in steps[::-1]
+        ]
+        text = _("{name} is the first of these whose condition holds: {steps}.")
+        return text.format(name=name, steps="; ".join([*parts, f"{lowest:.6g}"]))
     terms = [
-        (coefficient, f"[{each.column} = {category}]" if category else each.column)
+        (
+            coefficient,
+            f"[{each.column} = {category}]"
+            if category
+            else f"logit({each.column})"
+            if formula.on_logit
+            else each.column,
+        )
         for each in formula.inputs
         for category, coefficient in each.categories or [("", each.coefficient)]
     ]

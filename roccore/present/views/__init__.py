@@ -10,9 +10,11 @@ from roccore.present.plot.palette import GREY, LIGHT, Palette
 from roccore.present.plot.viewport import Viewport
 from roccore.present.views.by_group import ByGroup
 from roccore.present.views.calibration import Reliability
+from roccore.present.views.cost import TotalCost
 from roccore.present.views.det import Det
 from roccore.present.views.distribution import Distribution
 from roccore.present.views.dots import DotsAndBoxes
+from roccore.present.views.gain import Gain, Lift
 from roccore.present.views.markers import MarkerScene
 from roccore.present.views.matrix import matrix_figure
 from roccore.present.views.net_benefit import NetBenefit
@@ -46,6 +48,7 @@ class View:
 VIEWS = {
     "roc": View(N_("ROC"), Roc, ("band", "log_fpr", "binormal")),
     "groups": View(N_("By group"), ByGroup, always_listed=False),
+    "cost": View(N_("Total cost"), TotalCost, always_listed=False),
     "pr": View(N_("Precision–recall"), PrecisionRecall),
     "det": View(N_("DET"), Det, ("band", "binormal")),
     "threshold": View(N_("By threshold"), ByThreshold, ("measures",)),
@@ -54,6 +57,8 @@ VIEWS = {
     "calibration": View(N_("Calibration"), Reliability, ("band",)),
     "net-benefit": View(N_("Net benefit"), NetBenefit),
     "time": View(N_("Over time"), OverTime, ("band",)),
+    "gain": View(N_("Gain"), Gain),
+    "lift": View(N_("Lift"), Lift),
     "matrix": View(N_("Confusion matrix"), None),
 }
 

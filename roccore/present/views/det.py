@@ -1,12 +1,18 @@
 """The detection error trade-off: both error rates on normal-deviate axes."""
 
+import math
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from roccore.analysis import Result
 from roccore.i18n import _
+from roccore.present.plot.figure import Dots, Layer, Stroke
+from roccore.present.plot.label_placement import LabelPlacer, around
 from roccore.present.plot.scales import normal_deviates
-from roccore.present.plot.viewport import Range
+from roccore.present.plot.viewport import Range, Viewport
 from roccore.present.text import numbers
 from roccore.present.views.errors import ErrorScene
 
@@ -44,6 +50,24 @@ class Det(ErrorScene):
         )
         return x, y
 
+    @property
+    def in_percent(self) -> bool:
+        """On screen too, as the field prints it."""
+        return True
+
+    def annotations(self, viewport: Viewport, labels: LabelPlacer) -> Iterator[Layer]:
+        """Each curve's point of equal errors, and the pins."""
+        for result, rate in self._equal_errors.items():
+            x, y = (math.nan, math.nan) if rate is None else map(float, self.place(result, rate, 1 - rate))
+            if viewport.holds(x, y):
+                yield Dots(np.array([x]), np.array([y]), self.palette.ink, Stroke(self.palette.paper, 1), 7)
+                if result is self.active:
+                    across, up = viewport.across(x), viewport.up(y)
+                    labels.taken.append(around(across, up, 4))
+                    spots = [(across + 8 * side, up + 8 * side, side, side) for side in (-1, 1)]
+                    yield labels.place(_("EER"), self.palette.ink, spots)
+        yield from super().annotations(viewport, labels)
+
     def detail(self, result: Result) -> str:
         rate = self._equal_errors[result]
-        return "" if rate is None else _("EER {rate}").format(rate=numbers.rate(rate))
+        return "" if rate is None else _("EER {rate}").format(rate=numbers.percent(rate))

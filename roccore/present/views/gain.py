@@ -18,7 +18,7 @@ from roccore.present.views.rates import RateScene
 
 
 class Gain(RateScene):
-    corners = ("lower right", "upper left", "upper right", "lower left")
+    share_axes = "xy"
 
     def set_up(self) -> None:
         self.x_label, self.y_label = _("Share of rows flagged"), _("Share of positives found")
@@ -68,6 +68,7 @@ class Gain(RateScene):
 
 
 class Lift(Gain):
+    share_axes = "x"
     corners = ("upper right", "lower left", "lower right", "upper left")
 
     def set_up(self) -> None:

@@ -42,6 +42,7 @@ class Roc(ErrorScene):
             self.x = logarithmic(self.smallest_rates[0], (1,) if self.exporting else (1, 5, 2))
             self.shades_few_errors = True
         costed = self.style.hull and has_cost_lines(settings)
+        costed &= curve.row_costs is None  # with the rows' own costs, equal cost is no line
         self._hull = self.deferred(curve, "hull", partial(convex_hull, curve)) if costed else None
         self._hull_stroke = Stroke(self.palette.muted, 1.3, "dotted")
         self._cost_stroke = Stroke(self.palette.muted, 1.3, "long-dash")

@@ -76,6 +76,8 @@ class Counts:
         The four counts and the two rates at each threshold.
     positives, negatives : float
         The classes' sizes, or their total weights.
+    row_costs : object or None
+        Where a column gives the rows their own costs.
 
     Examples
     --------

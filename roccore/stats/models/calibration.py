@@ -40,6 +40,10 @@ class Calibration:
         Of the logistic regression of the truth on the score's logit; ideally 1 and 0.
     undefined : str
         Why values are NaN; otherwise empty.
+    log_loss : float
+        The mean of minus the natural logarithm of the true class's probability, which counts as at least 2.2e-16.
+    calibration_error : float
+        The mean gap between `predicted` and `observed`, weighted by `sizes`; also known as ECE.
 
     Examples
     --------
@@ -56,6 +60,8 @@ class Calibration:
     slope: float
     intercept: float
     undefined: str = ""
+    log_loss: float = math.nan
+    calibration_error: float = math.nan
 
 
 def calibration(curve: Curve, level: float = 0.95) -> Calibration:
@@ -82,12 +88,20 @@ def calibration(curve: Curve, level: float = 0.95) -> Calibration:
         return Calibration(nothing, nothing, nothing, nothing, nothing, math.nan, math.nan, math.nan, NOT_PROBABILITIES)
 
     def compute() -> Calibration:
-        errors = _total(curve, [slice(0, len(side)) for side in curve.classes], lambda p, y, w: dot(w, (p - y) ** 2))
+        losses = _total(curve, [slice(0, len(side)) for side in curve.classes], _losses)
         intercept, slope = curve.cache.get("logistic fit", lambda: _logistic_fit(curve))
-        brier = float(errors / (curve.positives + curve.negatives))
-        return Calibration(*_reliability(curve, level), brier, slope, intercept, _NO_FIT if math.isnan(slope) else "")
+        brier, log_loss = (losses / (curve.positives + curve.negatives)).tolist()
+        bins = predicted, observed, _low, _high, sizes = _reliability(curve, level)
+        gap = float(np.average(np.abs(predicted - observed), weights=sizes))
+        return Calibration(*bins, brier, slope, intercept, _NO_FIT if math.isnan(slope) else "", log_loss, gap)
 
     return curve.cache.get(("calibration", level), compute)
+
+
+def _losses(scores: Floats, truth: int, masses: Floats) -> Floats:
+    """The sums for the Brier score and the log loss. The floor is scikit-learn's."""
+    right = np.maximum(scores if truth else 1 - scores, np.finfo(float).eps)
+    return np.array([dot(masses, (scores - truth) ** 2), -dot(masses, np.log(right))])
 
 
 def _total(curve: Curve, ranges: list[slice], term: Callable[[Floats, int, Floats], Any]) -> Any:

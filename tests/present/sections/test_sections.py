@@ -37,14 +37,14 @@ def analyses(tmp_path_factory):
         settings = Settings(sources=(Source(file, label=label, scores=scores, group=group),), **more)
         return analyzer.run(edits.with_methods(settings, resamples=100))
 
-    full = run("sick", ("a", "b", "c"), "site", holdout=Holdout(file), slices=True)
+    full = run("sick", ("a", "b", "c"), "site", holdout=Holdout(file), llr=True, slices=True)
     full = analyzer.run(edits.with_source(edits.pinned(full.settings, full.operating), 0, screen=True))
     full = analyzer.run(
         edits.with_source(edits.with_display(full.settings, binormal=True), 0, zones={"a": ("0.4", "eer")})
     )
     split = Source(file, label="sick", scores=("a",), develop_on="site=x", fold="kind")
     split = analyzer.run(edits.with_methods(Settings(sources=(split,)), resamples=100))
-    combined = Source(file, label="sick", combinations={"both": ("a", "level", "site")})
+    combined = Source(file, label="sick", cost_fn="p_dog", combinations={"both": ("a", "level", "site")})
     combined = analyzer.run(edits.with_methods(Settings(sources=(combined,)), resamples=100))
     followed = Source(file, label="sick", scores=("a",), time="p_cat", horizons=(0.3,))
     followed = analyzer.run(edits.with_methods(Settings(sources=(followed,)), resamples=100))

@@ -12,12 +12,13 @@ from app.plots.painting import PlotRect
 from app.shell.theme import theme
 from app.widgets.number_box import NumberBox
 from roccore.errors import InputError
-from roccore.i18n import _
-from roccore.present.planning import AIMS, INPUTS, AnyPlan, answer, paragraph, plan_figure
+from roccore.i18n import N_, _
+from roccore.present.planning import AIMS, INPUTS, AnyPlan, Input, answer, paragraph, plan_figure
 from roccore.present.plot.viewport import Viewport
-from roccore.stats.inference.planning import PLANS
+from roccore.stats.inference.planning import PLANS, AucPlan
 
 _LEFT, _TOP, _RIGHT, _BOTTOM = 66, 14, 22, 50  # around the plot
+_EXPECTED = {"auc": Input(N_("Expected AUC")), "rate": Input(N_("Expected rate"), True)}
 _STEPS = {"correlation": 0.1, "negatives_per_positive": 1.0}
 
 
@@ -48,8 +49,9 @@ class PlanDialog(QDialog):
         self.aim.setMinimumContentsLength(30)
         self.aim.chosen.connect(self._on_aim)
         self._form = QFormLayout()
+        self._in_use: dict[str, NumberBox] = {}  # by the plan's fields
         self.boxes: dict[str, NumberBox] = {}
-        for key, each in INPUTS.items():
+        for key, each in (_EXPECTED | {key: each for key, each in INPUTS.items() if key != "expected"}).items():
             low, high = -1 if key == "correlation" else 0, 1e6 if key == "negatives_per_positive" else 1
             box = self.boxes[key] = NumberBox(_(each.name), low, high, percent=each.is_percent)
             box.setSingleStep(1 if each.is_percent else _STEPS.get(key, 0.01))
@@ -75,16 +77,21 @@ class PlanDialog(QDialog):
 
     def _on_aim(self, aim: str) -> None:
         usual = PLANS[aim]()
-        for key, box in self.boxes.items():
-            self._form.setRowVisible(box, hasattr(usual, key))
-            box.show_number(getattr(usual, key, box.number))
+        self._in_use = {
+            each.name: self.boxes.get(each.name) or self.boxes["auc" if isinstance(usual, AucPlan) else "rate"]
+            for each in fields(usual)
+        }
+        for box in self.boxes.values():
+            self._form.setRowVisible(box, box in self._in_use.values())
+        for key, box in self._in_use.items():
+            box.show_number(getattr(usual, key))
         self._update()
 
     def _update(self) -> None:
         """Bad input keeps the last good plan, greyed out."""
         kind, problem = PLANS[str(self.aim.value)], ""
         try:
-            plan = kind(**{each.name: self.boxes[each.name].number for each in fields(kind)})
+            plan = kind(**{key: box.number for key, box in self._in_use.items()})
             self.answer.setText(answer(plan))
             self.text.setText(paragraph(plan))
             self.plot.plan = plan

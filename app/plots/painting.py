@@ -137,7 +137,8 @@ class PlotRect:
             painter.drawRoundedRect(rect.adjusted(-2, 0, 2, 0), 3, 3)
         painter.setPen(QColor(text.colour))
         painter.setFont(font(text.size, text.bold))
-        painter.drawText(rect, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text.text)
+        align = Qt.AlignmentFlag.AlignLeft if text.align == "left" else Qt.AlignmentFlag.AlignHCenter
+        painter.drawText(rect, align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, text.text)
 
     def distance(self, layer: Layer, pixel: QPointF) -> float:
         """From the pointer to a line, to a bar straight above or below it, or to a text that it is on."""

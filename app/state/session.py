@@ -130,7 +130,8 @@ class Session(QObject):
     def move_marker(self, marker: int, change: Callable[[Settings], Settings]) -> None:
         """As `move_to`, for a view's other markers. `change` must alter nothing but a threshold."""
         if self.analysis:
-            self._moved_meanwhile[self.analysis.active.key, marker] = partial(self.move_marker, marker, change)
+            if self._pending:  # or `change` would keep its curve in memory
+                self._moved_meanwhile[self.analysis.active.key, marker] = partial(self.move_marker, marker, change)
             self._move_thresholds(change(self.settings))
 
     def add_threshold(self) -> None:
@@ -229,7 +230,8 @@ class Session(QObject):
         if request.revisiting and whole != request.settings:
             self._run(replace(request, settings=whole), put_back=True)
             return
-        moved = dict(self._moved_meanwhile) if request.settings.name == self.settings.name else {}
+        moved = self._moved_meanwhile if request.settings.name == self.settings.name else {}
+        self._moved_meanwhile = {}
         self._stamps |= stamps
         self._show(analysis, request)
         for history in (self._undo, self._redo) if changed else ():

@@ -59,7 +59,10 @@ def with_another(analysis: Analysis, settings: Settings) -> Settings:
         first = analysis.operating.threshold_setting if settings.guarantee else settings.cutoff
     if first is None:
         return with_zones(settings, active.key, (RULE_OUT, RULE_IN))
-    return with_zones(settings, active.key, (first, RULE_IN) if point.tpr >= point.specificity else (RULE_OUT, first))
+    rules_out = (
+        first.startswith(("min-sensitivity", "min-npv")) if first == settings.cutoff else point.tpr >= point.specificity
+    )
+    return with_zones(settings, active.key, (first, RULE_IN) if rules_out else (RULE_OUT, first))
 
 
 def without_edge(analysis: Analysis, place: int, settings: Settings) -> Settings:

@@ -28,7 +28,7 @@ AIMS = {
     "specificity": N_("Estimate a specificity"),
 }
 INPUTS = {
-    "expected": Input(N_("Expected value")),
+    "expected": Input(N_("Expected AUC or rate")),
     "against": Input(N_("The other AUC")),
     "correlation": Input(N_("Correlation within a class")),
     "negatives_per_positive": Input(N_("Negatives for each positive")),

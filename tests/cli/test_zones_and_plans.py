@@ -106,3 +106,16 @@ def test_a_plan_agrees_with_the_usual_formulas(capsys, words, key, published, to
 def test_a_bad_plan_is_refused(capsys, words, cause):
     assert main(["plan", *words.split()]) == 2
     assert cause in capsys.readouterr().err
+
+
+def test_exported_rows_name_their_zones(analyze, tmp_path):
+    analyze.text(f"{ENZYME} --zones 15,32 --table rows --export", tmp_path / "rows.csv")
+    rows = pd.read_csv(tmp_path / "rows.csv")
+    wanted = pd.cut(rows.enzyme, [0, 15, 32, 1000], right=False, labels=["rule out", "grey zone", "rule in"])
+    assert list(rows.zone) == list(wanted)
+
+
+@pytest.mark.parametrize("view", ["roc", "pr", "det", "threshold", "distribution", "dots", "matrix"])
+def test_a_figure_names_the_zones(analyze, tmp_path, view):
+    analyze.text(f"{ENZYME} --zones 15,32 --binormal --view {view} --export", tmp_path / "figure.svg")
+    assert all(name in (tmp_path / "figure.svg").read_text("utf-8") for name in ("Rule out", "Rule in"))

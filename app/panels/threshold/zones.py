@@ -72,7 +72,7 @@ class EdgeEditor(QWidget):
         self.box.setCursorPosition(0)
         key, limit = parse_rule(edge.choice.rule) if edge.choice else (None, None)
         self.rule.select(key)
-        self.limit.setVisible(limit is not None)
+        self.limit.setVisible(limit is not None and limit <= 1)  # the box holds no number of rows
         self.limit.show_number(limit or 0)
 
     def _on_rule(self, key: str) -> None:

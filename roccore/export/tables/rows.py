@@ -14,6 +14,7 @@ from roccore.data.table.column import Column, Words
 from roccore.data.table.table import unique_names
 from roccore.export.tables.streaming import Block, LongTable
 from roccore.i18n import _
+from roccore.present.text.zones import zone_names
 from roccore.stats.core.thresholds import calls
 from roccore.tasks import checkpoint, stage
 
@@ -29,7 +30,9 @@ def input_rows(analysis: Analysis, rows: Rows | None = None) -> LongTable:
     for code, gap in enumerate(sample.exclusions):
         reasons[gap.rows] = code
     stacked = dataset.source.negatives is not None
-    added = [*(["file"] if stacked else []), "line", "decision", "cell", *(["left_out"] if sample.exclusions else [])]
+    added = [*(["file"] if stacked else []), "line", "decision", "cell"]
+    edges = [at.point.threshold for at in analysis.zones_of(analysis.active)]
+    added += [*(["zone"] if edges else []), *(["left_out"] if sample.exclusions else [])]
     if rows is None and sample.model is not None:  # the other models' rows have thresholds of their own
         rows = sample.rows_read
     header = unique_names([*(column.name for column in columns), *added])
@@ -42,6 +45,9 @@ def input_rows(analysis: Analysis, rows: Rows | None = None) -> LongTable:
         arrays += [pa.array(dataset.file_names(part), pa.string())] if stacked else []
         arrays += [arrow.from_numpy(table.lines(part)), _worded(("negative", "positive"), called, used)]
         arrays += [_worded(("TN", "FP", "FN", "TP"), cell, used)]
+        if edges:
+            reached = np.sum([calls(sample.all_scores[part], each, analysis.active.direction) for each in edges], 0)
+            arrays += [_worded([name.key for name in zone_names(len(edges) + 1)], reached, used)]
         arrays += [_worded([gap.key for gap in sample.exclusions], reasons[part], ~used)] if sample.exclusions else []
         return pa.table(arrays, names=header)
 

@@ -9,7 +9,7 @@ import numpy as np
 from roccore.analysis import Analysis, Result
 from roccore.i18n import _
 from roccore.present.plot.figure import Area, Axis, Dots, Floats, Layer, Line, Stroke, Tick
-from roccore.present.plot.label_placement import shortened
+from roccore.present.plot.label_placement import Spot, shortened
 from roccore.present.plot.palette import mixed
 from roccore.present.plot.scales import Scale
 from roccore.present.plot.score_scale import score_axis
@@ -77,6 +77,13 @@ class DotsAndBoxes(ScoreScene):
 
     def threshold_line(self, x: float, viewport: Viewport) -> Line:
         return Line(np.array(viewport.x), np.full(2, x), Stroke(self.palette.muted, 1.4, "dashed"))
+
+    def threshold_line(self, x: float, viewport: Viewport) -> Line:
+        """Level, at the height `x`."""
+        return Line(np.array(viewport.x), np.full(2, x), Stroke(self.palette.muted, 1.4, "dashed"))
+
+    def zone_spots(self, across: float, up: float, side: int, viewport: Viewport) -> list[Spot]:
+        return [(across, up + 6 * side, 0, side)]
 
     def marker_layers(self, analysis: Analysis, viewport: Viewport) -> list[Layer]:
         x, y = self.position(self.active, analysis.point)

@@ -10,6 +10,7 @@ import numpy as np
 from roccore.analysis import Result
 from roccore.i18n import _
 from roccore.present.plot.figure import Area, Entry, Floats, Layer, Stroke
+from roccore.present.plot.palette import mixed
 from roccore.present.plot.scales import Scale
 from roccore.present.plot.viewport import Viewport
 from roccore.present.text import numbers
@@ -77,14 +78,16 @@ class ErrorScene(RateScene):
                 yield self.reference(*self.place(result, fpr, fit.tpr(fpr)), viewport, self._fit_stroke(result))
 
     def _fit_stroke(self, result: Result) -> Stroke:
-        return replace(self.strokes[result], width=1.4, dash="dashed")
+        own = self.strokes[result]
+        return replace(own, colour=mixed(self.palette.paper, own.colour, 0.55), width=1.3)
 
     def _fit_entries(self) -> Iterator[Entry]:
         for result, fit in self._fits.items():
             name = _("{curve}, binormal").format(curve=self.name(result))
             if fit.is_defined:
                 auc = _("AUC {auc}").format(auc=numbers.rate(fit.auc)) if self.style.auc_in_legend else ""
-                yield Entry(name, self._fit_stroke(result), detail=auc)
+                own = self.brief(result)
+                yield Entry(name, self._fit_stroke(result), detail=auc, brief=own and (own[0], numbers.rate(fit.auc)))
             else:
                 yield self.legend_note(name, _("too few points"))
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from roccore.analysis import Analysis, Result, zones
 from roccore.present.plot.figure import Dots, Layer, Line, Stroke
-from roccore.present.plot.label_placement import LabelPlacer, around, shortened
+from roccore.present.plot.label_placement import LabelPlacer, Spot, around, shortened
 from roccore.present.plot.viewport import Range, Viewport
 from roccore.present.text.zones import short_of, zone_names
 from roccore.present.views.scene import Scene
@@ -51,18 +51,22 @@ class MarkerScene(Scene):
         layers = list(self.zone_layers(analysis, [at.point for at in edges], viewport))
         places = [self.position(self.active, at.point) for at in edges]
         labels, names = self.label_placer(viewport), zone_names(len(edges) + 1)
-        labels.taken += [around(viewport.across(x), viewport.up(y), MARKER_SIZE / 2) for x, y in places]
+        labels.taken += [around(viewport.across(x), viewport.up(y), 6) for x, y in places]
         is_named = self.names_zones and not (self.exporting and self.style.threshold_labels == "none")
         for index, (at, (x, y)) in enumerate(zip(edges, places, strict=True)):
             if is_named and viewport.holds(x, y):
                 name, operator = (
                     (names[index + 1], self.active.operator) if index else (names[0], short_of(self.active))
                 )
-                across, up = viewport.across(x), viewport.up(y)
-                spots = [(across + 7 * side, up + 7 * level, side, level) for side, level in (*_PIN_SIDES, (-1, 1))]
+                side = -self.forwards if index else self.forwards
+                spots = self.zone_spots(viewport.across(x), viewport.up(y), side, viewport)
                 text = shortened(f"{name} {operator} {at.threshold_with_unit}", 230)
                 layers.append(labels.place(text, self.palette.ink, spots))
         return [*layers, *(self.marker(x, y, MARKER_SIZE if self.names_zones else 10) for x, y in places)]
+
+    def zone_spots(self, across: float, up: float, side: int, viewport: Viewport) -> list[Spot]:
+        """Where a zone's name may stand, given its marker. The zone is towards 1 or -1 along the axis."""
+        return [(across + 3 * way, up + 3 * level, way, level) for way, level in (*_PIN_SIDES, (-1, 1))]
 
     def zone_layers(self, analysis: Analysis, points: list[Point], viewport: Viewport) -> Iterator[Layer]:
         """What lies behind the markers of the zones. The points come least strict first."""

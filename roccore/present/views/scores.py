@@ -7,7 +7,7 @@ import numpy as np
 
 from roccore.analysis import Analysis, Result
 from roccore.present.plot.figure import Area, Floats, Layer, Line, Stroke, Text
-from roccore.present.plot.label_placement import shortened, text_width
+from roccore.present.plot.label_placement import Spot, shortened, text_width
 from roccore.present.plot.scales import Scale
 from roccore.present.plot.score_scale import end_scores
 from roccore.present.plot.viewport import Viewport
@@ -62,6 +62,9 @@ class ScoreScene(MarkerScene):
         first, last = lines[0], lines[-1]
         yield Area(np.append(first.x, last.x[::-1]), np.append(first.y, last.y[::-1]), self.palette.faint, 0.25)
         yield from lines
+
+    def zone_spots(self, across: float, up: float, side: int, viewport: Viewport) -> list[Spot]:
+        return [(across, share * viewport.height, side, 0) for share in (0.92, 0.85, 0.08, 0.3)]
 
     def threshold_label(self, analysis: Analysis, x: float, viewport: Viewport) -> Text:
         across = viewport.across(x)

@@ -87,7 +87,7 @@ def test_a_study_is_planned_from_the_welcome_screen(window):
     type_into(dialog.boxes["power"], "90")
     type_into(dialog.boxes["negatives_per_positive"], "2")
     assert dialog.answer.text() == "93 rows: 31 positive and 62 negative"
-    type_into(dialog.boxes["expected"], "0.4")
+    type_into(dialog.boxes["auc"], "0.4")
     assert "above 0.5" in dialog.problem.text() and dialog.answer.text().startswith("93")
     choose(dialog.aim, "Estimate a sensitivity")
     assert dialog.boxes["margin"].isVisible() and "141 positive" in dialog.answer.text()

@@ -109,7 +109,7 @@ def test_a_bad_plan_is_refused(capsys, words, cause):
 
 
 def test_exported_rows_name_their_zones(analyze, tmp_path):
-    analyze.text(f"{ENZYME} --zones 15,32 --table rows --export", tmp_path / "rows.csv")
+    analyze.text(f"{ENZYME} --zones 15,32 --table rows --export {tmp_path.as_posix()}/rows.csv")
     rows = pd.read_csv(tmp_path / "rows.csv")
     wanted = pd.cut(rows.enzyme, [0, 15, 32, 1000], right=False, labels=["rule out", "grey zone", "rule in"])
     assert list(rows.zone) == list(wanted)
@@ -117,5 +117,5 @@ def test_exported_rows_name_their_zones(analyze, tmp_path):
 
 @pytest.mark.parametrize("view", ["roc", "pr", "det", "threshold", "distribution", "dots", "matrix"])
 def test_a_figure_names_the_zones(analyze, tmp_path, view):
-    analyze.text(f"{ENZYME} --zones 15,32 --binormal --view {view} --export", tmp_path / "figure.svg")
+    analyze.text(f"{ENZYME} --zones 15,32 --binormal --view {view} --export {tmp_path.as_posix()}/figure.svg")
     assert all(name in (tmp_path / "figure.svg").read_text("utf-8") for name in ("Rule out", "Rule in"))

@@ -78,10 +78,6 @@ class DotsAndBoxes(ScoreScene):
     def threshold_line(self, x: float, viewport: Viewport) -> Line:
         return Line(np.array(viewport.x), np.full(2, x), Stroke(self.palette.muted, 1.4, "dashed"))
 
-    def threshold_line(self, x: float, viewport: Viewport) -> Line:
-        """Level, at the height `x`."""
-        return Line(np.array(viewport.x), np.full(2, x), Stroke(self.palette.muted, 1.4, "dashed"))
-
     def zone_spots(self, across: float, up: float, side: int, viewport: Viewport) -> list[Spot]:
         return [(across, up + 6 * side, 0, side)]
 

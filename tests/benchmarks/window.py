@@ -6,6 +6,7 @@ import os
 import sys
 import time
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
@@ -133,8 +134,10 @@ def drag(inputs):
     for window in windows:
         _close(window)
     windows = [_opened(inputs.file("4 groups", rows), group="site") for rows in (1000, 10 * inputs.large)]
-    for tab in ("groups", "rows"):
+    for tab in ("groups", "rows", "slices"):
         for window in windows:
+            window.session.edit(partial(replace, slices=tab == "slices"))
+            _wait(window)
             window.workspace.drawer.open(tab)
             _wait(window, 200)
         yield _compare(f"roc with band, groups and the {tab} tab, {count(10 * inputs.large)} rows", *windows)

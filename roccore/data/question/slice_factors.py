@@ -59,7 +59,8 @@ def slice_factor(column: Column, rows: Rows | None, date_order: DateOrder | None
     own = column if rows is None else column.take(rows)
     is_code = column.name in names.IDENTIFIER or column.name in names.CODE
     is_amount = own.numbers is not None and not (is_code and own.numbers.dtype.kind != "f")
-    if found := categories(own, _FEW_NUMBERS if is_amount else _MOST_VALUES):
+    most = _FEW_NUMBERS if is_amount else min(_MOST_VALUES, len(own) // 2)  # more would be ids
+    if found := categories(own, most):
         stored = found.stored if own.numbers is None else {}  # a condition takes the labels of numbers only
         conditions = [Condition(column.name, "=", (stored.get(value, value),)) for value in found.values]
         texts = [f"{column.name} = {value}" for value in found.values]

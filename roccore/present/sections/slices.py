@@ -10,7 +10,7 @@ from roccore.data.table.column_names import listed
 from roccore.i18n import N_, _
 from roccore.present.fields import defined, ends, interval_fields
 from roccore.present.json_values import Json
-from roccore.present.sections.base import Section, Table
+from roccore.present.sections.base import Paper, Section, Table
 from roccore.present.sheet import Field, Sheet, Term, Value
 from roccore.present.text import joining, numbers
 from roccore.settings import ScoreKey, Settings
@@ -152,6 +152,17 @@ def _methods(analysis: Analysis) -> Iterator[str]:
         ).format(count=numbers.count(found.findings.searched), tests=numbers.count(found.findings.tests))
 
 
+def _results(analysis: Analysis) -> Iterator[str]:
+    if (found := _found(analysis)) and found.findings.tests:
+        if significant := [spot for spot in found.spots if spot.slice.significant]:
+            text = _(
+                "Allowing for the search, the score did significantly worse in some slices, most clearly in: {slice}."
+            )
+            yield text.format(slice=joining.clauses(significant[0].texts))
+        else:
+            yield _("No slice is significantly worse than the whole.")
+
+
 SECTION = Section(
     "slices",
     N_("Weak spots"),
@@ -169,4 +180,5 @@ SECTION = Section(
     json=_json,
     methods=_methods,
     switch_on=_switch_on,
+    paper=Paper((slices,), _results),
 )

@@ -48,8 +48,8 @@ def sections() -> Iterator[Section]:
     yield f"{PRODUCT} {VERSION}", [CHECKOUT / "LICENSE"]
     qt_texts = [TEMPLATES / name for name in ("qt-notice.txt", "LGPL-3.0.txt", "GPL-3.0.txt")]
     yield f"Qt and Qt for Python {distribution(_QT[0]).version}", qt_texts
-    python_texts = (Path(folder, "LICENSE.txt") for folder in (sysconfig.get_path("stdlib"), sys.base_prefix))
-    yield f"Python {platform.python_version()}", [path for path in python_texts if path.exists()]
+    homes = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
+    yield f"Python {platform.python_version()}", [path for home in homes for path in home.glob("LICENSE*.txt")]
     for name, each in dependencies().items():
         if name not in _QT:
             yield section(each)

@@ -4,6 +4,7 @@ import os
 import shutil
 import sqlite3
 import subprocess
+import sys
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -77,6 +78,8 @@ def start_duckdb():
 @contextmanager
 def start_postgresql():
     """A server of its own, reached only through a socket in a private folder."""
+    if sys.platform != "linux":
+        pytest.skip("the server is Debian's")
     found = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
     if not found:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("install Debian's postgresql package")

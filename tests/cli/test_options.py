@@ -214,7 +214,7 @@ def test_redirected_output_keeps_names_in_a_legacy_code_page(analyze, data, outp
     assert "风险é" in (json.loads(text)["curves"][0]["score"] if output == "--json" else text)
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a device that is always full")
 @pytest.mark.parametrize("line", ["analyze d.csv --label y --score a", "--version", "analyze --help"])
 def test_output_to_a_full_device(data, line):
     with Path("/dev/full").open("w") as full:

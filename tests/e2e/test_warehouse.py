@@ -13,6 +13,7 @@ from roccore.analysis import Analyzer
 from roccore.present.json_document import document
 from roccore.resources import manual_folder
 from roccore.settings import File, Settings, Source
+from roccore.stats.operating.cutoffs import choose
 from tests import databases
 
 database = databases.database
@@ -67,7 +68,7 @@ def test_rounding_keeps_real_points_and_stays_within_the_bound(database, raw, tm
     assert np.array_equal(points.tp, again.tp) and np.array_equal(points.fp, again.fp)
     assert 0 < abs(rounded.auc - exact.auc) <= bound < 1e-4
     for limit in (0.001, 0.01, 0.1):
-        loss = exact.cutoff(f"max-fpr={limit}").tp - rounded.cutoff(f"max-fpr={limit}").tp
+        loss = choose(exact, f"max-fpr={limit}").point.tp - choose(rounded, f"max-fpr={limit}").point.tp
         assert 0 <= loss <= np.diff(points.tp).max()
 
 

@@ -20,6 +20,7 @@ from roccore.settings import File
 from roccore.tasks import checkpoint
 
 _FAULTS = (ValueError, TypeError, SyntaxError, OverflowError, TokenError, RuntimeError, zipfile.BadZipFile)
+_MAPPED_PAST_THE_END = 8  # Windows reports it as a lack of memory
 _FEW_ROWS = 10  # an array with no more rows than this, and more columns, lies on its side
 
 
@@ -39,7 +40,12 @@ def read(file: File) -> Table:
 
 def _read_array(file: File) -> Table:
     def mapped() -> dict[str, NDArray[Any]]:
-        return array_columns(np.lib.format.open_memmap(file.path, "r"), "", file)
+        try:
+            return array_columns(np.lib.format.open_memmap(file.path, "r"), "", file)
+        except OSError as error:
+            if getattr(error, "winerror", None) == _MAPPED_PAST_THE_END:
+                raise EOFError("the array is longer than the file") from error
+            raise
 
     def batches(places: Sequence[int]) -> Iterator[list[Arrow]]:
         for start in range(0, rows, BATCH_ROWS):

@@ -318,6 +318,7 @@ class Settings:
     slices: bool = field(default=False, metadata=_CURVES)  # search the other columns for the active score's weak spots
     holdout: Holdout | None = None
     pins: tuple[Pin, ...] = field(default=(), metadata=_VIEW)
+    requirements: tuple[str, ...] = field(default=(), metadata=_VIEW)  # of the release gate, such as "auc>=0.8"
     display: Display = field(default=Display(), metadata=_VIEW)
     figure: FigureStyle = field(default_factory=FigureStyle, metadata=_VIEW)
     export_language: str = field(default="", metadata=_VIEW)  # "" follows the window or the command

@@ -65,6 +65,7 @@ class MainWindow(QMainWindow):
         self.welcome = Welcome(self.opener, self.show_plan)
         self.workspace = Workspace(self.session)
         self.status = StatusBar(self.session)
+        self.status.addPermanentWidget(self.outdated.stop_following)
         centre = QFrame()
         centre.setProperty("role", "paper")
         centre.setLayout(widgets.column(self.welcome, self.workspace, spacing=0))

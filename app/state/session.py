@@ -51,6 +51,7 @@ class Session(QObject):
         self._pending: Request | None = None
         self._before_drag: Settings | None = None
         self._moved_meanwhile: dict[tuple[ScoreKey, Hashable], Callable[[], None]] = {}  # by score and marker
+        self.following = False  # files that change are read again unasked
         self._stamps: dict[str, object] = {}
         self._undo: list[Settings] = []
         self._redo: list[Settings] = []
@@ -83,9 +84,9 @@ class Session(QObject):
 
         self._submit(Request(settings, analyzer or Analyzer(interactive=True), record, opening=True))
 
-    def reload(self) -> None:
-        """Read the files again, under the same settings."""
-        self._submit(Request(self.settings, Analyzer(interactive=True), self._record, revisiting=True))
+    def reload(self, *, analyzer: Analyzer | None = None) -> None:
+        """Read the files again, under the same settings; or take them from an `analyzer` that has just read them."""
+        self._submit(Request(self.settings, analyzer or Analyzer(interactive=True), self._record, revisiting=True))
 
     def close(self) -> None:
         self.open(_EMPTY)

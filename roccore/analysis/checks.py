@@ -1,5 +1,6 @@
 """Settings that no data could satisfy, refused before any file is read."""
 
+from roccore.analysis.requirements import Requirement
 from roccore.errors import InputError, WayOut
 from roccore.i18n import _
 from roccore.settings import Settings
@@ -14,6 +15,8 @@ def check(settings: Settings) -> None:
     methods, partial = settings.methods, settings.partial
     parse_rule(settings.cutoff)
     check_costs(settings.costs)
+    for text in settings.requirements:
+        Requirement.parse(text)
     if not settings.sources:
         raise InputError(_("There is no file to analyse."))
     if not 0.5 <= methods.level < 1:

@@ -96,6 +96,19 @@ def area_tests(analysis: Analysis) -> tuple[AreaTest, ...]:
     return analysis.remember("area tests", compute)
 
 
+def area_difference(analysis: Analysis, a: Result, b: Result) -> compare.Comparison:
+    """The test of any two curves, such as two scores within one group."""
+    level = analysis.settings.methods.level
+
+    def compute() -> compare.Comparison:
+        paired = _paired(analysis, [(a, b)], level)
+        return paired[a, b][0] if paired else _unpaired(a, b, partners(analysis, a, b), level)
+
+    return analysis.remember(
+        ("area difference", *((each.key, each.group, each.validation) for each in (a, b))), compute
+    )
+
+
 def call_tests(analysis: Analysis) -> list[CallTest]:
     """Of curves with the same cases: the active score against each other one at its own threshold, then its groups."""
     tests = []

@@ -57,7 +57,7 @@ def _matched(analysis: Analysis, a: Result, b: Result) -> Partners:
     if are_groups and not (one.source.id or _equal_sizes(a.sample, b.sample) or _may_repeat(analysis, a)):
         return Partners("different")
     matcher = analysis.cache.get(
-        ("case matcher", a.key.source, b.key.source),
+        ("case matcher", a.key.source, b.key.source, a.validation),
         lambda: CaseMatcher((one.layout, other.layout), (one.source.id, other.source.id)),
     )
     return pair_cases(matcher, a.sample, b.sample, are_groups=are_groups)

@@ -163,6 +163,8 @@ class Options(TypedDict, total=False):
     """specificity|sensitivity=LOW,HIGH: the range of a partial AUC."""
     reference: str | None
     """[N:]COL: compare the other scores with this one only."""
+    require: Values | None
+    """REQUIREMENT: such as 'auc>=0.8', 'ppv.low>=0.9' or 'difference.auc>=0'; repeatable; exit code 1 if unmet."""
     all_pairs: bool | None
     """compare every pair, even of more than 50 scores."""
     slices: bool | None
@@ -277,7 +279,7 @@ class Options(TypedDict, total=False):
     """sentence|python|sql: print the threshold as a rule instead of the summary; or name a dialect of SQL: sqlite,
     duckdb, postgresql, mysql, spark, bigquery."""
     export: FilePath | Iterable[FilePath] | None
-    """PATH: repeatable; by ending: .png .svg .pdf .tiff .tif .csv .tsv .xlsx .parquet .html .docx .rocproj."""
+    """PATH: repeatable; by ending: .png .svg .pdf .tiff .tif .csv .tsv .xlsx .parquet .html .docx .md .rocproj."""
     table: str | None
     """NAME: the table that a .csv, .tsv or .parquet export holds."""
     at: Values | None

@@ -12,7 +12,8 @@ from roccore.errors import InputError
 from roccore.options.flags import as_flags
 from roccore.version import PRODUCT, VERSION
 
-# Each subcommand is a module of this package with a function `run(words)`. Only the one that is asked for is imported.
+# Each subcommand is a module of this package with a function `run(words)`, which may return an exit code.
+# Only the one that is asked for is imported.
 SUBCOMMANDS = {"analyze": "FILE [options]", "export": "PROJECT [options]", "plan": "AIM --expected X [options]"}
 
 _USAGE = "\n".join(f"usage: roccore {name} {rest}" for name, rest in SUBCOMMANDS.items())
@@ -36,7 +37,7 @@ def main(words: Sequence[str] | None = None) -> int:
         if words[:1] in (["--help"], ["-h"], ["--version"]):
             print_output(f"{PRODUCT} {VERSION}" if words[0] == "--version" else _USAGE)
         elif words and words[0] in SUBCOMMANDS:
-            import_module(f"roccore.cli.{words[0]}").run(words[1:])
+            return import_module(f"roccore.cli.{words[0]}").run(words[1:]) or 0
         else:
             for line in _USAGE.splitlines():
                 print_message(line)

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
 
+from roccore.analysis import Analysis
 from roccore.cli.arguments import Parser
 from roccore.cli.notices import note, ways_out
 from roccore.cli.request import Request
@@ -34,7 +35,7 @@ def parser() -> Parser:
     return Parser("roccore analyze", description, _epilog, {**GROUPS, "output": output})
 
 
-def run(words: Sequence[str]) -> None:
+def run(words: Sequence[str]) -> int:
     arguments = parser().read(words)
     set_language(arguments.output().language)
     if not arguments.files:
@@ -51,3 +52,14 @@ def run(words: Sequence[str]) -> None:
             for line in ways_out(analysis, notice):
                 print_message(f"  {line}")
     print_output(text)
+    return _gate_code(analysis) if analysis.settings.requirements else 0
+
+
+def _gate_code(analysis: Analysis) -> int:
+    from roccore.present.gate import checks, verdict
+
+    found = checks(analysis)
+    if all(check.met for check in found):
+        return 0
+    print_message(f"roccore: {verdict(found)}")
+    return 1

@@ -3,10 +3,12 @@
 import argparse
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import groupby
 from typing import Any, NoReturn
 
 from roccore.cli.terminal import print_output
+from roccore.data.readers import STANDARD_INPUT
 from roccore.errors import InputError, WayOut
 from roccore.frame import Frame
 from roccore.options.command import NEXT_FILE
@@ -55,7 +57,10 @@ class Parser(argparse.ArgumentParser):
         self.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
         if "data" in groups:
             self.add_argument(
-                "files", nargs="*", metavar="FILE", help="labels and scores, or a project; several overlay"
+                "files",
+                nargs="*",
+                metavar="FILE",
+                help="labels and scores, or a project; - is standard input; several overlay",
             )
             self.add_argument(NEXT_FILE, metavar="FILE", help="a further file, with the data options that follow it")
         for title, options in groups.items():
@@ -132,9 +137,17 @@ class Arguments:
                 for path in part.get("files", ())
             ]
         settings = applied(replace(settings, sources=tuple(sources)), COST_OPTIONS, self.options)  # a column is theirs
-        return with_files(settings, self._with_frame)
+        return with_files(settings, self._with_data)
 
-    def _with_frame(self, file: File) -> File:
+    @cached_property
+    def _piped(self) -> str:
+        from roccore.data.readers.piped import read_standard_input
+
+        return read_standard_input()
+
+    def _with_data(self, file: File) -> File:
+        if file.path == STANDARD_INPUT:
+            return replace(file, path=self._piped)
         is_named = file.frame is None and file.path in self.frames
         return replace(file, frame=self.frames[file.path]) if is_named else file
 

@@ -27,7 +27,7 @@ _DEFAULTS = ExportOptions()
 @dataclass(frozen=True)
 class Format:
     name: str
-    kind: Literal["figure", "table", "report", "document", "project"]
+    kind: Literal["figure", "table", "report", "document", "markdown", "project"]
     write: Callable[[Analysis, BinaryIO, Path, ExportOptions], Warnings]
 
 
@@ -55,6 +55,13 @@ def _word(analysis: Analysis, stream: BinaryIO, path: Path, options: ExportOptio
     return write_word(analysis, stream, options)
 
 
+def _markdown(analysis: Analysis, stream: BinaryIO, path: Path, options: ExportOptions) -> Warnings:
+    from roccore.export.documents.markdown import markdown
+
+    stream.write(markdown(analysis).encode(errors="replace"))
+    return ()
+
+
 def _project(analysis: Analysis, stream: BinaryIO, path: Path, options: ExportOptions) -> Warnings:
     from roccore.export.project.file import project_bytes
 
@@ -74,6 +81,7 @@ FORMATS = {
     ".parquet": Format(N_("Parquet"), "table", _table),
     ".html": Format(N_("HTML report"), "report", _report),
     ".docx": Format(N_("Word document"), "document", _word),
+    ".md": Format(N_("Markdown summary"), "markdown", _markdown),
     PROJECT_ENDING: Format(N_("ROC Explorer project"), "project", _project),
 }
 

@@ -5,8 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from roccore.analysis import edits
+from roccore.analysis.requirements import Requirement
+from roccore.errors import InputError, WayOut
 from roccore.options.costs import COST_OPTIONS
-from roccore.options.kinds import Need, Option, field, file, switch
+from roccore.options.kinds import Need, Option, field, file, repeated, switch
 from roccore.options.values import Value, joined, number, one_of, only, pair, split, whole
 from roccore.settings import File, Holdout, PartialRange, Pin, ScoreKey, Settings
 
@@ -50,11 +52,25 @@ def _write_active(settings: Settings) -> list[str]:
     return [_key_text(settings.active)] if settings.active not in (None, first) and settings.active else []
 
 
+def _requirement(text: str) -> str:
+    try:
+        return str(Requirement.parse(text))
+    except InputError as error:
+        raise ValueError(str(error).removeprefix(f"“{text}” ").removesuffix(".")) from None
+
+
 def _lacks_a_threshold(settings: Settings, _output: object) -> bool:
     return any(source.threshold_of(score) is None for source in settings.sources for score in source.scores or [""])
 
 
 _NO_THRESHOLD = Need(_lacks_a_threshold, "Give either --threshold or {flag}: each of them sets the operating point.")
+_REFERENCE = Need(
+    lambda settings, _output: (
+        settings.reference or not any(Requirement.parse(text).difference for text in settings.requirements)
+    ),
+    "{flag} names a difference, which needs a reference score.",
+    [WayOut("reference", placeholder="COL")],
+)
 _SCORE = Value("[N:]COL", str, _key, _key_text)
 _RANGE = Value(
     "specificity|sensitivity=LOW,HIGH", str, _partial, lambda limits: f"{limits.focus}={limits.low},{limits.high}"
@@ -87,6 +103,15 @@ ANALYSIS_OPTIONS: Sequence[Option] = (
     field("seed", Value("0", int, whole), "the bootstrap's seed", "methods.seed"),
     field("partial", _RANGE, "the range of a partial AUC"),
     field("reference", _SCORE, "compare the other scores with this one only"),
+    replace(
+        repeated(
+            "require",
+            Value("REQUIREMENT", str, _requirement),
+            "such as 'auc>=0.8', 'ppv.low>=0.9' or 'difference.auc>=0'; repeatable; exit code 1 if unmet",
+            "requirements",
+        ),
+        needs=[_REFERENCE],
+    ),
     switch("all_pairs", "compare every pair, even of more than 50 scores"),
     switch("slices", "search the other columns for where the score fails"),
     field("columns", Value("KEY,...", tuple, _columns, joined), "the columns of the table paper", "display.columns"),

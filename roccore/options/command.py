@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from roccore.analysis import Analysis
+from roccore.data.readers import STANDARD_INPUT
+from roccore.data.readers.piped import is_piped
 from roccore.options.kinds import Option
 from roccore.options.presets import rekeyed
 from roccore.options.shell import quoted
@@ -79,7 +81,7 @@ def file_names(settings: Settings, *, folders: bool) -> dict[str, str]:
     for path, name in short.items():
         alike = [other for other in short if short[other] == name]
         name = f"{alike.index(path) + 1}/{name}" if len(alike) > 1 else name
-        names[path] = f"./{name}" if name.startswith("-") else name
+        names[path] = STANDARD_INPUT if is_piped(path) else f"./{name}" if name.startswith("-") else name
     return names
 
 

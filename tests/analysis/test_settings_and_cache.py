@@ -45,6 +45,7 @@ QUICK = {
     "units": {"a": "U/L"},
     "reference": ScoreKey(0, "b"),
     "all_pairs": True,
+    "requirements": ("auc>=0.8",),
     "slices": True,
     "export_language": "zh_CN",
     "name": "Second",

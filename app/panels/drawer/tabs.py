@@ -11,6 +11,7 @@ from app.panels.results.auc import AucControls
 from app.panels.results.calibration import CalibrationControls
 from app.panels.results.comparisons import SameCasesControls
 from app.panels.results.detection import DetectionControls
+from app.panels.results.gate import GateControls
 from app.panels.results.pins import PinControls
 from app.panels.results.screening import ScreeningControls
 from app.panels.results.slices import SliceControls
@@ -33,6 +34,7 @@ CONTROLS: dict[str, Callable[[SectionPage], QWidget]] = {
     "calibration": CalibrationControls,
     "detection": DetectionControls,
     "pins": PinControls,
+    "gate": GateControls,
 }
 
 

@@ -23,6 +23,7 @@ class Format:
         return name.lower().removesuffix(".gz").endswith(tuple(map(str.lower, self.endings)))
 
 
+STANDARD_INPUT = "-"
 _ZIP = b"PK\x03\x04"
 TEXT = Format(N_("Delimited text"), (".csv", ".tsv", ".txt", ".tab", ".dat", ".psv", ".gz"), "text.delimited")
 PARQUET = Format(N_("Parquet"), (".parquet", ".pq"), "binary.parquet", (b"PAR1\x15",))

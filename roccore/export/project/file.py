@@ -13,6 +13,7 @@ import msgspec
 
 from roccore.analysis import Analysis, named
 from roccore.data.readers import access
+from roccore.data.readers.piped import is_piped
 from roccore.errors import InputError
 from roccore.export.atomic import AnyPath
 from roccore.export.project import frames
@@ -81,6 +82,8 @@ class DataMoved(InputError):
 
 def project_bytes(analysis: Analysis, path: Path, *, whole: bool = True) -> bytes:
     """Unless `whole`, it does not wait for every byte of large data to be read."""
+    if any(map(is_piped, paths_in(analysis.settings))):
+        raise InputError(_("A project cannot find standard input again. Save the data to a file, and open that."))
     folder = _folder(path)
     relative = partial(_relative, folder=folder)
     data = {each: last_seen.get(each) for each in paths_in(analysis.settings)} | fingerprints(analysis, whole=whole)

@@ -19,6 +19,7 @@ from roccore.present.sections import (
     fixed_rates,
     folds,
     follow_up,
+    gate,
     groups,
     holdout,
     mcnemar,
@@ -60,6 +61,7 @@ SECTIONS = (
     calibration.SECTION,
     binormal.SECTION,
     pins.SECTION,
+    gate.SECTION,
     account.SECTION,
 )
 

@@ -37,7 +37,9 @@ def analyses(tmp_path_factory):
         settings = Settings(sources=(Source(file, label=label, scores=scores, group=group),), **more)
         return analyzer.run(edits.with_methods(settings, resamples=100))
 
-    full = run("sick", ("a", "b", "c"), "site", holdout=Holdout(file), llr=True, slices=True)
+    full = run(
+        "sick", ("a", "b", "c"), "site", holdout=Holdout(file), requirements=("auc>=0.6",), llr=True, slices=True
+    )
     full = analyzer.run(edits.with_source(edits.pinned(full.settings, full.operating), 0, screen=True))
     full = analyzer.run(
         edits.with_source(edits.with_display(full.settings, binormal=True), 0, zones={"a": ("0.4", "eer")})

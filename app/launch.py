@@ -1,12 +1,17 @@
-"""The `roc-explorer` command."""
+"""Starting the window: for the `roc-explorer` command, and for `roccore.explore`."""
 
 import gc
 import signal
 import sys
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from roccore.cli import refuse, tune_process
 from roccore.errors import InputError
+
+if TYPE_CHECKING:
+    from app.shell.application import Application
+    from app.shell.window import MainWindow
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -23,6 +28,31 @@ def main(words: Sequence[str] | None = None) -> int:
     except InputError as error:
         return refuse("roc-explorer", error)
 
+    application, window = _started()
+    if arguments.project:
+        window.opener.open_paths([arguments.project])
+    elif settings.sources:
+        window.opener.open(settings)
+    window.show()
+    gc.freeze()
+    return application.exec()
+
+
+def explore(handle: int) -> None:
+    """The child process of `roccore.explore`."""
+    tune_process()
+    application, window = _started()
+    from app.state.caller import Caller
+
+    caller = Caller(window.session, handle)
+    window.opener.open(caller.asked)
+    window.show()
+    gc.freeze()
+    application.exec()
+    caller.answer()
+
+
+def _started() -> tuple["Application", "MainWindow"]:
     from app.shell.application import Application
     from app.shell.window import MainWindow
 
@@ -33,10 +63,4 @@ def main(words: Sequence[str] | None = None) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     application.file_opened.connect(window.opener.open_paths)
     window.session.opened.connect(application.collect_soon)
-    if arguments.project:
-        window.opener.open_paths([arguments.project])
-    elif settings.sources:
-        window.opener.open(settings)
-    window.show()
-    gc.freeze()
-    return application.exec()
+    return application, window

@@ -13,6 +13,7 @@ from .api.follow_up import roc_at_time as roc_at_time
 from .api.results import Results as Results
 from .api.thresholds import choose as choose
 from .api.thresholds import interval as interval
+from .api.window import explore as explore
 from .errors import InputError as InputError
 from .settings import Costs as Costs
 from .settings import Methods as Methods

@@ -89,6 +89,8 @@ COMMANDS = {
     "redo": Command(N_("Redo"), lambda w: w.session.redo(), (Key.Redo, "Ctrl+Y"), lambda session: session.can_redo),
     "copy": Command(N_("Copy the operating point"), lambda w: w.copier.text(operating_point), (Key.Copy,)),
     "copy-figure": Command(N_("Copy the figure"), lambda w: w.copier.figure(), ("Ctrl+Shift+C",)),
+    "copy-python": Command(N_("Copy as Python"), lambda w: w.copier.python()),
+    "copy-command": Command(N_("Copy as command"), lambda w: w.copier.command()),
     "paste": Command(N_("Paste cells"), lambda w: w.opener.paste(), (Key.Paste,), _always),
     "type": Command(N_("Type a threshold"), lambda w: w.workspace.readout.start_typing(), ("Ctrl+T",)),
     "pin": Command(N_("Pin this threshold"), lambda w: w.workspace.pin(), ("Ctrl+D",)),
@@ -108,7 +110,7 @@ COMMANDS = {
     "about": Command(N_("About ROC Explorer"), lambda w: w.show_about(), (), _always, QAction.MenuRole.AboutRole),
 }
 
-_COPIES = "copy rule table copy-figure"
+_COPIES = "copy rule table copy-figure copy-python copy-command"
 # "|" is a separator. A key that is not in `COMMANDS` is a submenu or a list that `Actions` fills.
 MENUS = {
     N_("&File"): (

@@ -97,7 +97,7 @@ class Opener(QObject):
             ask()
         else:
             file = request.settings.sources[error.source].file
-            exists = file.pasted is not None or Path(file.path).exists()
+            exists = not file.is_on_disk or Path(file.path).exists()
             self.refused.emit(str(error), (_("Columns and layout…"), ask) if exists else None)
 
     def _ask(
@@ -136,5 +136,5 @@ def _sources(paths: Sequence[str]) -> tuple[Source, ...]:
 
 def _add_to_recent(settings: Settings) -> None:
     for source in settings.sources:
-        if source.file.path and not (source.negatives or source.labels):  # half of a pair is no use alone
+        if source.file.is_on_disk and not (source.negatives or source.labels):  # half of a pair is no use alone
             preferences.add_recent_file(source.file.path)

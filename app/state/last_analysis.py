@@ -15,7 +15,7 @@ from app.state.session import Session
 from roccore.analysis import Analysis
 from roccore.errors import InputError
 from roccore.export.atomic import replacing
-from roccore.settings import PROJECT_ENDING
+from roccore.settings import PROJECT_ENDING, files_in
 
 KEEP_AFTER_MS = 1500
 _JOB = "keep"
@@ -63,7 +63,8 @@ class LastAnalysis(QObject):
             self.path, self._lock = path, lock
 
     def keep_soon(self) -> None:
-        if self._session.analysis:
+        """Not for a data frame: the copy would hold the data itself, and leave it on the disk."""
+        if self._session.analysis and not any(file.frame for file in files_in(self._session.settings)):
             self._unkept = self._session.analysis
             self._timer.start()
 

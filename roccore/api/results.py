@@ -12,7 +12,7 @@ from roccore.api.curve import Curve
 from roccore.cli.request import Request
 from roccore.export import export
 from roccore.options.command import reproducing_call
-from roccore.options.keywords import as_keywords, as_texts
+from roccore.options.keywords import as_keywords, as_texts, in_keywords
 from roccore.options.table import OPTIONS
 from roccore.stats.core.curve import Point
 
@@ -80,7 +80,7 @@ class Results:
     @property
     def notices(self) -> list[str]:
         return [
-            notice.text + (f" Try: {as_keywords(notice.ways_out)}" if notice.ways_out else "")
+            in_keywords(notice.text, {}) + (f" Try: {as_keywords(notice.ways_out)}" if notice.ways_out else "")
             for notice in self._analysis.notices
         ]
 

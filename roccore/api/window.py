@@ -49,7 +49,7 @@ def _explored(window: Child, data: Any, scores: Any, options: Options) -> "Resul
     # Imported here, so that this and the copying of the data happen while the window starts.
     from roccore.analysis import Notice, file_changes
     from roccore.api.call import read_call, worded_for_python
-    from roccore.api.results import delivered
+    from roccore.api.results import Results, delivered
     from roccore.cli.request import Request
     from roccore.export.project import handover
     from roccore.export.project.fingerprint import with_paths
@@ -75,4 +75,9 @@ def _explored(window: Child, data: Any, scores: Any, options: Options) -> "Resul
             changed = _("The data changed after the window had read it. These results are from the new data.")
             analysis = replace(analysis, notices=(Notice(changed), *analysis.notices))
             warnings.warn(changed, stacklevel=3)
-        return delivered(request, analysis)
+    try:
+        with worded_for_python(language):
+            return delivered(request, analysis)
+    except InputError as error:  # a file that cannot be written must not cost the work done in the window
+        warnings.warn(str(error), stacklevel=3)
+        return Results(request, analysis)

@@ -20,15 +20,20 @@ application.exec()
 """
 
 
-def _seconds_to_curve(screen, command):
+def seconds_to_curve(screen, command, *, says_when=False):
+    """With `says_when`, the time counts from the line that the program prints."""
+
     def drawn():
         return any(column in _PLOT_COLUMNS for column in screen.columns_with(_COLOUR, _ROW))
 
     while drawn():
         time.sleep(0.01)
     start = time.perf_counter()
-    with subprocess.Popen(command, env=screen.environment) as process:
+    with subprocess.Popen(command, env=screen.environment, stdout=subprocess.PIPE) as process:
         try:
+            if says_when:
+                process.stdout.readline()
+                start = time.perf_counter()
             while not drawn():
                 assert process.poll() is None and time.perf_counter() - start < 60
                 time.sleep(0.003)
@@ -41,6 +46,6 @@ def launch(inputs):
     yield HEADER
     commands = [[script("roc-explorer"), inputs.file("distinct scores", 1000)], [sys.executable, "-c", _BARE]]
     with virtual_screen() as screen:
-        rounds = [[_seconds_to_curve(screen, command) for command in commands] for _round in range(12)]
+        rounds = [[seconds_to_curve(screen, command) for command in commands] for _round in range(12)]
     ours, bare = map(statistics.median, zip(*rounds[1:], strict=True))
     yield at_most("launch to a drawn curve, 1,000 rows", ours, "a bare pyqtgraph window", bare, 1.5)

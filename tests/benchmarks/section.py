@@ -20,6 +20,7 @@ SECTIONS = {
     "follow_up": ("follow_up", "Time-dependent AUC"),
     "slices": ("slices", "Weak spots"),
     "launch": ("launch", "Launch"),
+    "notebook": ("notebook", "From a data frame to the window"),
     "drag": ("window", "Dragging, from pointer event to painted frame"),
     "stalls": ("window", "The window while it works"),
     "scale": ("commands", "100 million rows"),

@@ -37,8 +37,8 @@ def given(words, file="", **keywords):
     return Call(words, keywords, file)
 
 
-SCORE = given("--score a", "study.csv", score="a")
-TRUTH = given("--label y", "study.csv", label="y")
+SCORE = given("--score a", "study.parquet", score="a")
+TRUTH = given("--label y", "study.parquet", label="y")
 PLAIN = TRUTH + SCORE
 TWO = TRUTH + given("--score a --score b", score=["a", "b"])
 TIME = PLAIN + given("--time months --horizon 20", time="months", horizon=20)
@@ -198,7 +198,7 @@ def folder(tmp_path_factory):
         with pd.ExcelWriter(folder / f"{stem}.xlsx") as book:
             table[:9].to_excel(book, sheet_name="first", index=False)
             table.to_excel(book, sheet_name="second", index=False)
-    whole.to_csv(folder / "study.csv", index=False)
+    whole.to_parquet(folder / "study.parquet")
     study[y == 1][["case", "a"]].to_csv(folder / "positives.csv", index=False)
     study[["case", "a"]].to_csv(folder / "scores.csv", index=False)
     whole.assign(y=y[::2].repeat(2))[["person", "y", "a"]].to_csv(folder / "events.csv", index=False)
@@ -264,7 +264,9 @@ def test_the_typed_keywords_are_those_of_the_table():
 
 
 def test_the_command_runs_in_the_platforms_own_shell(command):
-    results = roccore.analyze("study.csv", label="y", score="a", where=["stage>=2", "site=St Mary's"], title='"%a%" & $b')
+    results = roccore.analyze(
+        "study.parquet", label="y", score="a", where=["stage>=2", "site=St Mary's"], title='"%a%" & $b'
+    )
     line = reproducing_command(results._analysis, folders=True).removeprefix("roccore")
     start = f'"{sys.executable}" -c "import sys; print(ascii(sys.argv[2:]))"'
     heard = subprocess.run(start + line, shell=True, capture_output=True, text=True, check=True).stdout

@@ -37,7 +37,7 @@ def annotation(option: Option) -> str:
         return "Mapping[Any, Values] | Values"
     if option.type is tuple:
         return "str | Iterable[Values]" if option.repeats else "Values"
-    if option.repeats or option.metavar == "COL":
+    if option.repeats or "COL" in option.metavar.split("|"):
         return "Values"
     if option.type in (int, float):
         return f"{option.type.__name__} | str"

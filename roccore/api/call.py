@@ -54,6 +54,10 @@ def _is_path(value: Any, name: str) -> bool:
     return isinstance(value, str | os.PathLike) and os.fspath(value) == name
 
 
+def _is_column(value: Any) -> bool:
+    return hasattr(value, "__len__") and not isinstance(value, str)
+
+
 def _entry(entry: Any) -> tuple[Any, Mapping[str, Any]]:
     has_options = isinstance(entry, tuple) and len(entry) == 2 and isinstance(entry[1], Mapping)
     return entry if has_options else (entry, {})  # type: ignore[no-any-return]
@@ -66,7 +70,7 @@ def _with_columns(labels: Any, scores: Any, options: Mapping[str, Any]) -> tuple
     others = {
         name: value
         for name, value in options.items()
-        if option_named(name).metavar == "COL" and name != "score" and not isinstance(value, str | int | None)
+        if "COL" in option_named(name).metavar.split("|") and name not in ("label", "score") and _is_column(value)
     }
     frame, label, names = labelled_frame(labels, scores, others)
     is_one_model = len(names) > 1 and getattr(scores, "ndim", 0) == 2 and not hasattr(scores, "columns")

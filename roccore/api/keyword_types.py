@@ -139,9 +139,9 @@ class Options(TypedDict, total=False):
     """RULE: the rule that chooses the threshold."""
     guarantee: float | str | None
     """0.95: the rule's limit holds on new data with this confidence."""
-    cost_fp: float | str | None
+    cost_fp: Values | None
     """X|COL: the cost of a false positive: a number or a column."""
-    cost_fn: float | str | None
+    cost_fn: Values | None
     """X|COL: the cost of a false negative: a number or a column."""
     llr: bool | None
     """the scores are natural log likelihood ratios."""

@@ -1,4 +1,4 @@
-"""Every option gives the same analysis from the command, as a keyword, and through "Copy as Python" and "as command"."""
+"""Every option gives the same analysis from the command, as a keyword, and through the window's two copies."""
 
 import json
 import shlex
@@ -56,6 +56,7 @@ SAMPLES = {
     "label": (SCORE, "y", "y"),
     "score": (TRUTH, ["b", "a"], ["b", "a"]),
     "combine": (TRUTH, "both=a,b", {"both": ["a", "b"]}),
+    "recalibrate": (PLAIN, "a=platt", {"a": "platt"}),
     "categorical": (TRUTH + given("--combine c=a,stage", combine="c=a,stage"), "stage", "stage"),
     "label_as": (
         SCORE + given("--label stage", label="stage"),
@@ -134,6 +135,7 @@ SAMPLES = {
     "panel_columns": (PLAIN, "2", 2),
     "export_language": (PLAIN, "zh_CN", "zh_CN"),
     "leave_out": (PLAIN, "3,5", [3, 5]),
+    "require": (PLAIN, ["auc>=0.6", "ppv.low>=0.99"], ["auc>=0.6", "ppv.low>=0.99"]),
     "rule": (PLAIN, "sql", "sql"),
     "export": (PLAIN, ["one.csv", "two.tsv"], ["one.csv", "two.tsv"]),
     "table": (TABLE, "summary", "summary"),
@@ -224,7 +226,7 @@ def command(folder, monkeypatch, capsys):
 def check_copies(results, command, **output):
     """`output` has the options that only shape what is printed, and so are no part of what is on screen."""
     analysis, flags = results._analysis, [OPTIONS[name].flag for name, value in output.items() if value is True]
-    flags += ["--language", output.get("language", "en")]
+    flags += ["--language", output.get("language", "en"), *(f"--require={each}" for each in output.get("require", ()))]
     again = eval(results.code, {"roccore": SimpleNamespace(analyze=partial(roccore.analyze, **output))})
     assert again.to_dict() == results.to_dict()
     assert again._analysis.settings.figure == analysis.settings.figure
@@ -248,7 +250,7 @@ def test_the_command_the_keyword_and_the_copies_give_the_same_json(name, command
         assert json.loads(command([*words, "--json"])) == results.to_dict()
     if option not in OUTPUT_OPTIONS:
         assert f"{name}=" in results.code
-    check_copies(results, command, **({name: value} if name in ("validate", "language") else {}))
+    check_copies(results, command, **({name: value} if name in ("validate", "language", "require") else {}))
 
 
 def test_several_files_with_options_of_their_own(command):

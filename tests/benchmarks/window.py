@@ -125,12 +125,21 @@ def _compare(work, small, large):
 def drag(inputs):
     yield "view", "step at 1,000 rows", "step, large", "ratio, target ≤ 1.25×", "99th percentile, aim < 16 ms"
     windows = [_opened(inputs.file("distinct scores", rows)) for rows in (1000, inputs.large)]
-    displays = {name: {"view": name, "log_fpr": False} for name, view in VIEWS.items() if view.scene}
+    displays = {name: {"view": name, "log_fpr": False} for name, view in VIEWS.items() if view.scene and name != "cost"}
     for name, display in (displays | {"roc, logarithmic": {"view": "roc", "log_fpr": True}}).items():
         for window in windows:
             window.session.edit(partial(edits.with_display, **display))
             _wait(window, 100)
         yield _compare(f"{name}, {count(inputs.large)} rows", *windows)
+    for window in windows:
+        _close(window)
+    files = (inputs.file("everything", rows, ".parquet") for rows in (1000, inputs.large))
+    windows = [_opened(path, label="label", scores=("score",), cost_fn="weight") for path in files]
+    for window in windows:
+        window.session.edit(partial(edits.with_display, view="cost"))
+        window.workspace.drawer.open("costs")
+        _wait(window, 200)
+    yield _compare(f"total cost from a column, with its tab, {count(inputs.large)} rows", *windows)
     for window in windows:
         _close(window)
     windows = [_opened(inputs.file("4 groups", rows), group="site") for rows in (1000, 10 * inputs.large)]

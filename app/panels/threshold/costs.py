@@ -59,10 +59,9 @@ class CostsPanel(BasePanel):
         outcome = MeasuresPanel(session, ("expected_cost",))
         for table in (self.totals, outcome):
             table.setFixedWidth(440)
-        controls = widgets.column(grid, widgets.row(self.cheapest, self.draw, None), None)
-        self.setLayout(
-            widgets.page(widgets.row(controls, widgets.column(self.totals, outcome, None), None, spacing=32))
-        )
+        buttons = widgets.column(self.cheapest, widgets.row(self.draw, None), None)
+        parts = widgets.column(grid, None), buttons, widgets.column(self.totals, outcome, None)
+        self.setLayout(widgets.page(widgets.row(*parts, None, spacing=28)))
 
     def show_analysis(self, analysis: Analysis) -> None:
         settings, curve = analysis.settings, analysis.active.curve

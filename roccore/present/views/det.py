@@ -60,12 +60,12 @@ class Det(ErrorScene):
         for result, rate in self._equal_errors.items():
             x, y = (math.nan, math.nan) if rate is None else map(float, self.place(result, rate, 1 - rate))
             if viewport.holds(x, y):
-                yield Dots(np.array([x]), np.array([y]), self.palette.ink, Stroke(self.palette.paper, 1), 7)
+                yield Dots(np.array([x]), np.array([y]), self.palette.accent, Stroke(self.palette.paper, 1.5), 11)
                 if result is self.active:
                     across, up = viewport.across(x), viewport.up(y)
                     labels.taken.append(around(across, up, 4))
-                    spots = [(across + 8 * side, up + 8 * side, side, side) for side in (-1, 1)]
-                    yield labels.place(_("EER"), self.palette.ink, spots)
+                    spots = [(across + 4 * side, up + 4 * side, side, side) for side in (-1, 1)]
+                    yield labels.place(_("EER"), self.palette.accent, spots)
         yield from super().annotations(viewport, labels)
 
     def detail(self, result: Result) -> str:

@@ -69,6 +69,8 @@ class ClassRows:
 
         A few heavy rows can hide the bad ones by chance, so each is the larger of two weightings.
         """
+        if losses.dtype == np.bool_ and self.weights is None:
+            return mean * (1 - mean), 1 - mean
         found = []
         for exponent in (1,) if self.weights is None else (1, 2):
             powers, sums = self.power(exponent), np.zeros(3)

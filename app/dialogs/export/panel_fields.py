@@ -40,7 +40,7 @@ class PanelFields(QWidget):
         self.title = QLineEdit(placeholderText=_("None"))
         self.title.setAccessibleName(_("The panel's title"))
         self.title.editingFinished.connect(lambda: self._edit(title=self.title.text()))
-        self.columns = Choice(_("Columns"), [(_("Automatic"), 0), *((str(count), count) for count in range(1, 5))])
+        self.columns = Choice(_("Per row"), [(_("Automatic"), 0), *((str(count), count) for count in range(1, 5))])
         self.columns.chosen.connect(
             lambda count: self.changed.emit(with_panels(self._style, self._style.panels, count))
         )
@@ -50,7 +50,7 @@ class PanelFields(QWidget):
         for choice in (self.view, self.source, self.score):
             self._form.addRow(choice.accessibleName(), choice)
         self._form.addRow(_("Title"), self.title)
-        self._form.addRow(_("Columns"), self.columns)
+        self._form.addRow(_("Per row"), self.columns)
         links = row(self.add, None, self.earlier, self.remove)
         self.setLayout(column(self.hint, self.list, links, self._fields, None))
 

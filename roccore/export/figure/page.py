@@ -106,7 +106,8 @@ class Page:
     def _arrange_all(self, parts: Sequence[Part], columns: int, title: str) -> list[tuple[_Box, _Box]]:
         """The plots of a row share their top and bottom edges."""
         room = self._title(title, self._whole.inset(*[_MARGIN * self._em] * 4))
-        rows, gap, boxes = -(-len(parts) // columns), _APART * self._em, []
+        rows, gap = -(-len(parts) // columns), _APART * self._em
+        boxes: list[tuple[_Box, _Box]] = []
         width, height = (room.width + gap) / columns, (room.height + gap) / rows
         for row in range(rows):
             members, top = parts[row * columns : (row + 1) * columns], room.top - row * height
@@ -320,13 +321,15 @@ def _thinned_ticks(axis: Axis, length: float, extent: Callable[[str], float]) ->
 
 
 def _hides_data(box: _Box, plot: _Box, figure: Figure, *, or_guides: bool = False) -> bool:
-    """Guides and the chance line may pass behind the legend. Curves, bars, marks and their names may not."""
+    """Curves, bars, marks and their names. `or_guides` adds the chance line, other guides and the edges of bands."""
     x = np.interp([box.left, box.right], [plot.left, plot.right], [figure.x.low, figure.x.high])
     y = np.interp([box.bottom, box.top], [plot.bottom, plot.top], [figure.y.low, figure.y.high])
     covered = Bbox(np.column_stack((np.sort(x), np.sort(y))))
     listed = {entry.stroke for entry in figure.legend}
     for layer in figure.layers:
         if isinstance(layer, Line) and (or_guides or layer.name or layer.stroke in listed) and len(layer.x) > 1:
+            hidden = Path(np.column_stack((layer.x, layer.y))).intersects_bbox(covered, filled=False)
+        elif isinstance(layer, Area) and or_guides and len(layer.x) > 2:
             hidden = Path(np.column_stack((layer.x, layer.y))).intersects_bbox(covered, filled=False)
         elif isinstance(layer, Dots | Text):
             hidden = covered.count_contains(np.column_stack((layer.x, layer.y))) > 0

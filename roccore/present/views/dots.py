@@ -1,12 +1,13 @@
 """Each class's scores as dots over a box plot, with the threshold across them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from roccore.analysis import Analysis, Result
+from roccore.analysis.results import OperatingPoint
 from roccore.i18n import _
 from roccore.present.plot.figure import Area, Axis, Dots, Floats, Layer, Line, Stroke, Tick
 from roccore.present.plot.label_placement import Spot, shortened
@@ -82,13 +83,26 @@ class DotsAndBoxes(ScoreScene):
         return [(across, up + 6 * side, 0, side)]
 
     def marker_layers(self, analysis: Analysis, viewport: Viewport) -> list[Layer]:
-        x, y = self.position(self.active, analysis.point)
-        layers: list[Layer] = [self.threshold_line(y, viewport)]
-        if self.style.threshold_labels != "none" and viewport.holds(x, y):
-            text = shortened(f"{self.active.operator} {analysis.operating.threshold_with_unit}", 230)
-            spot = viewport.across(x), viewport.up(y) - 4 * self.forwards * (not self.exporting), 0, -self.forwards
-            layers.append(self.label_placer(viewport).place(text, self.palette.ink, [spot]))
-        return layers if self.exporting else [*layers, self.marker(x, y, 14)]
+        line = self.threshold_line(self.position(self.active, analysis.point)[1], viewport)
+        return [line, *self._labelled([analysis.operating], viewport)]
+
+    def threshold_layers(self, analysis: Analysis, viewport: Viewport) -> list[Layer]:
+        """The zones go without their names, which would cover the dots."""
+        if not (edges := analysis.zones_of(self.active)):
+            return self.marker_layers(analysis, viewport)
+        return [*self.zone_layers(analysis, [at.point for at in edges], viewport), *self._labelled(edges, viewport)]
+
+    def _labelled(self, thresholds: Sequence[OperatingPoint], viewport: Viewport) -> Iterator[Layer]:
+        """Between the classes, on the side of each line that it calls positive."""
+        labels, side = self.label_placer(viewport), -self.forwards
+        for at in thresholds:
+            x, y = self.position(self.active, at.point)
+            if viewport.holds(x, y) and not (self.exporting and self.style.threshold_labels == "none"):
+                text = shortened(f"{self.active.operator} {at.threshold_with_unit}", 230)
+                spot = viewport.across(x), viewport.up(y) + 4 * side * (not self.exporting), 0, side
+                yield replace(labels.place(text, self.palette.ink, [spot]), backing="")
+            if not self.exporting:
+                yield self.marker(x, y, 14)
 
 
 def _swarm(heights: Floats, size: float, viewport: Viewport) -> Floats:

@@ -13,7 +13,7 @@ from roccore.analysis.folds import fold_curves
 from roccore.i18n import _
 from roccore.present.matrix_cells import CELLS
 from roccore.present.plot.figure import Dots, Entry, Floats, Layer, Line, Stroke
-from roccore.present.plot.label_placement import LABEL_SIZE, Spot, around, text_width
+from roccore.present.plot.label_placement import LABEL_SIZE, LabelPlacer, Spot, around, text_width
 from roccore.present.plot.palette import mixed
 from roccore.present.plot.viewport import Viewport
 from roccore.present.text import numbers
@@ -129,24 +129,24 @@ class RateScene(MarkerScene):
         ]
         (left, right), (bottom, top) = self.x.ends, self.y.ends
         tips = ((left, y), (right, y), (x, bottom), (x, top))
+        placer = self.label_placer(viewport)
         if self.exporting and not self.style.crosshair:
-            return [*groups, *self._threshold_labels(analysis, viewport), self.marker(x, y)]
+            return [*groups, *self._threshold_labels(analysis, placer, viewport), self.marker(x, y)]
         width = 1.4 if self.exporting else 2.0
         guides = [
             Line(np.array([x, tip_x]), np.array([y, tip_y]), Stroke(self.palette.cells[cell], width), cell)
             for cell, (tip_x, tip_y) in zip(self.guides, tips, strict=True)
         ]
         traced = self._traced(point, viewport) if self.tracing else ()
-        counts = list(self._counts(point, x, y, viewport))
-        labels = self._threshold_labels(analysis, viewport) if self.exporting else ()
+        counts = list(self._counts(point, x, y, placer, viewport))
+        labels = self._threshold_labels(analysis, placer, viewport) if self.exporting else ()
         return [*guides, *traced, *groups, *counts, *labels, self.marker(x, y)]
 
-    def _threshold_labels(self, analysis: Analysis, viewport: Viewport) -> Iterator[Layer]:
+    def _threshold_labels(self, analysis: Analysis, labels: LabelPlacer, viewport: Viewport) -> Iterator[Layer]:
         """Beside the marker; or, with a dot for each, on the curve of every score."""
         results = {"none": (), "active": (self.active,), "all": analysis.results}[self.style.threshold_labels]
         points = [analysis.operating_of(result) for result in results]
         places = [self.position(at.result, at.point) for at in points]
-        labels = self.label_placer(viewport)
         labels.taken += [around(viewport.across(x), viewport.up(y), 6) for x, y in places]
         for at, (x, y) in zip(points, places, strict=True):
             if not (viewport.holds(x, y) and at.point.tp + at.point.fp):
@@ -195,10 +195,9 @@ class RateScene(MarkerScene):
         if len(points) <= FEW_POINTS:
             yield Dots(*self.place(self.active, fpr, tpr), self.strokes[self.active].colour)
 
-    def _counts(self, point: Point, x: float, y: float, viewport: Viewport) -> Iterator[Layer]:
+    def _counts(self, point: Point, x: float, y: float, labels: LabelPlacer, viewport: Viewport) -> Iterator[Layer]:
         """Each guide's count, beside the part of it that is in sight; where it does not fit, in the guide's colour."""
         across, up, width, height = viewport.across(x), viewport.up(y), viewport.width, viewport.height
-        labels = self.label_placer(viewport)
         labels.taken.append(around(across, up, MARKER_SIZE / 2))
         level, upright = 0 <= up <= height, 0 <= across <= width
         in_sight = (level and across >= 0, level and across <= width, upright and up >= 0, upright and up <= height)

@@ -91,7 +91,7 @@ def thresholds(analysis: Analysis, *, in_paper: bool = False) -> Iterator[str]:
     chosen: list[str] = []
     typed: list[str] = []
     for result in analysis.results:
-        condition = f"{result.name} {result.operator} {analysis.operating_of(result).threshold_text}"
+        condition = f"{result.name} {result.operator} {analysis.operating_of(result).threshold_with_unit}"
         (chosen if analysis.choice_of(result.key) else typed).append(condition)
     if typed and in_paper:
         yield _("The investigators set the threshold for a positive result ({conditions}).").format(

@@ -327,9 +327,8 @@ def _hides_data(box: _Box, plot: _Box, figure: Figure, *, or_guides: bool = Fals
     covered = Bbox(np.column_stack((np.sort(x), np.sort(y))))
     listed = {entry.stroke for entry in figure.legend}
     for layer in figure.layers:
-        if isinstance(layer, Line) and (or_guides or layer.name or layer.stroke in listed) and len(layer.x) > 1:
-            hidden = Path(np.column_stack((layer.x, layer.y))).intersects_bbox(covered, filled=False)
-        elif isinstance(layer, Area) and or_guides and len(layer.x) > 2:
+        is_curve = isinstance(layer, Line) and (layer.name or layer.stroke in listed)
+        if isinstance(layer, Line | Area) and (or_guides or is_curve) and len(layer.x) > 1:
             hidden = Path(np.column_stack((layer.x, layer.y))).intersects_bbox(covered, filled=False)
         elif isinstance(layer, Dots | Text):
             hidden = covered.count_contains(np.column_stack((layer.x, layer.y))) > 0

@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import partial
 
 from roccore.analysis import edits
+from roccore.analysis.combining import without_combination
 from roccore.analysis.results import Analysis, Notice
 from roccore.data.dataset import Dataset
 from roccore.data.guess.follow_up import proposed_horizons, time_beside, time_text
 from roccore.data.question.follow_up import divided, with_horizons
 from roccore.errors import WayOut, together
 from roccore.i18n import _
-from roccore.settings import Settings
+from roccore.settings import ScoreKey, Settings
 from roccore.stats.core.censoring import EVENT, FOLLOWED
 
 FEW = 10  # events, or rows followed past the horizon
@@ -24,6 +25,13 @@ def with_time(settings: Settings, index: int, dataset: Dataset, column: str) -> 
     scores = tuple(score for score in source.scores if score != column)
     source = replace(source, time=column, scores=scores, censored=source.censored if column else None)
     return edits.with_source_replaced(settings, index, source)
+
+
+def _in_place_of_combinations(settings: Settings, index: int, dataset: Dataset, column: str) -> Settings:
+    """A combination cannot go with follow-up. Its first column is drawn if nothing else would be."""
+    for name, columns in settings.sources[index].combinations.items():
+        settings = without_combination(settings, ScoreKey(index, name), leaving=columns[:1])
+    return with_time(settings, index, dataset, column)
 
 
 def with_horizon_at(settings: Settings, index: int, place: int, time: float | None) -> Settings:
@@ -44,9 +52,10 @@ def follow_up_notices(analysis: Analysis) -> Iterator[Notice]:
                 "“{time}” looks like follow-up for “{label}”. This curve ignores it, and counts rows that were "
                 "censored early as negative."
             )
+            button = _("Use it, and drop the combined score") if source.combinations else _("Use the follow-up")
             yield Notice(
                 text.format(time=time, label=source.label),
-                offer=(_("Use the follow-up"), partial(with_time, index=index, dataset=dataset, column=time)),
+                offer=(button, partial(_in_place_of_combinations, index=index, dataset=dataset, column=time)),
                 ways_out=(together(WayOut("time", time), WayOut("horizon", placeholder="T")), WayOut("time", "")),
             )
     texts = []

@@ -167,3 +167,12 @@ def test_the_flow_diagram_ends_in_the_confusion_matrix_of_each_file():
         for _result, root in flow_diagrams(analysis)
     ]
     assert found == [expected, expected]
+
+
+def test_a_copy_with_a_combination_can_go_on_to_follow_up_and_is_headed_by_its_outcome(tmp_path):
+    settings = edits.with_source(named.duplicated(settings_of(SPLIT), "Analysis 2"), 0, label="relapse")
+    [(button, accept)] = [notice.offer for notice in Analyzer().run(settings).notices if notice.offer]
+    assert "drop the combined score" in button
+    document = written(edits.with_source(accept(settings), 0, horizons=(36,)), tmp_path)
+    headings = [each.text for each in document.paragraphs if each.style.name == "Heading 2"]
+    assert headings == ["Outcome: advanced", "Outcome: relapse by 36 months"] * 2

@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import chdir
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -25,7 +26,7 @@ from app.shell import language
 from app.shell.application import Application
 from app.shell.theme import theme
 from app.shell.window import MainWindow
-from roccore.analysis import edits
+from roccore.analysis import edits, named, zones
 from roccore.data.examples import EXAMPLES
 from roccore.settings import File, Settings, Source
 
@@ -114,6 +115,34 @@ def study_export(window: MainWindow) -> QWidget:
     return dialog_of(window)
 
 
+def combined_markers() -> Source:
+    return replace(
+        EXAMPLES[2].source(),
+        scores=("model", "enzyme", "antigen"),
+        combinations={"model": ("enzyme", "antigen", "protein")},
+        develop_on="cohort=derivation",
+    )
+
+
+def study_zones(window: MainWindow) -> QWidget:
+    show(window, combined_markers())
+    assert window.session.analysis
+    window.session.edit(partial(zones.with_another, window.session.analysis))
+    settle(window)
+    window.workspace.drawer.open("zones")
+    return window
+
+
+def study_word(window: MainWindow) -> QWidget:
+    study_zones(window)
+    file = combined_markers().file
+    followed = Source(file, label="relapse", scores=("enzyme", "antigen"), time="months", horizons=(36,))
+    window.session.edit(lambda settings: replace(named.duplicated(settings, "Analysis 2"), sources=(followed,)))
+    settle(window)
+    window.show_export("word")
+    return dialog_of(window)
+
+
 def models_compare(window: MainWindow) -> QWidget:
     show(window, Source(synthetic_models(), scores=("new_model", "old_model")))
     window.workspace.drawer.open("comparisons")
@@ -147,6 +176,8 @@ PICTURES: dict[str, Callable[[MainWindow], QWidget]] = {
     "study-curve": study_curve,
     "study-validation": study_validation,
     "study-export": study_export,
+    "study-zones": study_zones,
+    "study-word": study_word,
     "models-compare": models_compare,
     "models-groups": models_groups,
     "verification-files": verification_files,

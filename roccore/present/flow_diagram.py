@@ -7,12 +7,19 @@ from itertools import pairwise
 import numpy as np
 
 from roccore.analysis import Analysis, OperatingPoint, Result
+from roccore.data.guess.follow_up import time_text
 from roccore.data.samples.account import Reason
-from roccore.i18n import _
-from roccore.present.sections.follow_up import STATES
+from roccore.i18n import N_, _
 from roccore.present.text import numbers
 from roccore.present.text.zones import short_of, zone_names, zone_ranges
+from roccore.stats.core.censoring import CENSORED, COMPETING, EVENT, FOLLOWED
 
+_STATES = {
+    EVENT: N_("Event by {horizon}"),
+    COMPETING: N_("Competing event by {horizon}"),
+    FOLLOWED: N_("Event-free at {horizon}"),
+    CENSORED: N_("Censored by {horizon}"),
+}
 _SPLITS = ("validation", "development")
 
 
@@ -84,8 +91,10 @@ def _excluded(reasons: Sequence[Reason]) -> Box | None:
 def _outcomes(analysis: Analysis, result: Result) -> Iterator[Box]:
     """Weighted counts are no numbers of people, so with weights the boxes hold what was observed."""
     sample, present, absent = result.sample, _("Condition present"), _("Condition absent")
-    if censoring := sample.censoring:
-        yield from (Box(_(name), count) for name, state in STATES.values() if (count := censoring.count(state)))
+    if (censoring := sample.censoring) and (horizon := sample.horizon):
+        at_time = time_text(horizon.follow_up.column, horizon.time)
+        counts = ((_(name).format(horizon=at_time), censoring.count(state)) for state, name in _STATES.items())
+        yield from (Box(name, count) for name, count in counts if count)
     elif result.dataset.source.weight:
         yield from (Box(present, sample.positives), Box(absent, sample.negatives))
     else:

@@ -74,12 +74,14 @@ def _showing(analysis: Analysis, view: str, style: FigureStyle) -> Analysis:
 
 
 def _caption(analysis: Analysis, *, is_named: bool) -> str:
-    sentences, name = [], ""
+    sentences: list[str] = []
+    name = ""
     for panel in shown_panels(analysis):
         own = heading_of(panel.analysis)
         lead = [_("{name}.").format(name=own)] if is_named and own != name else []
-        text = joining.sentences([*lead, *_sentences(panel)])
-        sentences.append(f"({panel.letter}) {text}" if panel.letter else text)
+        subject, *details = _sentences(panel)
+        sentences += [*lead, f"({panel.letter})\u00a0{subject}" if panel.letter else subject]
+        sentences += [each for each in details if lead or each not in sentences]
         name = own
     return joining.sentences(sentences)
 

@@ -133,7 +133,7 @@ def _flow_row(row: _Row, columns: int, unit: int) -> str:
         properties = f'<w:gridSpan w:val="{cell.end - start}"/>{merge}<w:tcBorders>{borders}</w:tcBorders>'
         content = '<w:p><w:pPr><w:keepNext/><w:spacing w:after="0" w:line="120" w:lineRule="exact"/></w:pPr></w:p>'
         if cell.box:
-            title, *lines = (line.replace("n = ", "n\u00a0=\u00a0") for line in cell.box.lines)
+            title, *lines = cell.box.lines
             content = _paragraph([title], "center", bold=True) + _paragraph(lines, "center")
         cells.append(_cell((cell.end - start) * unit, properties, content))
         start = cell.end
@@ -145,8 +145,13 @@ def _border(side: str, eighths: int) -> str:
     return f'<w:{side} w:val="single" w:sz="{eighths}" w:space="0" w:color="000000"/>'
 
 
+def _unbroken(text: str) -> str:
+    """A line does not end inside "n = 5", "< 5" or "95% CI"."""
+    return re.sub(r"(?<=\bn) (?==)|(?<=[=<>≤≥]) (?=[\d−-])|(?<=\d%) (?=CI)", "\u00a0", text)
+
+
 def _paragraph(lines: Sequence[str], alignment: str, *, bold: bool = False, keep: bool = True) -> str:
-    texts = "<w:br/>".join(f'<w:t xml:space="preserve">{escape(plain(line))}</w:t>' for line in lines)
+    texts = "<w:br/>".join(f'<w:t xml:space="preserve">{escape(_unbroken(plain(line)))}</w:t>' for line in lines)
     style = f'<w:pStyle w:val="TableText"/>{"<w:keepNext/>" * keep}<w:jc w:val="{alignment}"/>'
     return f"<w:p><w:pPr>{style}</w:pPr><w:r>{'<w:rPr><w:b/></w:rPr>' * bold}{texts}</w:r></w:p>"
 

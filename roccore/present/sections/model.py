@@ -138,17 +138,19 @@ def _json(analysis: Analysis) -> Json:
     }
 
 
+def _odds_ratios(model: "LogisticModel") -> str:
+    if model.is_robust:
+        return _("Odds ratios have Wald intervals and tests, with robust standard errors.")
+    return _("Odds ratios have Wald intervals, and columns were tested by likelihood ratio.")
+
+
 def _methods(analysis: Analysis) -> Iterator[str]:
     for result, model in _models(analysis):
         text = _("“{name}” combined {columns} by logistic regression, fitted to {rows:,} complete rows.")
         yield text.format(name=result.name, columns=joining.series(model.categories), rows=model.rows)
         yield _formula(result)
         yield from _cautions(result, model)
-        yield (
-            _("Odds ratios have Wald intervals and tests, with robust standard errors.")
-            if model.is_robust
-            else _("Odds ratios have Wald intervals, and columns were tested by likelihood ratio.")
-        )
+        yield _odds_ratios(model)
         text = _(
             "Its curve is from stratified 10-fold cross-validation, with any clusters kept whole (apparent AUC {auc}). "
             "As the folds share training rows, variances were multiplied by {factor:.2f}, and by {paired:.2f} in "
@@ -162,6 +164,22 @@ def _in_paper(analysis: Analysis) -> Sheet | None:
     sheet = _shown_terms(analysis)
     title = _("Logistic regression behind the combined score")
     return sheet and estimates.for_paper(replace(sheet, title=title), analysis.settings.methods.level)
+
+
+def _paper_methods(analysis: Analysis) -> Iterator[str]:
+    """The table's note has the formula, and the results have the apparent AUC."""
+    for result, model in _models(analysis):
+        text = _("The score “{name}” combined {columns} by logistic regression on {rows:,} complete observations.")
+        yield text.format(name=result.name, columns=joining.series(model.categories), rows=model.rows)
+        yield from _cautions(result, model)
+        yield _odds_ratios(model)
+        text = _(
+            "The score's accuracy was estimated by stratified 10-fold cross-validation. As the folds share training "
+            "data, variances were multiplied by {factor:.2f}, and by {paired:.2f} in paired tests."
+        )
+        yield text.format(factor=model.variance_factor, paired=model.paired_variance_factor)
+        if result.curve.clustered:
+            yield _("Each cluster was kept within one fold.")
 
 
 def _results(analysis: Analysis) -> Iterator[str]:
@@ -182,5 +200,5 @@ SECTION = Section(
     why_not=lambda analysis: None if _models(analysis) else _("This needs a combined score. Use “Combine scores”."),
     json=_json,
     methods=_methods,
-    paper=Paper((_in_paper,), _results),
+    paper=Paper((_in_paper,), _results, _paper_methods),
 )

@@ -102,7 +102,7 @@ def _cells(analysis: Analysis, result: Result, keys: Sequence[str], waiting: boo
     for key in MEASURES.keys() & keys:
         reach = None if waiting else point_intervals.interval(analysis, at, key, choice)
         value = float(MEASURES[key].value(at.point, analysis.settings.costs))
-        found[key] = estimate(value, reach, estimates.bare_percent if _is_percent(key) else _ratio)
+        found[key] = estimate(value, reach, estimates.bare_percent if _is_percent(key) else estimates.ratio)
     return [found[key] for key in keys]
 
 
@@ -116,10 +116,6 @@ def estimate(value: float, interval: Interval | None, write: Callable[[float], s
     cell = Term(text, text)
     cell.order = value
     return cell
-
-
-def _ratio(value: float) -> str:
-    return f"{value:.2f}".replace("-", "−") if value == 0 or 0.01 <= abs(value) < 10 else numbers.number(value)
 
 
 def _note(analysis: Analysis, keys: Sequence[str], waiting: bool) -> str:

@@ -128,14 +128,29 @@ def _methods(analysis: Analysis) -> Iterator[str]:
     for result in analysis.results:
         if edges := analysis.zone_edges(result):
             thresholds = joining.clauses(f"{edge.at.threshold_with_unit} ({_origin(edge.choice)})" for edge in edges)
-            text = _("{score} was cut into zones at {thresholds}.")
-            yield Sentence(text.format(score=result.name, thresholds=thresholds), "coste")
+            yield _("{score} was cut into zones at {thresholds}.").format(score=result.name, thresholds=thresholds)
+    yield _likelihood_ratios()
+    yield _note(analysis)
+
+
+def _likelihood_ratios() -> str:
     text = _(
         "A zone’s likelihood ratio is its share of the positives over its share of the negatives, with an interval on "
         "the log scale."
     )
-    yield Sentence(text, "simel")
-    yield _note(analysis)
+    return Sentence(text, "simel")
+
+
+def _paper_methods(analysis: Analysis) -> Iterator[str]:
+    """The table's note says what the intervals allow for."""
+    for result in analysis.results:
+        if edges := analysis.zone_edges(result):
+            thresholds = [
+                f"{edge.at.threshold_text} ({joining.within_sentence(_origin(edge.choice))})" for edge in edges
+            ]
+            text = _("Rule-out, grey and rule-in zones of {score} were divided at {thresholds}.")
+            yield Sentence(text.format(score=result.name, thresholds=joining.series(thresholds)), "coste")
+    yield _likelihood_ratios()
 
 
 def _in_paper(analysis: Analysis) -> Sheet | None:
@@ -150,7 +165,7 @@ def _results(analysis: Analysis) -> Iterator[str]:
         intervals, level = zones.intervals(analysis, result, LIKELIHOOD_RATIO), analysis.settings.methods.level
         ratios = [
             estimates.in_words(
-                zone.value(LIKELIHOOD_RATIO, analysis.settings.costs), ci.low, ci.high, level, numbers.number
+                zone.value(LIKELIHOOD_RATIO, analysis.settings.costs), ci.low, ci.high, level, estimates.ratio
             )
             for zone, ci in zip(found, intervals, strict=True)
         ]
@@ -181,5 +196,5 @@ SECTION = Section(
     curve_json=zone_json,
     methods=_methods,
     switch_on=lambda analysis: None if _zoned(analysis) else zones.with_another(analysis, analysis.settings),
-    paper=Paper((_in_paper,), _results),
+    paper=Paper((_in_paper,), _results, _paper_methods),
 )

@@ -34,6 +34,10 @@ def bare_percent(share: float) -> str:
     return numbers.percent(share).removesuffix("%")
 
 
+def ratio(value: float) -> str:
+    return f"{value:.2f}".replace("-", "−") if value == 0 or 0.01 <= abs(value) < 10 else numbers.number(value)
+
+
 def for_paper(sheet: Sheet, level: float) -> Sheet:
     """With each interval in brackets after its estimate, rates in percent, and no empty column."""
     fields: list[Field] = []
@@ -49,7 +53,7 @@ def for_paper(sheet: Sheet, level: float) -> Sheet:
         has_interval = len(ahead) == 2 and not ahead[1].heading
         if has_interval:
             heading = _("{measure} ({level} CI)").format(measure=heading, level=numbers.level(level))
-        write = bare_percent if is_percent else field.text
+        write = bare_percent if is_percent else ratio if field.key == "likelihood_ratio" else field.text
         fields.append(replace(field, heading=heading))
         columns.append([_cell(write, *row[index : index + 1 + 2 * has_interval]) for row in sheet.rows])
     return replace(sheet, fields=fields, rows=list(zip(*columns, strict=True)))

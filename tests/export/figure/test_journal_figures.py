@@ -53,10 +53,10 @@ def test_both_axes_have_the_same_even_ticks(width, size):
     assert [tick.text for tick in figure.x.ticks] in (["0", "20", "40", "60", "80", "100"], ["0", "50", "100"])
 
 
-def test_percent_ticks_on_the_det_axes_are_a_hundred_times_the_rates():
-    plain, percent = (render(run(view="det", **more), "svg").figure.y for more in ({}, {"percent_axes": ""}))
+def test_percent_ticks_on_a_log_axis_are_a_hundred_times_the_rates():
+    plain, percent = (render(run(log_fpr="", **more), "svg").figure.x for more in ({}, {"percent_axes": ""}))
     assert [float(tick.text) for tick in percent.ticks] == pytest.approx([100 * float(t.text) for t in plain.ticks])
-    assert percent.label == "False negative rate (%)"
+    assert percent.label == "100 − specificity (%)"
 
 
 def test_a_curve_has_the_chosen_look():

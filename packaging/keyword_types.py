@@ -43,6 +43,8 @@ def annotation(option: Option) -> str:
         return f"{option.type.__name__} | str"
     if re.fullmatch(r"[\w.,-]+(\|[\w.,-]+)+", option.metavar) and "; or " not in option.help:
         return f"Literal{json.dumps(option.metavar.split('|'))}"
+    if "=" in option.metavar or option.metavar == "RULE":
+        return "str | Mapping[str, Values]"
     return "Scalar" if option.metavar in ("VALUE", "X") else "str"
 
 

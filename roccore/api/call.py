@@ -60,7 +60,7 @@ def _is_column(value: Any) -> bool:
 
 def _entry(entry: Any) -> tuple[Any, Mapping[str, Any]]:
     has_options = isinstance(entry, tuple) and len(entry) == 2 and isinstance(entry[1], Mapping)
-    return entry if has_options else (entry, {})  # type: ignore[no-any-return]
+    return entry if has_options else (entry, {})
 
 
 def _with_columns(labels: Any, scores: Any, options: Mapping[str, Any]) -> tuple[Frame, dict[str, Any]]:

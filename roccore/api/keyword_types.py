@@ -135,7 +135,7 @@ class Options(TypedDict, total=False):
     """LINE: the line of names in the `labels` file; 0 for none."""
     labels_transpose: bool | None
     """the `labels` file has a row for each score and a column for each case."""
-    cutoff: str | None
+    cutoff: str | Mapping[str, Values] | None
     """RULE: the rule that chooses the threshold."""
     guarantee: float | str | None
     """0.95: the rule's limit holds on new data with this confidence."""
@@ -159,7 +159,7 @@ class Options(TypedDict, total=False):
     """2000: the number of bootstrap resamples."""
     seed: int | str | None
     """0: the bootstrap's seed."""
-    partial: str | None
+    partial: str | Mapping[str, Values] | None
     """specificity|sensitivity=LOW,HIGH: the range of a partial AUC."""
     reference: str | None
     """[N:]COL: compare the other scores with this one only."""

@@ -77,7 +77,7 @@ def as_value(option: Option, texts: Sequence[str]) -> Any:
         return _number(text) if is_numeric else text
 
     values = list(map(plain, texts))
-    forms = [values[0], values, list(texts)] if len(texts) == 1 else [values, list(texts)]
+    forms: list[Any] = [values[0], values, list(texts)] if len(texts) == 1 else [values, list(texts)]
     if option.type is dict:
         pairs = (named(text, ()) for text in texts)
         mapping = {key: plain(rest) for key, rest in pairs}

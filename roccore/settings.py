@@ -72,6 +72,7 @@ class Source:
 
     # Where the truth is: a column, unless one of the layouts below is set.
     label: str | None = None
+    truths: tuple[str, ...] = ()  # several columns, the first of them `label`: one for each of `scores`
     positive_if: str | None = None  # a `Condition`, in place of `label`
     negatives: File | None = None  # `file` holds the positives' scores and this one the negatives'
     labels: File | None = None  # the truth is in this file, paired by `join` or else by position

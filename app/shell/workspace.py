@@ -13,6 +13,7 @@ from app.panels.threshold.readout import Readout
 from app.plots.area import PlotArea
 from app.state import preferences
 from app.state.session import Session
+from roccore.analysis.classes import ClassCell
 from roccore.settings import File
 
 if TYPE_CHECKING:
@@ -68,7 +69,7 @@ class Workspace(QSplitter):
     def rows(self) -> "RowsPanel | None":
         return cast("RowsPanel | None", self.drawer.pages.get("rows"))
 
-    def show_rows(self, cell: str) -> "RowsPanel":
+    def show_rows(self, cell: str | ClassCell) -> "RowsPanel":
         rows = cast("RowsPanel", self.drawer.open("rows"))
         rows.list_rows(cell)
         return rows
@@ -97,6 +98,8 @@ class Workspace(QSplitter):
     def _on_page_made(self, page: QWidget) -> None:
         if told := getattr(page, "told", None):
             told.connect(self.told)
+        if room_wanted := getattr(getattr(page, "controls", None), "room_wanted", None):
+            room_wanted.connect(self._resize_drawer)
 
     def _on_drawer_toggled(self, is_open: bool) -> None:
         height = (self._drawer_height or round(self.height() * _DRAWER_SHARE)) if is_open else 1

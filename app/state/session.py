@@ -39,7 +39,7 @@ class Session(QObject):
     failed = Signal(object, object)  # the InputError and its Request
     noticed = Signal(str)
     cell_hovered = Signal(str)  # "tp", "fn", "fp" or "tn" under the pointer, in any view; "" for none
-    cell_chosen = Signal(str)  # the user asked for this cell's rows
+    cell_chosen = Signal(object)  # the user asked for the rows of this cell: its key, or a `ClassCell`
     tracing = Signal(bool)  # a sweep began or ended; during one, the curve is drawn only as far as the marker
 
     def __init__(self, parent: QObject | None = None) -> None:

@@ -6,11 +6,8 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
-import numpy as np
-
 from roccore.analysis.partners import paired_samples, partners, share_rows
 from roccore.analysis.results import Analysis, OperatingPoint, Result
-from roccore.data.dataset import Dataset
 from roccore.data.question.cases import POSITION, Partners
 from roccore.data.samples.sample import Sample
 from roccore.errors import WayOut
@@ -18,7 +15,6 @@ from roccore.i18n import N_
 from roccore.labels import same_label
 from roccore.stats.core.curve import Curve
 from roccore.stats.inference import compare
-from roccore.stats.models.multiclass import Multiclass, multiclass
 from roccore.tasks import checkpoint
 
 Pair = tuple[Result, Result]
@@ -128,45 +124,6 @@ def _calls(a: OperatingPoint, b: OperatingPoint, first: Sample, second: Sample) 
     called_a = compare.calls(first.scores, a.point.threshold, a.result.direction)
     checkpoint()
     return first, called_a, compare.calls(second.scores, b.point.threshold, b.result.direction)
-
-
-def class_summaries(analysis: Analysis) -> dict[int, Multiclass]:
-    """By source, for those that show exactly one score for each of more than two classes."""
-
-    def compute() -> dict[int, Multiclass]:
-        return {
-            index: _summarise_classes(dataset, samples)
-            for index, dataset in enumerate(analysis.datasets)
-            if (samples := _class_samples(dataset))
-        }
-
-    return analysis.cache.get("classes", compute)
-
-
-def _class_samples(dataset: Dataset) -> list[Sample]:
-    if not dataset.is_multiclass or len(dataset.source.scores) != len(dataset.classes):
-        return []
-    by_class = {sample.positive: sample for sample in map(dataset.sample, dataset.source.scores)}
-    if len({sample.model for sample in by_class.values()}) > 1:
-        return []
-    return [by_class[name] for name in dataset.classes] if set(by_class) == set(dataset.classes) else []
-
-
-def _summarise_classes(dataset: Dataset, samples: list[Sample]) -> Multiclass:
-    columns = []
-    for sample in samples:
-        column = sample.all_scores
-        if (rows := sample.rows) is not None:
-            column = np.full(len(column), np.nan)
-            column[rows] = sample.scores
-        columns.append(column)
-    return multiclass(
-        dataset.class_codes,
-        columns,
-        [dataset.source.direction_of(sample.score) for sample in samples],
-        weights=samples[0].all_weights,
-        frequencies=samples[0].counter.frequencies,
-    )
 
 
 def reference(analysis: Analysis) -> Result | None:

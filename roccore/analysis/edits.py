@@ -1,6 +1,6 @@
 """The changes a user can make, each from one `Settings` to the next."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -50,16 +50,24 @@ def with_truth(settings: Settings, index: int, label: str) -> Settings:
 def truth_changed(source: Source, label: str) -> Source:
     """Drops the positive class and label rules of the old truth column, and any scores named after it."""
     subject = set(names.subject(source.label or ""))
-    follow = subject and all(subject <= set(names.subject(score)) for score in source.scores)
+    follow = source.truths or (subject and all(subject <= set(names.subject(score)) for score in source.scores))
     return replace(
         source,
         label=label,
+        truths=(),
         censored=None,
         positive_if=None,
         positive=None,
         label_rules={},
         scores=() if follow else tuple(score for score in source.scores if score != label),
     ).grouped_by(name for name in source.group_columns if name != label)
+
+
+def truths_changed(source: Source, truths: Sequence[str], scores: Sequence[str]) -> Source:
+    """Without `scores`, each truth takes the score that is named after it."""
+    if truths[0] != source.label:
+        source = truth_changed(source, truths[0])
+    return replace(source, truths=tuple(truths), scores=tuple(scores))
 
 
 def truth_from_condition(source: Source, condition: str) -> Source:
@@ -85,7 +93,10 @@ def shown(settings: Settings, key: ScoreKey, show: bool) -> Settings:
     others = tuple(score for score in scores if score != key.score)
     if show == (key.score in scores) or not (show or others):
         return settings
-    return with_source(settings, key.source, scores=(*scores, key.score) if show else others)
+    truths = settings.sources[key.source].truths
+    if not show and len(truths) == len(scores):  # its truth goes with it
+        truths = tuple(truth for truth, score in zip(truths, scores, strict=True) if score != key.score)
+    return with_source(settings, key.source, scores=(*scores, key.score) if show else others, truths=truths)
 
 
 def activated(settings: Settings, key: ScoreKey) -> Settings:

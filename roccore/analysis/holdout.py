@@ -91,6 +91,8 @@ def _laid_out_like(origin: Result, holdout: Holdout) -> Source:
         file=replace(holdout.file, transpose=holdout.file.transpose or source.file.transpose),
         negatives=holdout.second if source.negatives else None,
         labels=holdout.second if source.labels else None,
+        label=origin.sample.truth_name if source.truths else source.label,
+        truths=(),
         positive=origin.sample.positive,
         scores=(score,),
         combinations={name: parts for name, parts in source.combinations.items() if name == score},

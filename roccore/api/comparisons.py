@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from roccore.api import inputs
@@ -10,6 +11,7 @@ from roccore.api.curve import Curve
 from roccore.errors import InputError
 from roccore.i18n import _
 from roccore.settings import Direction
+from roccore.stats.core.arrays import Array
 from roccore.stats.core.curve import Threshold
 from roccore.stats.core.thresholds import calls
 from roccore.stats.inference import compare as tests
@@ -131,20 +133,21 @@ def mcnemar(
 
 def multiclass(
     labels: ArrayLike,
-    scores: Mapping[Any, ArrayLike],
+    scores: ArrayLike | Mapping[Any, ArrayLike],
     *,
     direction: Direction = "higher",
     weights: ArrayLike | None = None,
     frequencies: ArrayLike | None = None,
 ) -> classes.Multiclass:
-    """Summary AUCs for two or more classes, each with a score of its own.
+    """AUCs, accuracy and the confusion matrix of two or more classes, each with a score of its own.
 
     Parameters
     ----------
     labels : array_like
         The true class of each row.
-    scores : mapping
-        Each class's column of scores, by class.
+    scores : array_like or mapping
+        A matrix with a column for each class in sorted order, as `predict_proba` gives it; or each class's column,
+        by class. Where the labels number the columns from 0, a class may have no rows. No softmax is taken.
     direction, weights, frequencies
         As for `roc`.
 
@@ -159,9 +162,42 @@ def multiclass(
     0.75
     """
     codes, names = inputs.categories(labels, "labels")
-    if len(names) < 2 or not hasattr(scores, "keys") or any(name not in scores for name in names):
+    columns: classes.Columns
+    if len(names) < 2 or hasattr(scores, "keys"):
+        columns = _by_class(scores, names, len(codes))
+    else:
+        columns = _matrix(scores, len(codes)).T
+        if len(columns) != len(names):
+            codes, names = _column_numbers(names, len(columns))[codes], list(range(len(columns)))
+    if inputs.direction(direction) == "lower":
+        columns = [classes.reversed_scores(column) for column in columns]
+    masses = classes.row_masses(**inputs.structure(len(codes), weights, frequencies))
+    return classes.multiclass(codes, columns, names, masses)
+
+
+def _by_class(scores: Any, names: list[Any], rows: int) -> list[Array]:
+    if len(names) < 2 or any(name not in scores for name in names):
         message = _("scores must map each of two or more classes to its column. The classes are: {classes}.")
         raise InputError(message.format(classes=inputs.listed(names)))
-    columns = [inputs.scores(scores[name], f"scores[{name!r}]", len(codes)) for name in names]
-    directions = [inputs.direction(direction)] * len(names)
-    return classes.multiclass(codes, columns, directions, **inputs.structure(len(codes), weights, frequencies))
+    return [inputs.scores(scores[name], f"scores[{name!r}]", rows) for name in names]
+
+
+def _matrix(scores: Any, rows: int) -> Array:
+    try:
+        matrix = np.ma.filled(scores.astype(float), np.nan) if np.ma.is_masked(scores) else np.asarray(scores)
+    except ValueError:  # rows of unequal lengths
+        matrix = np.empty(0)
+    if matrix.ndim != 2 or len(matrix) != rows or not matrix.size or matrix.dtype.kind not in "biuf":
+        message = _("scores must be a matrix of numbers with a row for each of the {rows:,} labels.")
+        raise InputError(message.format(rows=rows))
+    if np.isnan(matrix.min()):
+        raise inputs.missing("scores", np.isnan(matrix.min(axis=1)))
+    return matrix
+
+
+def _column_numbers(names: list[Any], width: int) -> Array:
+    """Without a label 0, the labels might count from 1."""
+    if names[0] != 0 or not all(name in range(width) for name in names):
+        message = _("scores has {count:,} columns for these classes: {classes}. Pass a mapping from class to column.")
+        raise InputError(message.format(count=width, classes=inputs.listed(names)))
+    return np.array(names, np.intp)

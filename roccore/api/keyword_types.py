@@ -16,7 +16,7 @@ class Options(TypedDict, total=False):
     positive_if: str | None
     """CONDITION: the truth from a condition, such as 'stage>=3' or stage=3,4."""
     label: Values | None
-    """COL: the true class; COL is a name or a number from 1."""
+    """COL: the true class; COL is a name or a number from 1; repeat for several truths."""
     score: Values | None
     """COL: a score; repeatable."""
     recalibrate: Mapping[Any, Values] | Values | None

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -12,7 +12,9 @@ from roccore.cache import Cache
 from roccore.data.guess import guessing
 from roccore.data.guess.encoding_hint import add_encoding_hint, has_guessed_encoding
 from roccore.data.guess.orientation import transposing_question
+from roccore.data.guess.truth_pairs import two_sided
 from roccore.data.question.cases import named_ids
+from roccore.data.question.class_table import ClassTable, class_table
 from roccore.data.question.cohort import Cohort
 from roccore.data.question.event_rows import check_values, record_id
 from roccore.data.question.folds import named_as_folds, read_folds
@@ -35,6 +37,9 @@ from roccore.errors import ChoiceNeeded, InputError
 from roccore.i18n import _
 from roccore.labels import natural_key
 from roccore.settings import MODEL_IF_SURE, File, Source, cache_key, fields_changing
+from roccore.tasks import cached
+
+T = TypeVar("T")
 
 _serials = count()
 
@@ -71,7 +76,7 @@ class Dataset:
 
     @property
     def truth_name(self) -> str:
-        return self._question.cohort.labels.name
+        return ", ".join(dict.fromkeys(self.source.truths)) or self._question.cohort.labels.name
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -105,6 +110,46 @@ class Dataset:
     def class_scores(self) -> Mapping[str, str]:
         """The class that a column is the probability of, where the file has a column per class."""
         return self._question.class_scores
+
+    @cached
+    def scores_by_class(self) -> Mapping[str, str]:
+        """Every class's score, on show or not, if those on show are all one model's. Otherwise it is empty."""
+        class_of, model = self._class_set
+        return {value: column if model is None else curve_name(column, model) for column, value in class_of.items()}
+
+    @cached
+    def _class_set(self) -> tuple[Mapping[str, str], str | None]:
+        if not self.is_multiclass:
+            return {}, None
+        samples = [*map(self.sample, self.source.scores)]
+        models, columns = {each.model for each in samples}, {each.score for each in samples}
+        sets = (one for one in self._question.class_sets if len(models) == 1 and columns <= one.keys())
+        return next(sets, {}), models.pop()
+
+    def class_table(self) -> ClassTable:
+        """The values of `scores_by_class`. Slow."""
+        (class_of, model), rows = self._class_set, self._question.without_score()
+        return class_table(self._question.cohort, class_of, rows if model is None else self._by_model(rows)[model])
+
+    def for_all_classes(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Slow work on `scores_by_class`, shared by the data sets that differ only in the classes on show."""
+        cohort, chosen = self._question.cohort, cache_key(self.source, "data", without=("scores",))
+        key = key, cohort.key, chosen, tuple(self.scores_by_class.values())
+        return cohort.cache.get(key, lambda: cohort.shared.get(key, compute))
+
+    @property
+    def logits(self) -> tuple[str, ...]:
+        return self._question.logits
+
+    @property
+    def truth_of(self) -> Mapping[str, str]:
+        """The truth that each score belongs to, where the file has several. It applies only with `source.truths`."""
+        return self._question.truth_of
+
+    @property
+    def truth_candidates(self) -> list[str]:
+        """The columns that could be one of several truths."""
+        return [] if self.layout.labels else two_sided(self._question.roles, self.label_candidates)
 
     @property
     def negative_name(self) -> str:
@@ -265,9 +310,9 @@ class Dataset:
         if value is None:
             scores = ()
         elif self.class_scores:
-            columns = [[name for name, own in self.class_scores.items() if own == one] for one in self.classes]
-            own = self.classes.index(value)
-            swap = {name: family[own] for family in zip(*columns, strict=True) for name in family}
+            swap = {name: name for name in self.class_scores}
+            for class_of in self._question.class_sets:
+                swap |= {name: own for own in class_of if self.class_scores.get(own) == value for name in class_of}
             for model in self._models.found.values if self._models else ():
                 swap |= {curve_name(name, model): curve_name(swap[name], model) for name in self.class_scores}
             scores = tuple(dict.fromkeys(swap.get(score, score) for score in scores))

@@ -41,8 +41,10 @@ def _read_levels(source: Source, texts: list[str]) -> Source:
 
 def _read_label(source: Source, texts: list[str]) -> Source:
     """On top of a project, the old truth's positive class must not pass to the new one."""
-    label = only(texts)
-    return source if fold(label) == fold(source.label or "") else edits.truth_changed(source, label)
+    if len(set(texts)) > 1:
+        return source if tuple(texts) == source.truths else edits.truths_changed(source, texts, ())
+    is_same = fold(texts[0]) == fold(source.label or "") and not source.truths
+    return source if is_same else edits.truth_changed(source, texts[0])
 
 
 _LABEL_AS = keyed(
@@ -73,6 +75,8 @@ def _rows(text: str) -> tuple[int, ...]:
 
 _ROWS = Value("ROW,...", tuple, _rows, lambda rows: joined(row + 1 for row in rows))
 
+_LABEL = field("label", COLUMN, "the true class; COL is a name or a number from 1; repeat for several truths")
+
 _POSITIVE_IF = field(
     "positive_if",
     CONDITION,
@@ -97,7 +101,12 @@ _HORIZON = replace(
 
 DATA_OPTIONS: Sequence[Option] = (
     replace(_POSITIVE_IF, read=lambda source, texts: edits.truth_from_condition(source, only(texts))),
-    replace(field("label", COLUMN, "the true class; COL is a name or a number from 1"), read=_read_label),
+    replace(
+        _LABEL,
+        read=_read_label,
+        write=lambda source: [*source.truths] or _LABEL.write(source),
+        repeats=True,
+    ),
     repeated("score", COLUMN, "a score; repeatable", "scores"),
     RECALIBRATE,
     *COMBINATION_OPTIONS,

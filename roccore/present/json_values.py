@@ -20,7 +20,7 @@ def sample_json(result: Result) -> Json:
         "file": result.dataset.name,
         "score": sample.score,
         "model": sample.model,
-        "label": result.dataset.truth_name,
+        "label": sample.truth_name,
         "positive": sample.positive,
         "direction": result.direction,
         "group": result.group,

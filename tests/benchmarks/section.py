@@ -19,6 +19,7 @@ SECTIONS = {
     "screening": ("screening", "Many markers, whole process"),
     "follow_up": ("follow_up", "Time-dependent AUC"),
     "slices": ("slices", "Weak spots"),
+    "classes": ("classes", "Many classes"),
     "launch": ("launch", "Launch"),
     "notebook": ("notebook", "From a data frame to the window"),
     "drag": ("window", "Dragging, from pointer event to painted frame"),

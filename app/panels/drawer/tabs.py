@@ -10,6 +10,7 @@ from app.panels.drawer.section_page import SectionPage
 from app.panels.results.auc import AucControls
 from app.panels.results.calibration import CalibrationControls
 from app.panels.results.comparisons import SameCasesControls
+from app.panels.results.confusions import ClassMatrix
 from app.panels.results.detection import DetectionControls
 from app.panels.results.gate import GateControls
 from app.panels.results.pins import PinControls
@@ -33,6 +34,7 @@ CONTROLS: dict[str, Callable[[SectionPage], QWidget]] = {
     "slices": SliceControls,
     "calibration": CalibrationControls,
     "detection": DetectionControls,
+    "confusions": ClassMatrix,
     "pins": PinControls,
     "gate": GateControls,
 }

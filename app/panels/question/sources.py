@@ -106,7 +106,9 @@ class SourceSection(QWidget):
         options += [
             (dataset.truth_name if source.positive_if or not is_free else _("From a condition…"), _BY_CONDITION)
         ]
-        self.truth.offer(options, source.label or _BY_CONDITION)
+        if source.truths:
+            options.insert(0, (_("{count} truths").format(count=len(set(source.truths))), source.truths))
+        self.truth.offer(options, source.truths or source.label or _BY_CONDITION)
         self.truth.setEnabled(is_free)
         if caption := self._lines[self.truth].findChild(widgets.ElidedLabel):
             caption.setText(_("Positive if") if source.positive_if else _("Truth"))
@@ -154,9 +156,10 @@ class SourceSection(QWidget):
         self._session.edit(partial(edits.with_source, index=self._index, id=wanted))
 
     def _on_truth(self, label: object) -> None:
-        if not isinstance(label, str):
+        source = self._session.settings.sources[self._index]
+        if label == _BY_CONDITION:
             self._edit_truth()
-        elif label != self._session.settings.sources[self._index].label:
+        elif isinstance(label, str) and (label != source.label or source.truths):
             self._session.edit(partial(edits.with_truth, index=self._index, label=label))
 
     def _on_positive(self, positive: str | None) -> None:

@@ -69,7 +69,8 @@ class RowModel(QAbstractTableModel):
             self._scored = []
             added = self._add_scores()
             own = (each.result.sample.score for each in decisions if not isinstance(each, PartnerPoint))
-            leading = [*own, *added, dataset.source.label or "", *self.image_columns, *self.text_columns]
+            truth = decisions[0].result.sample.truth_name if decisions else ""
+            leading = [*own, *added, truth, *self.image_columns, *self.text_columns]
             present = (name for name in leading if name in dataset.table.head or name in self.columns)
             self.names = list(dict.fromkeys([*present, *dataset.table.names]))
         self.endResetModel()

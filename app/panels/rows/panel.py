@@ -1,6 +1,7 @@
 """The rows behind a count. The list follows the threshold."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -13,6 +14,7 @@ from app.panels.rows.model import MOST_LISTED, NO_ROWS, RowModel
 from app.panels.rows.table import RowTable
 from app.state.session import Session
 from roccore.analysis import Analysis, OperatingPoint, Result, rivals
+from roccore.analysis.classes import ClassCell, rows_in_cell
 from roccore.analysis.rivals import Disagreement
 from roccore.analysis.rows import Ranking, columns_as_written, ranking, sorted_by
 from roccore.data.samples.account import Rows
@@ -26,13 +28,13 @@ _RANKING_JOB, _LISTING_JOB, _COLUMNS_JOB, _RIVALS_JOB = "row ranking", "row list
 
 
 class RowsPanel(BasePanel):
-    """`subject` is a cell's key, or a disagreement between the active score and another."""
+    """`subject` is a cell's key, a cell of classes, or a disagreement between the active score and another."""
 
     told = Signal(str)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.subject: str | Disagreement = "fp"
+        self.subject: str | ClassCell | Disagreement = "fp"
         self._ranking: Ranking | None = None
         self._listed: object = None  # identifies the list; while it stays equal, rows only come and go at the end
         self._wanted: set[str] = set()
@@ -61,7 +63,7 @@ class RowsPanel(BasePanel):
         self.table.horizontalHeader().sortIndicatorChanged.connect(self._on_moved)
         session.settled.connect(self._list_after_drag)
 
-    def list_rows(self, subject: str | Disagreement) -> None:
+    def list_rows(self, subject: str | ClassCell | Disagreement) -> None:
         self.subject = subject
         self._on_changed()
         self._on_moved()
@@ -69,6 +71,8 @@ class RowsPanel(BasePanel):
     def show_analysis(self, analysis: Analysis) -> None:
         is_pairing = self._find_rivals(analysis)
         options = [*((_(cell.name), key) for key, cell in CELLS.items()), *_disagreements(analysis, self._rivals)]
+        if isinstance(self.subject, ClassCell) and analysis.active.dataset.scores_by_class:
+            options.insert(0, (_("Truly {true}, predicted {predicted}").format(**asdict(self.subject)), self.subject))
         if self.subject not in (subject for _text, subject in options) and not is_pairing:
             self.subject = "fp"
         self.choice.offer(options, self.subject)
@@ -85,6 +89,9 @@ class RowsPanel(BasePanel):
 
     def show_point(self, analysis: Analysis) -> None:
         decisions = self._decisions(analysis)
+        if isinstance(self.subject, ClassCell) and self.session.dragging and not self.commands.waiting:
+            self.model.show_rows(self.model.rows, decisions, same_start=True)  # no threshold changes this list
+            return
         self.session.jobs.cancel(_LISTING_JOB)
         if self._ranking is None or self._ranking.curve is not analysis.active.curve or self._awaits_rival(decisions):
             self._show_waiting(decisions)
@@ -92,11 +99,13 @@ class RowsPanel(BasePanel):
         header = self.table.horizontalHeader()
         section = header.sortIndicatorSection()
         is_sorted = section == 0 or self.model.first_file_column <= section < self.model.columnCount()
-        find: Callable[[], Rows] = (
-            partial(self._ranking.of_cell, self.subject, analysis.point.threshold)
-            if isinstance(self.subject, str)
-            else partial(rivals.disagreements, decisions[0], decisions[-1], self.subject.right)
-        )
+        find: Callable[[], Rows]
+        if isinstance(self.subject, str):
+            find = partial(self._ranking.of_cell, self.subject, analysis.point.threshold)
+        elif isinstance(self.subject, ClassCell):
+            find = partial(rows_in_cell, analysis.active.dataset, self.subject)
+        else:
+            find = partial(rivals.disagreements, decisions[0], decisions[-1], self.subject.right)
         if isinstance(self.subject, str) and not is_sorted:
             self._show(decisions, find(), listed=(self.subject, id(self._ranking)))
             return
@@ -104,7 +113,8 @@ class RowsPanel(BasePanel):
         if is_sorted:
             descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
             find = partial(_sorted, find, analysis.active, name, self.model.columns.get(name or ""), descending)
-        if analysis.active.dataset.table.rows <= _LIVE_ROWS and (name is None or name in self.model.columns):
+        is_quick = analysis.active.dataset.table.rows <= _LIVE_ROWS and not isinstance(self.subject, ClassCell)
+        if is_quick and (name is None or name in self.model.columns):
             self._show(decisions, find())
             return
         self._show_waiting(decisions)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Literal
 
@@ -24,15 +24,24 @@ class ClassScores:
     class_of: Mapping[str, str]  # by column, in the order of the classes; empty where that is not known
     members: tuple[str, ...]  # also the columns of classes that no row has
     kind: Literal["scores", "logits", "unsure"]  # "unsure": logits, or else separate scores
+    without_rows: Mapping[str, str] = field(default_factory=dict)  # the class of each of those other members
+
+    @property
+    def all_classes(self) -> dict[str, str]:
+        """By column. A class with no rows keeps its place, where the columns are in the order of the classes."""
+        found = {**self.class_of, **self.without_rows}
+        numbers = {name: as_number(value) for name, value in found.items()}
+        return found if None in numbers.values() else dict(sorted(found.items(), key=lambda one: float(one[1])))
 
 
 def class_sets(roles: Roles, classes: Sequence[str], scores: Sequence[str]) -> list[ClassScores]:
-    """Every full set among `scores`, those that need no softmax first."""
+    """Every set among `scores`, those that need no softmax first."""
     scores = scores[: 1000 + 20 * len(classes)]  # the likeliest come first, and the rest are markers
     found = (
         list(_by_name(roles, classes, scores))
         or list(_by_side(roles, classes, scores))
         or list(_in_order(roles, classes, scores))
+        or list(_by_name(roles, classes, scores, partly=True))
         or list(_of_unknown_classes(roles, scores))
     )
     return sorted(found, key=lambda one: one.kind != "scores")
@@ -72,23 +81,36 @@ def order_is_unsure(class_scores: Mapping[str, str], classes: Sequence[str]) -> 
     return len(columns) == 2 and by_order and not by_side and positive_class(classes) == class_scores[columns[0]]
 
 
-def _by_name(roles: Roles, classes: Sequence[str], scores: Sequence[str]) -> Iterator[ClassScores]:
+def _by_name(
+    roles: Roles, classes: Sequence[str], scores: Sequence[str], *, partly: bool = False
+) -> Iterator[ClassScores]:
+    """With `partly`, some classes may have no column."""
     families: dict[Stem, dict[str, str]] = {}
-    longest_first = sorted(classes, key=lambda value: -len(value))  # so that "p_not_spam" is not taken for spam's
+    by_word: dict[str, list[str]] = {}  # so that a name is not tried against each of a thousand classes
+    for value in classes:
+        by_word.setdefault("".join(names.words(value)[:1]) if value.isascii() else "", []).append(value)
     exact = {fold(value): value for value in classes}
     for name in (name for name in scores if roles.profiles[name].name):
+        possible = [value for word in ("", *names.words(name)) for value in by_word.get(word, ())]
+        longest_first = sorted(possible, key=lambda value: -len(value))  # so that "p_not_spam" is not taken for spam's
         for value in [exact[fold(name)]] if fold(name) in exact else longest_first:
             if (stem := names.without(name, value)) is not None:
                 families.setdefault(stem, {}).setdefault(value, name)
                 break
     numbered = all(as_number(value) is not None for value in classes)
     for stem, family in families.items():
-        if len(family) < len(classes):
+        if len(family) < (max(3, len(classes) // 2 + 1) if partly else len(classes)):
             continue
-        own = [family[value] for value in classes]
-        absent = [name for name in scores if name not in own and _is_sibling(name, own[0], stem, numbered)]
-        members = own if _sum_to_one(roles, own) else [*own, *absent]
+        class_of = {family[value]: value for value in classes if value in family}
+        own = list(class_of)
+        absent = [name for name in scores if name not in class_of and _is_sibling(name, own[0], stem, numbered)]
+        members = [*own, *absent]
+        if absent and _sum_to_one(roles, own) and not (len(own) > 2 and _sum_to_one(roles, members)):
+            members = own
         kind = _kind(roles, members, stem)
+        # "score1" to "score3" may be three models, and the labels may count from 1 where the columns count from 0.
+        if partly and numbered and "0" not in family and (absent or not _sum_to_one(roles, members)):
+            continue
         if numbered:
             if _is_listed(own[0]) and classes[0] != "0":  # the places count from 0, and the classes may not
                 continue
@@ -102,7 +124,10 @@ def _by_name(roles: Roles, classes: Sequence[str], scores: Sequence[str]) -> Ite
                 continue
         if kind == "unsure" and len(classes) > 2 and not numbered:  # decision values, one class against the rest
             kind = "scores"
-        yield ClassScores(dict(zip(own, classes, strict=True)), tuple(members), kind)
+        others = {
+            name: " ".join(word for word in names.words(name) if word not in stem) for name in members[len(own) :]
+        }
+        yield ClassScores(class_of, tuple(members), kind, others)
 
 
 def _by_side(roles: Roles, classes: Sequence[str], scores: Sequence[str]) -> Iterator[ClassScores]:
@@ -140,7 +165,8 @@ def _in_order(roles: Roles, classes: Sequence[str], scores: Sequence[str]) -> It
             kind = "unsure"
         from_model = " ".join(stem) in names.LOGIT or (0 in family and _may_be_output(columns[0], stem))
         if (kind != "scores" and (nameless or from_model)) or _sum_to_one(roles, columns):
-            yield ClassScores(class_of, tuple(columns), kind)
+            others = {name: str(place) for place, name in enumerate(columns) if name not in class_of}
+            yield ClassScores(class_of, tuple(columns), kind, others)
 
 
 def _of_unknown_classes(roles: Roles, scores: Sequence[str]) -> Iterator[ClassScores]:

@@ -32,6 +32,8 @@ class ScoreChoice:
     candidates: Sequence[str]
     class_scores: Mapping[str, str]
     notices: Sequence[str]
+    class_sets: tuple[Mapping[str, str], ...] = ()
+    logits: tuple[str, ...] = ()
 
 
 def unpacked(layout: Layout, source: Source) -> Layout:
@@ -96,10 +98,12 @@ def choose(
 
     class_scores: dict[str, str] = {}
     made_from: dict[str, ClassScores] = {}
+    families = [one.all_classes for one in sets]
     for one in sets:
         if one.kind == "logits" or (one.kind == "unsure" and len(wanted) < len(source.scores)):
             table = table.extended(one.members, partial(_softmax, table, one.members))
             class_scores |= {softmax_name(name): value for name, value in one.class_of.items()}
+            families.append({softmax_name(name): value for name, value in one.all_classes.items()})
             made_from |= dict.fromkeys(map(softmax_name, one.class_of or one.members), one)
         class_scores |= one.class_of
     logits = {name: one for one in sets if one.kind != "scores" for name in one.members}
@@ -142,6 +146,8 @@ def choose(
         elif score in made_from:
             message = _("{columns} are logits, so their softmax was taken as the score.")
             notices.append(message.format(columns=listed(made_from[score].members, 4)))
+        elif score in logits and positive is None and score != scores[0]:
+            continue  # said once for all the classes
         elif score in logits and logits[score].kind == "logits":
             message = _("“{score}” is one logit of several. The model's own curve is that of “{softmax}”.")
             notices.append(message.format(score=score, softmax=softmax_name(score)))
@@ -155,8 +161,26 @@ def choose(
             message = _("“{score}” was taken as the score. It could also be: {others}.")
             notices.append(message.format(score=score, others=listed([one for one in candidates if one != score], 5)))
     if positive is None:
-        candidates = [name for name in class_scores if softmax_name(name) not in made_from]
-    return ScoreChoice(table, tuple(dict.fromkeys(scores)), candidates, class_scores, list(dict.fromkeys(notices)))
+        as_they_are = bool(scores) and scores[0] in logits
+        candidates = [
+            name
+            for name in class_scores
+            if (name not in made_from if as_they_are else softmax_name(name) not in made_from)
+        ]
+        scored = set(class_scores.values())
+        if scored and (lacking := [value for value in classes if value not in scored]):
+            notices.append(
+                _("These classes have no score column, and so no curve: {classes}.").format(classes=listed(lacking))
+            )
+    return ScoreChoice(
+        table,
+        tuple(dict.fromkeys(scores)),
+        candidates,
+        class_scores,
+        list(dict.fromkeys(notices)),
+        tuple(families),
+        tuple(name for name, one in logits.items() if one.class_of),
+    )
 
 
 def _in_own_block(table: Table, label: str | None, candidates: Sequence[str]) -> list[str]:
@@ -215,7 +239,7 @@ def _likeliest(
 ) -> list[str]:
     """One score; or with no positive class one for each class, if there is such a set."""
     if positive is None:
-        return list(class_scores)[: len(classes)]
+        return list(class_scores)[: len(set(class_scores.values()))]
     own = [name for name, value in class_scores.items() if value == positive]
     others = [name for name in candidates if name not in class_scores]
     if own:

@@ -24,6 +24,8 @@ _COUNTED = 4  # answers that a question gives the counts of
 def rivals(roles: Roles, ranks: Mapping[str, int], scores: Sequence[str]) -> list[str]:
     """The columns that the evidence does not tell apart, likeliest first. `scores` are those the user chose."""
     best = max(ranks.values(), default=-1)
+    if best < CALLED_LABEL and (many := _of_many_classes(roles, named_only=best >= 0)):
+        return many
     close = [name for name, rank in ranks.items() if rank >= max(best - MARGIN, 0)]
     for name, rank in list(ranks.items())[:10]:  # a score column for each of many classes outweighs a better name
         values = roles.profiles[name].values or ()
@@ -38,6 +40,23 @@ def rivals(roles: Roles, ranks: Mapping[str, int], scores: Sequence[str]) -> lis
     if len(close) == 1 and _may_be_predicted(roles, close[0], ranks):
         return [*(name for name, rank in ranks.items() if rank >= 0 and name != close[0]), close[0]]
     return close
+
+
+def _of_many_classes(roles: Roles, *, named_only: bool) -> list[str]:
+    """A truth can have more than a few values where the table has a model's output for each."""
+    profiles = roles.profiles
+    if len(profiles) <= FEW:
+        return []
+    found = [
+        name
+        for name, one in profiles.items()
+        if one.values is None and not (one.fractional or one.is_prediction)
+        if names.only_names_truth(one.name) or not (one.name or named_only or one.counts_rows)
+    ]
+    outputs = (
+        one for one in profiles.values() if not one.name or one.name in names.SCORE or one.name in names.RAW_OUTPUT
+    )
+    return found if found and (not named_only or sum(one.fractional for one in outputs) > FEW) else []
 
 
 def agree(table: Table, columns: Sequence[str]) -> bool:

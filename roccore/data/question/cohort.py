@@ -22,6 +22,7 @@ T = TypeVar("T")
 _BY_OUTCOME = (
     "horizons",
     "scores",
+    "truths",
     "combinations",
     "recalibrations",
     "categorical",

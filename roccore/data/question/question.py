@@ -1,7 +1,7 @@
 """A source with every guess made, which gives the sample of any of its scores."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from roccore.data.question.grouping import blank_key
 from roccore.data.question.recalibrated_scores import recalibrated_scores
 from roccore.data.question.row_costs import row_costs
 from roccore.data.question.scores import Values, may_be_confidence
+from roccore.data.question.several_truths import against
 from roccore.data.question.truth import too_many_classes
 from roccore.data.samples.account import ClassCounter, Exclusion, exclude_where, separate
 from roccore.data.samples.sample import Sample, split
@@ -40,6 +41,9 @@ class Question:
     score_candidates: tuple[str, ...]
     group_candidates: tuple[str, ...]
     notices: tuple[str, ...] = ()
+    class_sets: tuple[Mapping[str, str], ...] = ()  # each model's columns with their classes, also those with no rows
+    logits: tuple[str, ...] = ()  # the columns that are, or may be, a logit for each class
+    truth_of: Mapping[str, str] = field(default_factory=dict)  # by score: its truth, given or by name
 
     def sample(self, score: str) -> Sample:
         return self.cohort.cache.get(("sample", score), lambda: self._sample(score))
@@ -66,13 +70,20 @@ class Question:
             fitted_on = cohort.origin or cohort
             key = fitted_on.key, cache_key(fitted_on.source, "data", without=("scores",))
         else:
-            score = Score(self._column(name))
+            label = self._own_truth(name)
+            score = against(cohort, name, label) if label else Score(self._column(name))
             key = score.values.key
         return self._sample_of(name, score, key)
 
+    def _own_truth(self, score: str) -> str | None:
+        return self.truth_of.get(score) if self.source.truths else None
+
     def without_score(self) -> Sample:
         """The rows that a score with no missing value would have."""
-        return self._sample_of("", Score(Values(np.zeros(len(self.cohort.truth.codes), np.int8))), None)
+        positive = self.source.positive or self._positive(self.source.scores[0])
+        return self._sample_of(
+            "", Score(Values(np.zeros(len(self.cohort.truth.codes), np.int8)), positive=positive), None
+        )
 
     @cached
     def _without_every_score(self) -> tuple[Exclusion, ...]:
@@ -120,6 +131,7 @@ class Question:
                 own_rows,
                 positive if costs and costs.exclusions else None,
             ),
+            truth_name=self._own_truth(name) or cohort.labels.name,
             notices=values.notices,
             design_key=design_key,
             fitted=score.fitted,

@@ -7,10 +7,12 @@ from typing import Any, TypeVar
 
 from roccore.cache import Cache
 from roccore.data.guess import guessing, names, score_choice, truth_choice
+from roccore.data.guess.class_scores import SOFTMAX
 from roccore.data.guess.evidence import CALLED_CLASS
 from roccore.data.guess.follow_up import follow_up_question, time_beside
 from roccore.data.guess.roles import Roles
 from roccore.data.question.cases import named_ids
+from roccore.data.question.class_table import classes_on_show
 from roccore.data.question.cohort import Cohort
 from roccore.data.question.column_roles import COLUMN_ROLES
 from roccore.data.question.combined_tables import Joined
@@ -21,6 +23,7 @@ from roccore.data.question.grouping import with_named_groups
 from roccore.data.question.layouts import Layout
 from roccore.data.question.long_table import suspects
 from roccore.data.question.question import DERIVATIONS, Question, prediction_for
+from roccore.data.question.several_truths import with_truths
 from roccore.data.question.steps import FILTERS, TRUTHS, columns_read, steps_on
 from roccore.data.question.truth import Labels, apply_rules, make_truth, too_many_classes
 from roccore.data.table.column_names import find_column, listed, match_column
@@ -36,6 +39,7 @@ T = TypeVar("T")
 EAGER_BYTES = 1 << 31  # for all the columns of a file together, those in use among them
 EAGER_COLUMNS = 500
 _DOUBTFUL = 30
+_DRAWN_AT_FIRST, _DRAWN_IN_WINDOW = 100, 12  # with more classes than this, one curve is shown at first
 
 Fetch = Callable[[Sequence[str]], None]
 
@@ -74,6 +78,8 @@ def resolve(
     fetch = partial(_fetch, layout, [*source.scores, *extras], eager)
 
     free = [name for name in layout.label_columns if name not in taken and name not in source.scores]
+    source, truth_of = with_truths(layout, roles, source, free, has_derived=bool(derived))
+    taken.update(source.truths)
     if layout.labels is None and not steps_on(TRUTHS, source):
         label, roles = _guess_label(layout, roles, source, free, taken, fetch)
         source = replace(source, label=label)
@@ -84,7 +90,7 @@ def resolve(
     own = [source.label] if source.label else []
     taken.update(own)
     predictions = tuple(roles.predictions(taken))
-    fetch([*own, *_likely_columns(layout, source, roles, taken, predictions)])
+    fetch([*own, *source.truths, *_likely_columns(layout, source, roles, taken, predictions)])
 
     stage(_("Checking the rows"))
     cache = Cache()
@@ -99,7 +105,10 @@ def resolve(
     if not candidates and not source.scores:
         raise score_choice.no_score(table, taken)
     guessed(replace(source, positive=positive))
-    choice = score_choice.choose(layout, roles, source, candidates, truth.classes, positive)
+    if not source.truths:
+        choice = score_choice.choose(layout, roles, source, candidates, truth.classes, positive)
+    else:
+        choice = score_choice.ScoreChoice(table, source.scores if positive else (), list(truth_of), {}, [])
     scores, candidates, class_scores = choice.scores, list(choice.candidates), choice.class_scores
     guessed(replace(source, scores=scores or tuple(_score_candidates(layout, roles, taken, ())[:1]), positive=positive))
     if choice.table is not table:
@@ -119,6 +128,11 @@ def resolve(
     positive = positive and truth.name_of(positive)  # a merged class has a name of its own
     class_scores = {column: truth.name_of(value) for column, value in class_scores.items()}
     truth = truth.named()
+    if positive is None and choice.class_sets:
+        cohort = Cohort(layout, source, labels, truth, shared, cache, origin)
+        most = None if set(asked) - {SOFTMAX} else _DRAWN_IN_WINDOW if eager else _DRAWN_AT_FIRST
+        scores, said = classes_on_show(cohort, scores, choice.class_sets, most)
+        notices += said
     source = replace(source, scores=scores, positive=positive)
     if positive is not None and len(truth.classes) > 2 and not source.time:
         others = listed([value for value in truth.classes if value != positive])
@@ -135,6 +149,9 @@ def resolve(
         class_scores,
         predictions,
         label_candidates=tuple(dict.fromkeys([*ranks, *own])),
+        class_sets=choice.class_sets,
+        logits=choice.logits,
+        truth_of=truth_of,
         score_candidates=tuple(dict.fromkeys([*candidates, *scores, *derived])),
         group_candidates=tuple(
             dict.fromkeys([*groups, *(name for name in source.group_columns if name not in source.bins)])
@@ -224,7 +241,9 @@ def _guess_label(
         ranks = roles.label_ranks(free, final=True)
         likely = truth_choice.rivals(roles, ranks, source.scores)
     label = likely[0] if len(likely) == 1 or (likely and truth_choice.agree(table, likely)) else None
-    if roles.is_finished_curve() and (label is None or ranks[label] < CALLED_CLASS or roles.profiles[label].count != 2):
+    if roles.is_finished_curve() and (
+        label is None or ranks.get(label, 0) < CALLED_CLASS or roles.profiles[label].count != 2
+    ):
         raise guessing.finished_curve(table)
     if label is None:
         raise truth_choice.no_truth(table, roles, ranks, likely)

@@ -32,6 +32,7 @@ class Sample:
     exclusions: tuple[Exclusion, ...]
     values_key: Hashable  # equal for the same scores
     rows_key: Hashable  # equal for the same rows, with the same truth, weights and clusters
+    truth_name: str = ""  # the data set's, unless each score has a truth of its own
     model: str | None = None  # of a long table; the other models' rows are neither in use nor left out
     notices: tuple[str, ...] = ()
     design_key: Hashable = None  # for a score with its own weights or truth; only scores with equal keys are compared

@@ -6,14 +6,14 @@ from functools import partial
 
 import numpy as np
 
-from roccore.analysis import Result
+from roccore.analysis import Result, classes
 from roccore.i18n import _
-from roccore.present.plot.figure import Area, Entry, Layer, Stroke
+from roccore.present.plot.figure import Area, Entry, Floats, Layer, Stroke
 from roccore.present.plot.scales import logarithmic
 from roccore.present.plot.viewport import Viewport
 from roccore.present.text import numbers
 from roccore.present.views.errors import ErrorScene
-from roccore.settings import Costs, PartialRange, Settings
+from roccore.settings import Costs, PartialRange, Settings, cache_key
 from roccore.stats.core.curve import Counts
 from roccore.stats.inference.folds import fold_aucs
 from roccore.stats.inference.intervals import Interval
@@ -46,6 +46,10 @@ class Roc(ErrorScene):
         self._hull = self.deferred(curve, "hull", partial(convex_hull, curve)) if costed else None
         self._hull_stroke = Stroke(self.palette.muted, 1.3, "dotted")
         self._cost_stroke = Stroke(self.palette.muted, 1.3, "long-dash")
+        self._averages = None
+        if classes.has_averages(self.analysis):
+            key = "averages", cache_key(settings, "data", "curves")
+            self._averages = self.deferred(curve, key, partial(classes.averages, self.analysis))
         self._intervals: dict[Result, Interval | None] = {}
         for result in self.curves if self.exporting and self.style.auc_in_legend else ():
             interval = partial(self.analysis.auc_interval, result)
@@ -76,11 +80,25 @@ class Roc(ErrorScene):
 
     def legend(self) -> list[Entry]:
         entries = super().legend()
+        for name, stroke, _rates, auc in self._average_lines():
+            detail = _("AUC {auc}").format(auc=numbers.rate(auc)) if self.style.auc_in_legend else ""
+            entries.append(Entry(name, stroke, detail=detail))
         if self.analysis.settings.partial:
             entries.append(Entry(_("Partial AUC"), fill=self.palette.accent, opacity=_PARTIAL))
         if self._hull:
             entries += [Entry(_("Convex hull"), self._hull_stroke), Entry(_("Lowest cost"), self._cost_stroke)]
         return entries
+
+    def _average_lines(self) -> Iterator[tuple[str, Stroke, tuple[Floats, Floats], float]]:
+        if self._averages:
+            found, macro, micro = self._averages
+            yield _("Macro average"), Stroke(self.palette.ink, 2.0, "dash-dot"), found.macro, macro
+            yield _("Micro average"), Stroke(self.palette.ink, 2.0, "dot-pairs"), found.micro, micro
+
+    def layers(self, viewport: Viewport) -> Iterator[Layer]:
+        yield from super().layers(viewport)
+        for _name, stroke, rates, _auc in self._average_lines():
+            yield self.reference(*self.transformed(self.active, *rates, viewport), viewport, stroke)
 
     def backdrop(self, viewport: Viewport) -> Iterator[Layer]:
         if limits := self.analysis.settings.partial:

@@ -25,10 +25,10 @@ each_section = pytest.mark.parametrize("section", SECTIONS, ids=KEYS)
 def analyses(tmp_path_factory):
     """A plain one, and others that between them have something for every section. The data is synthetic."""
     random, path = np.random.default_rng(0), tmp_path_factory.mktemp("sections") / "study.csv"
-    lines = ["sick,kind,site,level,a,b,c,p_cat,p_dog,p_fox"]
+    lines = ["sick,kind,site,level,a,b,c,p_cat,p_dog,p_fox,late"]
     for row in range(90):
         scores = [3 * random.normal(row % 2), *(random.random(3) * 0.7 + 0.3 * (row % 2)), *random.dirichlet([1] * 3)]
-        cells = [row % 2, ("cat", "dog", "fox")[row % 3], "xy"[row < 40], *np.round(scores, 4)]
+        cells = [row % 2, ("cat", "dog", "fox")[row % 3], "xy"[row < 40], *np.round(scores, 4), int(row > 50)]
         lines.append(",".join(map(str, cells)))
     path.write_text("\n".join(lines))
     file, analyzer = File(str(path)), Analyzer()
@@ -50,7 +50,9 @@ def analyses(tmp_path_factory):
     combined = analyzer.run(edits.with_methods(Settings(sources=(combined,)), resamples=100))
     followed = Source(file, label="sick", scores=("a",), time="p_cat", horizons=(0.3,))
     followed = analyzer.run(edits.with_methods(Settings(sources=(followed,)), resamples=100))
-    return run("sick", ("level",)), full, run("kind", ("p_cat", "p_dog", "p_fox")), split, combined, followed
+    truths = Source(file, label="sick", truths=("sick", "late"), scores=("a", "b"))
+    truths = analyzer.run(edits.with_methods(Settings(sources=(truths,)), resamples=100))
+    return run("sick", ("level",)), full, run("kind", ("p_cat", "p_dog", "p_fox")), truths, split, combined, followed
 
 
 @pytest.fixture

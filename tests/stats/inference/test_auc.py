@@ -8,13 +8,12 @@ from hypothesis import strategies as st
 from scipy import special, stats
 from sklearn.metrics import roc_auc_score
 
-from roccore import Curve, compare
+from roccore import Curve, compare, multiclass
 from roccore.errors import InputError
 from roccore.settings import PartialRange
 from roccore.stats.inference.compare import holm, mcnemar, paired_tests, unpaired_delong
 from roccore.stats.inference.intervals import METHOD_NAMES
 from roccore.stats.inference.partial import partial_auc
-from roccore.stats.models.multiclass import multiclass
 from tests.benchmarks import coverage
 from tests.stats.naive import CLINIC, CUTOFFS, EXPECTED, REFERENCE, Rows, clinic, large, rows
 
@@ -179,9 +178,9 @@ def test_mcnemar():
 def test_three_classes_agree_with_proc_and_scikit_learn():
     table = pd.read_csv(REFERENCE / "three_classes.csv")
     codes, scores = pd.factorize(table.truth, sort=True)[0], table.iloc[:, 1:].to_numpy()
-    assert multiclass(codes, list(scores.T)).hand_till == close(EXPECTED["three_classes_hand_till"])
+    assert multiclass(codes, scores).hand_till == close(EXPECTED["three_classes_hand_till"])
     times = np.arange(150) % 4
-    result = multiclass(codes, list(-scores.T), ["lower"] * 3, frequencies=times)
+    result = multiclass(codes, -scores, direction="lower", frequencies=times)
     arguments = codes.repeat(times), scores.repeat(times, axis=0)
     assert result.hand_till == close(roc_auc_score(*arguments, multi_class="ovo"))
     assert result.macro_auc == close(roc_auc_score(*arguments, multi_class="ovr"))

@@ -36,7 +36,7 @@ class SliceFactor:
 def other_columns(layout: Layout, source: Source) -> Iterator[str]:
     """Those with no other role. A model's outputs are left out: they would only repeat the score's own errors."""
     table = layout.table
-    taken = {source.label, *source.scores, *layout.needs, *(layout.score_columns or ())}
+    taken = {source.label, *source.truths, *source.scores, *layout.needs, *(layout.score_columns or ())}
     taken.update(
         columns_read(TRUTHS, table, source), (getattr(source, role) for role in COLUMN_ROLES if role != "group")
     )

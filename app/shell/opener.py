@@ -135,6 +135,9 @@ def _sources(paths: Sequence[str]) -> tuple[Source, ...]:
 
 
 def _add_to_recent(settings: Settings) -> None:
+    from roccore.data.readers.piped import is_piped
+
     for source in settings.sources:
-        if source.file.is_on_disk and not (source.negatives or source.labels):  # half of a pair is no use alone
+        is_half = source.negatives or source.labels  # half of a pair is no use alone
+        if source.file.is_on_disk and not (is_half or is_piped(source.file.path)):
             preferences.add_recent_file(source.file.path)

@@ -58,9 +58,16 @@ def _matched(analysis: Analysis, a: Result, b: Result) -> Partners:
         return Partners("different")
     matcher = analysis.cache.get(
         ("case matcher", a.key.source, b.key.source, a.validation),
-        lambda: CaseMatcher((one.layout, other.layout), (one.source.id, other.source.id)),
+        lambda: CaseMatcher((one.layout, other.layout), (_id(a), _id(b))),
     )
     return pair_cases(matcher, a.sample, b.sample, are_groups=are_groups)
+
+
+def _id(result: Result) -> str | None:
+    """New data need not have the first file's id, but is paired by it where it does."""
+    first = result.origin.source.id if result.origin else None
+    is_there = first and all(name in result.dataset.table.head for name in first.split(","))
+    return first if is_there else result.dataset.source.id
 
 
 def _may_repeat(analysis: Analysis, result: Result) -> bool:

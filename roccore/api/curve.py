@@ -1,5 +1,6 @@
 """Building curves. The public `Curve` is the core one with rules and intervals as methods."""
 
+import sys
 from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
@@ -19,6 +20,7 @@ from roccore.stats.operating import cutoffs
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
 
 
 class Curve(core.Curve):
@@ -109,6 +111,62 @@ class Curve(core.Curve):
         import pandas as pd
 
         return pd.DataFrame(table_columns(self.points(), costs))
+
+    def plot(
+        self,
+        ax: "Axes | None" = None,
+        view: str = "roc",
+        threshold: float | None = None,
+        *,
+        name: str = "",
+        costs: Costs = EQUAL_COSTS,
+    ) -> "Axes":
+        """Draw a view into Matplotlib axes. No global setting of Matplotlib is changed.
+
+        Parameters
+        ----------
+        ax : matplotlib.axes.Axes, optional
+            What it already holds stays. By default, those of a new figure.
+        view : str
+            As for the option ``view``: "roc", "pr", "det", "distribution", "calibration", "matrix" and so on.
+        threshold : float, optional
+            Mark this threshold. Without one, the matrix is that of Youden's rule.
+        name : str
+            What the legend and the axes call the score.
+        costs : Costs
+            For the view "cost", and for measures at a target prevalence.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+
+        Examples
+        --------
+        >>> from matplotlib.figure import Figure
+        >>> ax = Figure().add_subplot()
+        >>> roccore.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).plot(ax, threshold=0.35, name="forest") is ax
+        True
+        """
+        from roccore.api.display import analysis_of
+        from roccore.export.figure.axes import draw_view
+
+        return draw_view(analysis_of(self, name, threshold, costs), view, ax)
+
+    def _repr_html_(self) -> str | None:
+        from roccore.api.display import curve_html
+
+        return curve_html(self)
+
+
+def _point_html(point: Point) -> str:
+    from roccore.api.display import point_html
+
+    return point_html(point)
+
+
+# The statistics know nothing of tables and plots, so a notebook is told from here how to show a point.
+if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
+    _shell.display_formatter.formatters["text/html"].for_type(Point, _point_html)
 
 
 def roc(

@@ -18,6 +18,7 @@ from roccore.stats.core.curve import Point
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
 
 
 class Results:
@@ -37,6 +38,8 @@ class Results:
         That threshold, exactly. It is a word if the scores are words.
     notices : list of str
         What the window would point out, such as a score that runs backwards.
+    passed : bool
+        Whether every check of the option ``require`` is met.
     code : str
         The call of `analyze` that gives these results again.
 
@@ -83,6 +86,13 @@ class Results:
             in_keywords(notice.text, {}) + (f" Try: {as_keywords(notice.ways_out)}" if notice.ways_out else "")
             for notice in self._analysis.notices
         ]
+
+    @property
+    def passed(self) -> bool:
+        from roccore.present.gate import checks
+
+        with worded_for_python(self._language):
+            return all(check.met for check in checks(self._analysis))
 
     @property
     def code(self) -> str:
@@ -162,6 +172,38 @@ class Results:
         options = replace(self._request.export_options, table=table, thresholds=_thresholds(at), intervals=intervals)
         with worded_for_python(self._language):
             _warn(export(self._analysis, path, options))
+
+    def plot(self, ax: "Axes | None" = None, view: str | None = None) -> "Axes":
+        """Draw every curve into Matplotlib axes, with the threshold. No global setting of Matplotlib is changed.
+
+        Parameters
+        ----------
+        ax : matplotlib.axes.Axes, optional
+            What it already holds stays. By default, those of a new figure.
+        view : str, optional
+            As for the option ``view``: "roc", "pr", "det", "distribution", "calibration", "matrix" and so on.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+
+        Examples
+        --------
+        >>> from matplotlib.figure import Figure
+        >>> ax = Figure().add_subplot()
+        >>> roccore.analyze([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).plot(ax, "pr") is ax
+        True
+        """
+        from roccore.export.figure.axes import draw_view
+
+        with worded_for_python(self._language):
+            return draw_view(self._analysis, view or self._analysis.settings.display.view, ax)
+
+    def _repr_html_(self) -> str:
+        from roccore.api.display import analysis_html
+
+        with worded_for_python(self._language):
+            return analysis_html(self._analysis)
 
     def __str__(self) -> str:
         with worded_for_python(self._language):

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QFrame, QStackedWidget, QTabBar, QWidget
 
 from app.dialogs.export.figure_page import FigurePage
+from app.dialogs.export.markdown_page import MarkdownPage
 from app.dialogs.export.page import PREVIEW_JOB, ExportPage
 from app.dialogs.export.preview import copy_figure
 from app.dialogs.export.report_page import ReportPage
@@ -29,6 +30,7 @@ _PAGES = {
     "table": (N_("Tables"), TablePage),
     "report": (N_("Report"), ReportPage),
     "word": (N_("Word"), WordPage),
+    "markdown": (N_("Markdown"), MarkdownPage),
 }
 
 

@@ -89,11 +89,11 @@ def render(analysis: Analysis, kind: str, *, dpi: float | None = None) -> Render
 
 def _part(panel: Shown, plot: Size, side: Size) -> Part:
     with_matrix = panel.analysis.settings.figure.matrix_beside and panel.view != "matrix"
-    matrix = _described(panel.analysis, "matrix", side) if with_matrix else None
-    return Part(_described(panel.analysis, panel.view, plot), matrix, panel.letter)
+    matrix = described(panel.analysis, "matrix", side) if with_matrix else None
+    return Part(described(panel.analysis, panel.view, plot), matrix, panel.letter)
 
 
-def _described(analysis: Analysis, view: str, plot: Size) -> Figure:
+def described(analysis: Analysis, view: str, plot: Size) -> Figure:
     """For a plot of this many points. `describe` sets aside room for axes and a title, which `Page` has done."""
     style = analysis.settings.figure
     around = (MATRIX_ROOM if view == "matrix" else AXES_ROOM) * style.font_size / TEXT_SIZE

@@ -20,6 +20,7 @@ from roccore.present.sections.paper_table import column_name
 from roccore.present.sheet import Field, Sheet, Term, Value
 from roccore.present.text import estimates, joining, numbers, phrases, prevalence
 from roccore.present.text.references import Sentence, works_of
+from roccore.stats.core.curve import Point
 from roccore.stats.core.measures import MEASURES
 from roccore.stats.inference.optimism import RESAMPLES
 from roccore.stats.operating.cutoffs import Choice
@@ -33,17 +34,21 @@ _IN_WORDS = {
 
 
 def matrix(operating: OperatingPoint) -> Sheet:
-    point = operating.point
+    title = _("Positive when {condition}").format(condition=operating.condition)
+    return counts(operating.point, title, phrases.estimated_counts(operating.result))
+
+
+def counts(point: Point, title: str, note: str = "") -> Sheet:
     return Sheet(
         "matrix",
-        _("Positive when {condition}").format(condition=operating.condition),
+        title,
         [
             Field("truth", _("Truth")),
             Field("called_positive", _("Called positive"), "count"),
             Field("called_negative", _("Called negative"), "count"),
         ],
         [[_("Truly positive"), point.tp, point.fn], [_("Truly negative"), point.fp, point.tn]],
-        phrases.estimated_counts(operating.result),
+        note,
     )
 
 

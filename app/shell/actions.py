@@ -82,6 +82,7 @@ COMMANDS = {
     "export": Command(N_("Export…"), lambda w: w.show_export("figure"), ("Ctrl+E",)),
     "export-table": Command(N_("Export a table…"), lambda w: w.show_export("table"), ("Ctrl+Shift+E",)),
     "report": Command(N_("Report…"), lambda w: w.show_export("report"), ("Ctrl+Shift+R",)),
+    "word": Command(N_("Export to Word…"), lambda w: w.show_export("word")),
     "export-again": Command(N_("Export all again…"), lambda w: w.show_export_again(), (), _has_exports),
     "close": Command(N_("Close"), lambda w: w.opener.close(), (Key.Close,)),
     "quit": Command(N_("Quit"), lambda w: w.close(), ("Ctrl+Q",), _always, QAction.MenuRole.QuitRole),
@@ -115,7 +116,7 @@ _COPIES = "copy rule table copy-figure copy-python copy-command"
 MENUS = {
     N_("&File"): (
         "open recent open-folder add | options reload | analyses save save-as | "
-        "export export-table report export-again | close quit"
+        "export export-table report word export-again | close quit"
     ),
     N_("&Edit"): f"undo redo | {_COPIES} paste | type pin | cancel",
     N_("&Analyse"): "sections",

@@ -49,7 +49,11 @@ def _truth(dataset: Dataset, *, names_file: bool) -> Iterator[str]:
     elif source.same:
         text = _("In {file}, a row was truly positive when its two identities were equal.")
     elif source.positive_if and source.positive == "positive":
-        text = _("In {file}, a row was truly positive when {truth}, and truly negative otherwise.")
+        text = (
+            _("In {file}, a row was truly positive when {truth}, and truly negative otherwise.")
+            if names_file
+            else _("The target condition was present when {truth}, and absent otherwise.")
+        )
     elif source.positive is None:
         text = _("In {file}, the reference standard was “{truth}”, and each class was set against the rest.")
     elif not names_file:

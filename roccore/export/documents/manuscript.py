@@ -93,7 +93,7 @@ def manuscript(analyses: Mapping[str, Analysis]) -> Manuscript:
 def _sections(analysis: Analysis) -> Iterator[tuple[Section, Paper]]:
     for section in applicable(analysis):
         checkpoint()
-        if section.paper and section.is_wanted(analysis, ()):
+        if section.paper:
             yield section, section.paper
 
 
@@ -114,7 +114,9 @@ def _results(
         label = paper.add_figure(paper.paragraph([flow_caption(result)]), box)
         opening.append(_pointing(_included(result.dataset.without_horizon(result.timeless_name), box), [label]))
     figures = [paper.add_figure(caption, shown) for caption, shown in drawn]
-    for _section, part in _sections(analysis):
+    for section, part in _sections(analysis):
+        if not section.is_wanted(analysis, ()):
+            continue
         sheets = filter(None, (make(analysis) for make in part.tables))
         labels = [paper.add_table(sheet, heading) for sheet in sheets] + figures
         sentences = list(part.results(analysis))

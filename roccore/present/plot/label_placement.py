@@ -7,9 +7,10 @@ from itertools import chain
 
 import numpy as np
 
-from roccore.present.plot.figure import TEXT_SIZE, Box, Layer, Line, Text
+from roccore.present.plot.figure import TEXT_SIZE, Box, Layer, Line, Stroke, Text
 from roccore.present.plot.viewport import Viewport
 
+_FAR = 12  # units from its point at which a label gets a leader line
 LABEL_SIZE = 12.0
 Spot = tuple[float, float, int, int]  # a place in units, and the side of it to write on: -1, 0 or 1 each way
 
@@ -100,6 +101,15 @@ class LabelPlacer:
         x, y = self._viewport.at((best.left + best.right) / 2, (best.bottom + best.top) / 2)
         colour, backing = fallback_colours if fallback_colours and displaced else (colour, self._paper)
         return Text(x, y, text, colour, size=LABEL_SIZE, backing=backing, cell=cell)
+
+    def leader(self, x: float, y: float, colour: str) -> list[Line]:
+        """A line from this point to the label that was placed last, if that stands far from it."""
+        box, across, up = self.taken[-1], self._viewport.across(x), self._viewport.up(y)
+        near = np.clip(across, box.left + 5, box.right - 5), np.clip(up, box.bottom, box.top)
+        if math.dist(near, (across, up)) <= _FAR:
+            return []
+        tip_x, tip_y = self._viewport.at(*near)
+        return [Line(np.array([x, tip_x]), np.array([y, tip_y]), Stroke(colour, 0.7))]
 
     def _box(self, spot: Spot, width: float, height: float) -> Box:
         across, up, side, level = spot

@@ -50,7 +50,7 @@ def terms(analysis: Analysis) -> Sheet | None:
         Field("curve", _("Curve")),
         Field("term", _("Term")),
         Field("coefficient", _("Coefficient"), "number"),
-        Field("odds_ratio", _("Odds ratio"), "number"),
+        Field("odds_ratio", _("Adjusted odds ratio"), "number"),
         *(Field(each.key, each.heading, "number") for each in interval_fields(analysis, "odds_ratio_")),
         Field("p", _("p"), "p"),
         Field("auc_without", _("AUC without it"), "rate"),

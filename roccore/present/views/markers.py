@@ -62,6 +62,7 @@ class MarkerScene(Scene):
                 spots = self.zone_spots(viewport.across(x), viewport.up(y), side, viewport)
                 text = shortened(f"{name} {operator} {at.threshold_with_unit}", 230)
                 layers.append(labels.place(text, self.palette.ink, spots))
+                layers += labels.leader(x, y, self.palette.ink) if self.exporting else []
         return [*layers, *(self.marker(x, y, MARKER_SIZE if self.names_zones else 10) for x, y in places)]
 
     def zone_spots(self, across: float, up: float, side: int, viewport: Viewport) -> list[Spot]:

@@ -1,6 +1,5 @@
 """The base of the views that plot one rate against another: ROC, DET and precision-recall."""
 
-import math
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import replace
@@ -24,7 +23,6 @@ from roccore.tasks import cached
 
 FEW_POINTS = 13
 _OVERVIEW = np.linspace(0, 1, 65)  # keeps the rough shape of what is out of sight
-_FAR = 12  # units from its point at which a label gets a leader line
 _AROUND = ((-1, 1), (1, -1), (-1, -1), (1, 1))
 _SHARES = (0.45, 0.2, 0.7, 0.0)  # where along a guide, from its far end, its count may stand
 
@@ -163,13 +161,14 @@ class RateScene(MarkerScene):
                 (across + gap * side, up + gap * level, side, level) for gap in (0, 10, 22) for side, level in _AROUND
             ]
             yield labels.place(text, colour, spots)
-            box = labels.taken[-1]
-            near = np.clip(across, box.left + 5, box.right - 5), np.clip(up, box.bottom, box.top)
-            if math.dist(near, (across, up)) > _FAR:
-                tip_x, tip_y = viewport.at(*near)
-                yield Line(np.array([x, tip_x]), np.array([y, tip_y]), Stroke(colour, 0.7))
+            yield from labels.leader(x, y, colour)
             if at.result is not self.active:
                 yield replace(self.marker(x, y), outline=Stroke(colour, MARKER_SIZE / 6.5))
+
+    def zone_spots(self, across: float, up: float, side: int, viewport: Viewport) -> list[Spot]:
+        """In a file, a name may move out past the curves beside its marker."""
+        further = [(across + gap, up - 12, 1, -1) for gap in (20, 35, 50, 70)] if self.exporting else []
+        return super().zone_spots(across, up, side, viewport) + further
 
     def zone_layers(self, analysis: Analysis, points: list[Point], viewport: Viewport) -> Iterator[Layer]:
         """A grey ribbon along the curve, and a dot for each threshold on the groups and the validation rows."""

@@ -13,6 +13,7 @@ from sklearn.metrics import log_loss
 
 import roccore
 from roccore.analysis import Analyzer, edits
+from roccore.analysis.comparing import curve_pairs
 from roccore.analysis.recalibrating import recalibrated, without_recalibration
 from roccore.present.rule import forms
 from roccore.settings import File, Holdout, Settings, Source
@@ -110,6 +111,7 @@ def test_a_recalibration_is_added_and_removed(run):
     plain = run()
     added = Analyzer().run(recalibrated(plain.settings, plain.active.key, "platt"))
     assert [each.name for each in added.results] == ["score", "score_platt"] and added.active is added.results[1]
+    assert not list(curve_pairs(added))
     assert Analyzer().run(without_recalibration(added.settings, added.active.key)).settings == plain.settings
 
 

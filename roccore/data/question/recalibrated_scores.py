@@ -85,6 +85,7 @@ def _fit(column: str, method: str, cohort: Cohort) -> Score:
     formula = Formula(found.intercept, (term,), found.on_logit, found.steps)
     return Score(
         Values(numbers, values.exclusions, notices=values.notices),
+        truth=truth,  # keeps it out of the tests of AUCs: it ranks as its column does, but for the folds' noise
         fitted=Fitted(formula, found, cross_validated=True),
         frozen=partial(_apply, found, formula),
     )

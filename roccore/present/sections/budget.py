@@ -36,10 +36,10 @@ def budget(analysis: Analysis) -> Sheet:
             Field("flagged_share", _("Share flagged"), "rate"),
             Field("lift", _("Lift"), "number"),
             Field("total_cost", _("Total cost"), "number"),
-            Field("saved", _("Saved"), "number"),
+            Field("saved", _("Savings"), "number"),
         ],
         [row(at) for at in points],
-        joining.sentences(filter(None, [_("Saved: against flagging nothing."), prevalence.note(_MEASURES, costs)])),
+        joining.sentences(filter(None, [_("Savings: against flagging nothing."), prevalence.note(_MEASURES, costs)])),
     )
 
 

@@ -23,7 +23,6 @@ class _ClassCosts:
         amounts, masses = each if side.frequencies is None else each * side.frequencies, side.masses()
         self.sums, self.squares = running_total(amounts[order]), running_total((amounts * each)[order])
         self._masses = None if masses is None else running_total(masses[order]).astype(np.float64)
-        self.mean = float(self.sums[-1] / side.total) if len(side) else 0.0
         self.typical = float(self.squares[-1] / self.sums[-1]) if self.sums[-1] else 0.0  # weighted by cost
 
     def mean_of(self, errors: Any) -> Any:

@@ -19,8 +19,8 @@ def cost_bounds(design: Design, level: float, costs: Costs) -> tuple[float, floa
     miss, alarm = costs.false_negative * share / (tp + fn), costs.false_positive * (1 - share) / (fp + tn)
     mean, variance = rows.total(design.rows_called, miss, alarm)
     variance *= design.variance_factor * (critical_value(level, degrees) / critical_value(level)) ** 2
-    # Errors that the design adds to the observed ones cost what their class does on average.
-    mean += miss * rows.misses.mean * (design.cells[3] - fn) + alarm * rows.alarms.mean * (design.cells[1] - fp)
+    # Errors that the design adds to the observed ones are priced as costly ones, which are those that sway a rule.
+    mean += miss * rows.misses.typical * (design.cells[3] - fn) + alarm * rows.alarms.typical * (design.cells[1] - fp)
     mean, extra = max(mean, 0), max(miss * rows.misses.typical, alarm * rows.alarms.typical)
 
     def quantile(mean: float, variance: float, tail: float) -> float:

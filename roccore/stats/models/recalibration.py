@@ -39,7 +39,8 @@ Fit = Callable[[Array, Floats, Floats | None], Recalibration]
 
 def _logit(scores: Floats) -> Floats:
     shares = scores.clip(NEAREST, 1 - NEAREST)
-    return np.log(shares / (1 - shares))
+    log_odds: Floats = np.log(shares / (1 - shares))
+    return log_odds
 
 
 def platt(is_positive: Array, scores: Floats, weights: Floats | None, *, on_logit: bool) -> Recalibration:

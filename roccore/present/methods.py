@@ -54,6 +54,8 @@ def _truth(dataset: Dataset, *, names_file: bool) -> Iterator[str]:
             if names_file
             else _("The target condition was present when {truth}, and absent otherwise.")
         )
+    elif source.truths:
+        text = _("In {file}, each score had its own reference standard: {truth}.")
     elif source.positive is None:
         text = _("In {file}, the reference standard was “{truth}”, and each class was set against the rest.")
     elif not names_file:

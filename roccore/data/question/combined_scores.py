@@ -109,6 +109,8 @@ def _check(columns: tuple[str, ...], cohort: Cohort) -> None:
 
 
 def why_not_combine(source: Source) -> str | None:
+    if source.truths:
+        return _("Follow-up, screening, fitted scores and the other layouts need a single truth. Choose one.")
     if source.frequency or source.counts:
         return _("Scores cannot be combined from counts: cross-validation needs a row for each case.")
     if source.model:

@@ -186,7 +186,7 @@ def folder(tmp_path_factory):
         sure=np.maximum(a, 1 - a),
         share=[f"{value:.1%}" for value in a],
         grade=random.choice(["a,b", ">=5", "top"], rows),
-        assay=[value if value > 0.1 else "faint" for value in a],
+        assay=[str(value) if value > 0.1 else "faint" for value in a],
         site=random.choice(["St Mary's", "north"], rows),
         arm=random.choice(["x", "z"], rows),
         ward=random.choice(["east", "west", ""], rows),

@@ -24,6 +24,11 @@ _EVERY_ANALYSIS = (
     *("--auc-interval", "bootstrap", "--resamples", "200", "--proportions", "clopper-pearson"),
     *("--partial", "specificity=0.8,1", "--report-rows"),
 )
+_FOR_VIEW = {
+    "groups": ("--group", "site"),
+    "cost": ("--cost-fn", "5"),
+    "time": ("--time", "second", "--horizon", "0.4"),
+}
 _BEGINNINGS = {".pdf": b"%PDF", ".svg": b"<svg", ".html": b"<html", ".rocproj": b"{"}
 
 
@@ -36,7 +41,10 @@ def check_command(installed: Installation) -> None:
     checks = [
         partial(_read, installed, "全部.rocproj"),
         *(partial(_read, installed, study.NAME + ending, *COLUMNS) for ending in study.WRITERS),
-        *(partial(_write, installed, view, [".png", ".svg"], "--view", view) for view in VIEWS),
+        *(
+            partial(_write, installed, view, [".png", ".svg"], "--view", view, *_FOR_VIEW.get(view, ()))
+            for view in VIEWS
+        ),
         partial(_write, installed, "详细", [".xlsx", ".html", ".docx"], *_EVERY_ANALYSIS),
         partial(
             _write, installed, "中文", [*figures, ".html", ".docx"], "--language", "zh_CN", "--title", "受试者工作特征"

@@ -12,10 +12,9 @@ from PIL import ImageColor
 from screen import CheckFailed, Screen, running, until
 
 from app.panels.drawer.tabs import DRAWER_TABS
-from app.shell.actions import MENUS
+from app.shell.actions import MENUS, NUMBERED_VIEWS
 from roccore.i18n import _, set_language
 from roccore.present.plot.palette import LIGHT
-from roccore.present.views import VIEWS
 from roccore.version import PRODUCT
 
 _WORKBOOK = f"{study.NAME}.xlsx"
@@ -42,10 +41,9 @@ def check_window(installed: Installation, screen: Screen, pictures: Path) -> Non
 def _use(installed: Installation, screen: Screen, pictures: Path) -> None:
     screen.wait_for(CSV)
     _drag(screen)
-    views = [name for name, view in VIEWS.items() if view.scene]
-    for number in (*range(2, len(views) + 1), 1):
+    for number in (*range(2, len(NUMBERED_VIEWS) + 1), 1):
         screen.press(f"ctrl+{number}")
-        _photograph(screen, pictures / f"{views[number - 1]}.png")
+        _photograph(screen, pictures / f"{NUMBERED_VIEWS[number - 1]}.png")
     screen.press("ctrl+shift+c")
     until("the copied figure", lambda: "image/png" in screen.clipboard("TARGETS"))
     for keys, name in (("ctrl+e", "图.png"), ("ctrl+shift+e", "表.xlsx"), ("ctrl+shift+r", "报告.html")):

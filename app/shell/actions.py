@@ -25,7 +25,8 @@ from roccore.present.sections import TABLES, table_name
 from roccore.present.views import VIEWS
 
 Key = QKeySequence.StandardKey
-_NUMBERED_VIEWS = 9
+# Ctrl+1 to Ctrl+9. A view that comes and goes has no number, so that the others keep theirs.
+NUMBERED_VIEWS = [key for key, view in VIEWS.items() if view.scene and view.always_listed][:9]
 
 
 class Window(Protocol):
@@ -200,12 +201,11 @@ class Actions(QObject):
         return action
 
     def _view_actions(self) -> list[QAction]:
-        on_screen = [(key, view) for key, view in VIEWS.items() if view.scene]
+        shortcuts = {key: (f"Ctrl+{number}",) for number, key in enumerate(NUMBERED_VIEWS, 1)}
         return [
-            self._action(
-                Command(view.title, partial(_show_view, key), (f"Ctrl+{number}",) * (number <= _NUMBERED_VIEWS))
-            )
-            for number, (key, view) in enumerate(on_screen, 1)
+            self._action(Command(view.title, partial(_show_view, key), shortcuts.get(key, ())))
+            for key, view in VIEWS.items()
+            if view.scene
         ]
 
     def _submenu(self, title: str, fill: Callable[[QMenu], None]) -> QMenu:

@@ -89,7 +89,9 @@ def test_its_edge_is_dragged_and_the_height_is_kept(clinic, settle):
 def test_the_analyse_menu_lists_every_tab_and_says_why_not(clinic):
     [menu] = [action.menu() for action in clinic.menuBar().actions() if action.text() == "&Analyse"]
     menu.aboutToShow.emit()
-    entries = dict(zip(DRAWER_TABS, menu.actions(), strict=True))
+    *tabs, separator, plan = menu.actions()
+    assert separator.isSeparator() and plan.text().startswith("Plan a study")
+    entries = dict(zip(DRAWER_TABS, tabs, strict=True))
     assert not entries["groups"].isEnabled() and "Choose a column" in entries["groups"].text()
     entries["comparisons"].trigger()
     assert clinic.workspace.drawer.current == "comparisons"

@@ -79,9 +79,11 @@ def test_views_that_do_not_fit_or_apply_are_under_more(qtbot, session, area, loa
     def listed():
         return [name for name, action in zip(TABS, tabs.menu.actions(), strict=True) if action.isVisible()]
 
-    assert not tabs.more.isVisible()
+    area.resize(1200, 620)
+    settle(session)
+    assert listed() == ["time"]
     load(session, CLINIC, label="disease", scores=("marker",))
-    assert tabs.more.isVisible() and listed() == ["calibration", "net-benefit"]
+    assert tabs.more.isVisible() and listed() == ["calibration", "net-benefit", "time"]
     area.resize(400, 620)
     settle(session)
     assert "distribution" in listed()

@@ -1,6 +1,7 @@
 """The plots, worked with real pointer and key events."""
 
 import weakref
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -14,7 +15,7 @@ from app.shell.theme import theme
 from roccore.analysis import edits
 from roccore.present.plot.figure import Area, Line
 from roccore.present.plot.palette import DARK, LIGHT
-from roccore.settings import Display, File, Settings, Source
+from roccore.settings import Costs, Display, File, Settings, Source
 from tests.present.scenes import binormal, of_kind, write_scores
 from tests.support import CLINIC, WORKED_EXAMPLE, read_rows, recount
 
@@ -63,6 +64,8 @@ def colour_at(plot, position):
     "view", [*(name for name in TABS if name not in ("groups", "time")), "log", "strip"]
 )  # no marker
 def test_a_drag_follows_the_pointer_and_is_one_undo_step(qtbot, session, area, display, view):
+    if view == "cost":
+        session.edit(lambda settings: replace(settings, costs=Costs(1, 5)))
     display(view=view if view in TABS else "roc", log_fpr=view == "log")
     plot, before = area.strip if view == "strip" else area.plot, session.analysis.point
     curve = session.analysis.active.curve

@@ -138,6 +138,8 @@ class ClassMatrix(BasePanel):
         self._found: Multiclass | None = None
         self.view.clicked.connect(lambda at: self._list(self.model.name(at.row()), self.model.name(at.column())))
         self._pairs.row_chosen.connect(self._on_pair)
+        self._pairs.setStatusTip(_("Click a pair to list its rows."))
+        self._pairs.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
 
     def sizeHint(self) -> QSize:
         width = self.view.horizontalHeader().length() + self.view.verticalHeader().maximumWidth() + _MARGIN

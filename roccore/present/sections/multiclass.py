@@ -206,7 +206,6 @@ CONFUSIONS = Section(
             in_window=partial(confusions, most=_IN_WINDOW),
             printed=partial(confusions, most=_PRINTED),
             in_report=partial(confusions, most=_IN_REPORT),
-            click_hint=N_("Click a pair to list its rows."),
         ),
         replace(_MATRIX, in_report=partial(matrix, most=_READABLE)),
     ),

@@ -38,6 +38,8 @@ def explore(data: Data, scores: Any = None, /, **options: Unpack[Options]) -> "R
 
     Examples
     --------
+    >>> import pandas
+    >>> frame = pandas.DataFrame({"disease": [0, 0, 1, 1], "risk": [0.1, 0.4, 0.35, 0.8]})
     >>> chosen = roccore.explore(frame, label="disease", score="risk")  # doctest: +SKIP
     >>> flagged = frame[frame.risk >= chosen.threshold]  # doctest: +SKIP
     """

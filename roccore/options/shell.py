@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import subprocess
 import sys
 
 
@@ -14,6 +13,8 @@ def quoted_for_windows(word: str) -> str:
     """For the Command Prompt. PowerShell reads it alike, unless the word is empty or holds $, `, " or %NAME%."""
     if re.fullmatch(r"[\w.:/\\=+-]+", word) and not re.match(r"-[^-]", word):
         return word
+    import subprocess
+
     # The space makes `list2cmdline` quote. A doubled quote, unlike \", keeps the shell inside the quotation.
     inner = subprocess.list2cmdline([f" {word}"])[2:-1].replace('\\"', '""')
     if re.search("%[^%]+%", inner):  # a variable is expanded even between quotes

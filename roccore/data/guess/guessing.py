@@ -50,12 +50,14 @@ def finished_curve(table: Table) -> InputError:
 
 def ask_about_frequency(table: Table, roles: Roles, label: str, score: str, taken: Collection[str]) -> None:
     """A GROUP BY of label and score has a row for each pair. Counting each once would give a wrong curve."""
+    if len(table.names) > 4 or not roles.named:
+        return
     counts = [
         name
         for name, profile in roles.profiles.items()
         if (name in names.COUNT or name in names.GROUP_SIZE) and name not in taken and profile.numeric and profile.whole
     ]
-    if not counts or len(table.names) > 4 or not roles.named:
+    if not counts:
         return
     columns = [
         column for name, column in table.head.items() if name not in counts and not roles.profiles[name].is_identifier

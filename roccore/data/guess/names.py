@@ -2,10 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
 
 from roccore.labels import fold, polarity
 from roccore.tasks import cached
+
+_LONG_NUMBER = re.compile("[0-9]{2,}")
 
 
 @lru_cache(maxsize=1 << 17)
@@ -16,9 +19,10 @@ def words(name: str) -> tuple[str, ...]:
     return tuple(re.findall(r"(?:(?<![^\W_])-)?\d+|[^\W\d_]+", fold(unaccented)))
 
 
-@lru_cache(maxsize=64)  # each name is tried against many kinds in a row
+@lru_cache(maxsize=1 << 17)
 def _spaced(name: str) -> str:
-    return " ".join(words(name))
+    """Numbers of several digits are all alike to a pattern, so "gene17" and "gene18" share their answers."""
+    return " ".join(words(_LONG_NUMBER.sub("11", name[:200])))
 
 
 class Kind:
@@ -30,11 +34,11 @@ class Kind:
         self._text = "|".join(patterns)
 
     @cached
-    def _pattern(self) -> re.Pattern[str]:
-        return re.compile(self._text)
+    def _search(self) -> Callable[[str], object]:
+        return lru_cache(maxsize=256)(re.compile(self._text).search)
 
     def __contains__(self, name: str) -> bool:
-        return self._pattern.search(_spaced(name)) is not None
+        return self._search(_spaced(name)) is not None
 
 
 IDENTIFIER = Kind(

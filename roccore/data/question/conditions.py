@@ -3,11 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from roccore.condition import RANGE, Condition
@@ -192,8 +190,10 @@ def _spellings(column: Column) -> dict[str, list[int]]:
 
 def _places(column: Column, value: str) -> list[int]:
     """Among many words, such as ids."""
-    lowered = pc.utf8_lower(Words.of(column.words).array)
-    places: list[int] = np.flatnonzero(arrow.among(lowered, pc.utf8_lower(arrow.from_texts([value])))).tolist()
+    lowered = arrow.compute().utf8_lower(Words.of(column.words).array)
+    places: list[int] = np.flatnonzero(
+        arrow.among(lowered, arrow.compute().utf8_lower(arrow.from_texts([value])))
+    ).tolist()
     return places
 
 
@@ -266,6 +266,8 @@ def _by_rank(column: Column, condition: Condition) -> Mask:
 
 def _nearest(wanted: str, among: Sequence[str]) -> str:
     folded = {fold(name): name for name in among[:_MOST_WORDS]}
+    from difflib import get_close_matches
+
     close = get_close_matches(fold(wanted)[:200], folded, 3) or get_close_matches(fold(wanted)[:200], folded, 8, 0)
     return listed([folded[name] for name in close])
 

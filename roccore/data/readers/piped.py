@@ -1,14 +1,9 @@
 """Standard input as a file. Readers go over their data more than once, so it is copied to a private place first."""
 
 import atexit
-import gzip
 import os
 import re
-import shutil
 import sys
-import tempfile
-import zipfile
-import zlib
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -39,6 +34,9 @@ def is_piped(path: str) -> bool:
 
 def read_standard_input() -> str:
     """The path of a copy that lasts as long as this process."""
+    import shutil
+    import tempfile
+
     if sys.stdin is None or sys.stdin.isatty():
         raise InputError(_("“-” stands for standard input, and nothing is piped in."))
     cleanup = ExitStack()
@@ -60,6 +58,10 @@ def read_standard_input() -> str:
 
 def _ending(path: Path) -> str:
     """Damaged data is left to its reader, which says so."""
+    import gzip
+    import zipfile
+    import zlib
+
     with path.open("rb") as stream:
         head = stream.read(_HEAD)
     if head.startswith(b"PK\x03\x04"):

@@ -5,10 +5,16 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 Arrow: TypeAlias = Any  # pyarrow ships no types
+
+
+def compute() -> Arrow:
+    """`pyarrow.compute`, which is slow to import. Methods such as `cast`, `filter` and `take` import it too."""
+    import pyarrow.compute
+
+    return pyarrow.compute
 
 
 def from_numpy(values: NDArray[Any], valid: NDArray[np.bool_] | None = None) -> Arrow:
@@ -39,11 +45,17 @@ def to_numpy(array: Arrow, null: float = 0) -> NDArray[Any]:
 
 def text_bytes(array: Arrow) -> bytes:
     """All the characters of a string array, for a quick look at which ones occur."""
-    _valid, offsets, data = array.buffers()
+    data = array.buffers()[2]
     if not data or not len(array):
         return b""
-    ends = np.frombuffer(offsets, np.int64 if pa.types.is_large_string(array.type) else np.int32)
-    return bytes(memoryview(data)[ends[array.offset] : ends[array.offset + len(array)]])
+    offsets = _offsets(array)
+    return bytes(memoryview(data)[offsets[0] : offsets[-1]])
+
+
+def as_lines(array: Arrow) -> bytes:
+    """A string array's cells, each ended by a line feed."""
+    offsets = _offsets(array)
+    return np.insert(np.frombuffer(text_bytes(array), np.uint8), offsets[1:] - offsets[0], ord("\n")).tobytes()
 
 
 def whole(column: Arrow) -> Arrow:
@@ -66,15 +78,20 @@ def kept(array: Arrow, where: NDArray[np.bool_]) -> Arrow:
 
 
 def among(array: Arrow, values: Arrow) -> NDArray[np.bool_]:
-    return to_numpy(pc.is_in(array, values))
+    return to_numpy(compute().is_in(array, values))
 
 
 def matches(texts: Arrow, pattern: str, function: str = "match_substring_regex") -> NDArray[np.bool_]:
-    return to_numpy(getattr(pc, function)(texts, pattern))
+    return to_numpy(getattr(compute(), function)(texts, pattern))
 
 
 def replaced(texts: Arrow, old: str, new: str, function: str = "replace_substring") -> Arrow:
-    return getattr(pc, function)(texts, old, new)
+    return getattr(compute(), function)(texts, old, new)
+
+
+def _offsets(array: Arrow) -> NDArray[Any]:
+    kind = np.int64 if pa.types.is_large_string(array.type) else np.int32
+    return np.frombuffer(array.buffers()[1], kind, array.offset + len(array) + 1)[array.offset :]
 
 
 def _bits(array: Arrow, buffer: int) -> NDArray[np.bool_]:

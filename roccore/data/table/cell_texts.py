@@ -1,11 +1,7 @@
 """Arrow cells of any type as text, so that different ids stay different."""
 
-from hashlib import blake2b
-from uuid import UUID
-
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from roccore.data.table import arrow
 from roccore.data.table.arrow import Arrow
@@ -21,7 +17,7 @@ def as_texts(cells: Arrow) -> Arrow:
         values = arrow.to_numpy(cells, np.nan)
         whole = (np.trunc(values) == values) & (np.abs(values) < np.float64(2**63))
         integers = arrow.from_numpy(np.where(whole, values, 0).astype(np.int64), whole)
-        return pc.coalesce(arrow.as_strings(integers), arrow.as_strings(cells))
+        return arrow.compute().coalesce(arrow.as_strings(integers), arrow.as_strings(cells))
     if pa.types.is_struct(kind) and kind.num_fields:
         parts = zip(*(as_texts(part).to_pylist() for part in cells.flatten()), strict=True)
         return _with_nulls(arrow.from_texts(map(str, parts)), cells)
@@ -47,6 +43,9 @@ def _uuid_texts(cells: Arrow) -> Arrow:
 
 
 def _bytes_text(value: bytes) -> str:
+    from hashlib import blake2b
+    from uuid import UUID
+
     text = value.decode(errors="replace")
     if text.encode() == value and min(value, default=32) >= 32:
         return text
@@ -64,4 +63,4 @@ def _nested_text(cell: Arrow) -> str:
 def _with_nulls(texts: Arrow, cells: Arrow) -> Arrow:
     if not cells.null_count:
         return texts
-    return pc.take(texts, arrow.from_numpy(np.arange(len(cells)), arrow.to_numpy(cells.is_valid())))
+    return arrow.compute().take(texts, arrow.from_numpy(np.arange(len(cells)), arrow.to_numpy(cells.is_valid())))

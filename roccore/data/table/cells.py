@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from roccore.data.table import arrow, numbers
+from roccore.data.table import arrow, clean_cells, numbers
 from roccore.data.table.arrow import Arrow
 from roccore.data.table.cell_texts import as_texts
 from roccore.data.table.column import Column, Words, code_type, narrowed
@@ -50,7 +49,8 @@ class CellReader:
             return Column(self.name, _numbers(cells)).tidied()
         if pa.types.is_decimal(kind) and not self.as_text:  # by its digits: Arrow's cast to double is not the nearest
             return Column(self.name, numbers.parse(arrow.as_strings(cells), "."))
-        return self._read_texts(as_texts(cells))
+        texts = as_texts(cells)
+        return self._read_clean(texts) or self._read_texts(texts)
 
     def check_marks(self) -> None:
         """Refuse if a cell like 1,234 was met, and the other cells do not settle how to read it."""
@@ -70,9 +70,17 @@ class CellReader:
                 message, field="decimal", candidates=(",", "."), column=self.name, ways_out=[WayOut("decimal", ",")]
             )
 
+    def _read_clean(self, texts: Arrow) -> Column | None:
+        if self.as_text or self.mark == ",":
+            return None
+        column = clean_cells.as_numbers(self.name, texts)
+        if column and self.thorough:
+            self._marks.append(numbers.survey(texts))
+        return column or clean_cells.as_words(self.name, texts)
+
     def _read_texts(self, texts: Arrow) -> Column:
-        texts = pc.utf8_trim_whitespace(texts)
-        present = arrow.to_numpy(pc.is_valid(texts)) & ~arrow.among(texts, _MISSING)
+        texts = arrow.compute().utf8_trim_whitespace(texts)
+        present = arrow.to_numpy(arrow.compute().is_valid(texts)) & ~arrow.among(texts, _MISSING)
         values = in_percent = None
         if not self.as_text:
             filled = numbers.in_plain_digits(arrow.kept(texts, present))
@@ -85,7 +93,7 @@ class CellReader:
             present &= np.isnan(values)
         if not present.any():
             return Column(self.name, values, size=len(texts), in_percent=in_percent).tidied()
-        encoded = pc.dictionary_encode(arrow.kept(texts, present))
+        encoded = arrow.compute().dictionary_encode(arrow.kept(texts, present))
         codes = arrow.to_numpy(encoded.indices).astype(code_type(len(encoded.dictionary)))
         words = Words(encoded.dictionary)
         return Column(self.name, values, _spread(codes, present, -1), words, in_percent=in_percent).tidied()
@@ -99,7 +107,7 @@ class CellReader:
     def _read_mixed(self, cells: Arrow) -> Column:
         typed, texts = cells.flatten()
         if self.as_text:
-            return self._read_texts(pc.coalesce(texts, as_texts(typed)))
+            return self._read_texts(arrow.compute().coalesce(texts, as_texts(typed)))
         column, values = self._read_texts(texts), arrow.to_numpy(typed, np.nan)
         if column.numbers is not None:
             if np.isnan(values).all():

@@ -6,7 +6,6 @@ from typing import Any, overload
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from roccore.data.table import arrow
@@ -109,7 +108,7 @@ class Column:
         if self.codes is None:
             return pa.nulls(len(self), pa.float64()) if numbers is None else numbers
         texts = Words.of(self.words).array.take(arrow.from_numpy(self.codes, self.codes >= 0))
-        return texts if numbers is None else pc.coalesce(texts, arrow.as_strings(numbers))
+        return texts if numbers is None else arrow.compute().coalesce(texts, arrow.as_strings(numbers))
 
     @staticmethod
     def concatenate(columns: Sequence["Column"]) -> "Column":
@@ -175,7 +174,12 @@ class ColumnBuilder:
         self._filled = end
 
     def _join_texts(self) -> tuple[NDArray[Any], Words]:
-        encoded = pc.dictionary_encode(pa.chunked_array([words.array for _row, _codes, words in self._texts]))
+        if len(self._texts) == 1 and len(self._texts[0][1]) == self.rows:
+            _row, codes, words = self._texts[0]
+            return codes.astype(code_type(len(words)), copy=False), words
+        encoded = arrow.compute().dictionary_encode(
+            pa.chunked_array([words.array for _row, _codes, words in self._texts])
+        )
         joined = Words(encoded.chunks[-1].dictionary)
         result = np.full(self.rows, -1, code_type(len(joined)))
         for (row, codes, _words), places in zip(self._texts, encoded.chunks, strict=True):

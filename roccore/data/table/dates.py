@@ -10,7 +10,6 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from roccore.cache import Cache
@@ -64,7 +63,7 @@ def is_dates(column: Column) -> bool:
     """Whether most of the column's first distinct texts are dates. Quick."""
     if column.codes is None:
         return False
-    first = pc.utf8_lower(Words.of(column.words).array[:200])
+    first = arrow.compute().utf8_lower(Words.of(column.words).array[:200])
     found = np.count_nonzero(np.any([arrow.matches(first, form) for form in _FORMS], axis=0))
     numbers = 0 if column.numbers is None else np.count_nonzero(~np.isnan(column.numbers[:200]))
     return bool(found and 2 * found >= len(first) and found >= numbers)
@@ -126,10 +125,10 @@ def _readings(texts: Arrow) -> tuple[Moments, Moments]:
         if (plain := _iso(texts[block])) is not None:
             day_first[block] = month_first[block] = plain
             continue
-        left = pc.utf8_lower(texts[block])
+        left = arrow.compute().utf8_lower(texts[block])
         places = np.arange(len(left)) + block.start
         for form in _FORMS:
-            matched = pc.extract_regex(left, form)
+            matched = arrow.compute().extract_regex(left, form)
             fits = arrow.to_numpy(matched.is_valid())
             if fits.any():
                 parts = dict(zip(matched.type.names, arrow.kept(matched, fits).flatten(), strict=True))
@@ -151,11 +150,15 @@ def _iso(texts: Arrow) -> Moments | None:
 
 def _moments(parts: dict[str, Arrow]) -> Moments:
     def number(name: str, otherwise: int = 0) -> Any:
-        return arrow.to_numpy(pc.utf8_lpad(parts[name], 1, "0").cast(pa.int64())) if name in parts else otherwise
+        return (
+            arrow.to_numpy(arrow.compute().utf8_lpad(parts[name], 1, "0").cast(pa.int64()))
+            if name in parts
+            else otherwise
+        )
 
     year, day, hour, minute, second = number("year"), number("day", 1), *map(number, ("hour", "minute", "second"))
     year = year + np.where(year <= _LAST_SHORT_YEAR, 2000, np.where(year < 100, 1900, 0))
-    month = arrow.to_numpy(pc.index_in(parts["name"], _MONTHS)) + 1 if "name" in parts else number("month")
+    month = arrow.to_numpy(arrow.compute().index_in(parts["name"], _MONTHS)) + 1 if "name" in parts else number("month")
     if "half" in parts:
         hour = np.where(arrow.matches(parts["half"], "m"), hour % 12 + 12 * arrow.matches(parts["half"], "p"), hour)
     months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")

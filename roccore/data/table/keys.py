@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from roccore.data.samples.account import Rows
 from roccore.data.table import arrow
@@ -44,7 +43,7 @@ def _whole_number_codes(columns: Sequence[Rows]) -> list[Rows]:
 
 
 def _text_codes(columns: Sequence[Column]) -> list[Rows]:
-    words = pc.utf8_trim_whitespace(pa.concat_arrays([Words.of(column.words).array for column in columns]))
+    words = arrow.compute().utf8_trim_whitespace(pa.concat_arrays([Words.of(column.words).array for column in columns]))
     if arrow.matches(words, ".0", "ends_with").any():  # whole numbers that were saved as floats
         words = arrow.replaced(words, r"^(\d+)\.0$", r"\1", "replace_substring_regex")
     checkpoint()

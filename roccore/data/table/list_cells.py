@@ -1,7 +1,6 @@
 """Lists of numbers that were saved as text, such as "[0.2, 0.8]" or "tensor([0.2 0.8])"."""
 
 import numpy as np
-import pyarrow.compute as pc
 
 from roccore.data.table import arrow, limits, numbers
 from roccore.data.table.arrow import Arrow
@@ -45,7 +44,7 @@ def by_place(table: Table, name: str) -> list[Column]:
 
 def _split(texts: Arrow) -> tuple[Arrow, np.ndarray]:
     """Each text's parts and their number, which is 0 unless all are numbers."""
-    bare = pc.ascii_trim_whitespace(arrow.replaced(texts, _WRAPPING, " ", "replace_substring_regex"))
-    parts = pc.ascii_split_whitespace(bare)
+    bare = arrow.compute().ascii_trim_whitespace(arrow.replaced(texts, _WRAPPING, " ", "replace_substring_regex"))
+    parts = arrow.compute().ascii_split_whitespace(bare)
     are_numbers = arrow.matches(bare, rf"^{_NUMBER}(?:\s+{_NUMBER})*$")
-    return parts, np.where(are_numbers, arrow.to_numpy(pc.list_value_length(parts)), 0)
+    return parts, np.where(are_numbers, arrow.to_numpy(arrow.compute().list_value_length(parts)), 0)

@@ -184,7 +184,8 @@ def _other_lines(records: Records, widths: Places, dialect: Dialect) -> dict[Ski
     repeated = np.zeros_like(empty)
     if header and not all(numbers.is_number(name) for name in dialect.names):
         alike = (records.ends - records.starts == len(header)) & (first == header[0]) & ~comment & ~empty
-        repeated = matching(f"^{_escaped(header)}", alike)
+        if alike.any():  # a header of thousands of names is slow to escape
+            repeated = matching(f"^{_escaped(header)}", alike)
     return {"empty": empty, "comment": comment, "header": repeated}
 
 

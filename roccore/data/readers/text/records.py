@@ -122,7 +122,7 @@ class Records:
         record = self.block[start:end]
         separator, quote = self._syntax.separator, self._syntax.quote
         if quote.encode() not in record:
-            return [cell.strip() for cell in record.decode(errors="replace").split(separator)]
+            return [*map(str.strip, record.decode(errors="replace").split(separator))]
         cuts = outside(np.flatnonzero(self.data[start:end] == ord(separator)) + start, self._edges).tolist()
         spans = zip([start - 1, *cuts], [*cuts, end], strict=True)
         cells = (self.block[left + 1 : right].decode(errors="replace").strip() for left, right in spans)

@@ -79,7 +79,7 @@ def test_views_that_do_not_fit_or_apply_are_under_more(qtbot, session, area, loa
     def listed():
         return [name for name, action in zip(TABS, tabs.menu.actions(), strict=True) if action.isVisible()]
 
-    area.resize(1200, 620)
+    area.resize(1400, 620)
     settle(session)
     assert listed() == ["time"]
     load(session, CLINIC, label="disease", scores=("marker",))

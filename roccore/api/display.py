@@ -38,7 +38,7 @@ def analysis_of(curve: Curve, name: str = "", threshold: float | None = None, co
 
 
 def _around(curve: Curve) -> Analysis:
-    columns = {"label": np.repeat(np.int8([1, 0]), [len(side) for side in curve.classes])}
+    columns = {"label": np.repeat(np.array([1, 0], np.int8), [len(side) for side in curve.classes])}
     for column, part in (("score", "values"), ("weight", "weights"), ("frequency", "frequencies")):
         if getattr(curve.positive, part) is not None:
             columns[column] = np.concatenate([getattr(side, part) for side in curve.classes])

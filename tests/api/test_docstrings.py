@@ -10,12 +10,13 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from matplotlib.axes import Axes
 
 import roccore
 
 PACKAGE = Path(roccore.__file__).parent
 CALLED_IN_MANUAL = set(re.findall(r"\.(\w+)\(", (Path(__file__).parents[2] / "docs" / "python.md").read_text("utf-8")))
-IMPORTED_LATE = {"pd": pd, "Results": roccore.Results}
+IMPORTED_LATE = {"pd": pd, "Axes": Axes, "Results": roccore.Results}
 NOT_RESULTS = ("roccore.stats.core.interval_kinds", "roccore.stats.core.row_costs")  # only MEASURES uses these
 
 

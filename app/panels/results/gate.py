@@ -26,7 +26,7 @@ class RequirementRow(QWidget):
         self.measure = widgets.Choice(_("Measure"))
         self.measure.setMinimumWidth(150)
         self.part = widgets.Choice(_("What must meet the limit"))
-        self.part.setMinimumWidth(150)
+        self.part.setMinimumWidth(190)
         self.operator = widgets.Choice(_("Comparison"), [(sign, key) for key, sign in SIGNS.items()])
         self.operator.setFixedWidth(62)
         self.limit = NumberBox(_("Limit"), -_LARGEST, _LARGEST)
@@ -45,7 +45,7 @@ class RequirementRow(QWidget):
             (False, ""): _("value"),
             (False, "low"): _("interval's lower end"),
             (False, "high"): _("interval's upper end"),
-            (True, ""): _("difference from the reference"),
+            (True, ""): _("minus the reference"),
             (True, "low"): _("difference's lower end"),
             (True, "high"): _("difference's upper end"),
         }

@@ -1,6 +1,7 @@
 """A view in someone else's Matplotlib axes. It takes their fonts and frame, and changes no global setting."""
 
 from dataclasses import replace
+from typing import Any
 
 from roccore.export.figure.render import described
 
@@ -32,7 +33,7 @@ def draw_view(analysis: Analysis, view: str, axes: Axes | None) -> Axes:
     if axes is None:
         size = tuple(0.77 * 72 * inches for inches in rcParams["figure.figsize"])  # as `subplots` makes them
     else:
-        size = tuple(axes.bbox.size * 72 / axes.figure.dpi)
+        size = tuple(length * 72 / axes.figure.dpi for length in (axes.bbox.width, axes.bbox.height))
     figure = described(_styled(analysis, axes, font), view, (size[0], size[1]))
     if figure.message:
         raise InputError(figure.message)
@@ -53,7 +54,7 @@ def draw_view(analysis: Analysis, view: str, axes: Axes | None) -> Axes:
     for entry in figure.legend:
         _add_entry(axes, entry, font)
     if figure.legend:
-        place = figure.legend_place if " " in figure.legend_place else "best"
+        place: Any = figure.legend_place if " " in figure.legend_place else "best"
         axes.legend(loc=place, fontsize=_SMALL * font.size).set_zorder(len(layers) + 100)
     return axes
 

@@ -38,3 +38,15 @@ def test_requirements_are_added_changed_and_removed(window, qtbot, load, settle,
     assert session.settings.requirements == ("specificity>=0.8",)
     session.undo()
     assert len(session.settings.requirements) == 2
+
+
+def test_the_export_dialog_previews_the_markdown(window, qtbot, load, tmp_path):
+    from app.dialogs.export.dialog import ExportDialog
+
+    (path := tmp_path / "rows.csv").write_text("y,s\n0,1\n0,3\n1,2\n1,4\n")
+    load(window.session, path, label="y", scores=("s",))
+    dialog = ExportDialog(window.session, window, page="markdown")
+    dialog.open()
+    qtbot.waitUntil(lambda: "| s | 4 | 0.750" in dialog.page.text.toPlainText())
+    assert dialog.page.file_name[1] == ".md"
+    dialog.reject()

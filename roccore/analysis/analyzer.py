@@ -1,6 +1,6 @@
 """Turns settings into an `Analysis`, reading and sorting only what earlier runs have not."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -21,6 +21,7 @@ from roccore.data.samples.sample import Sample
 from roccore.errors import InputError
 from roccore.i18n import _
 from roccore.settings import Direction, Holdout, ScoreKey, Settings, Source, cache_key
+from roccore.stats.core.arrays import each
 from roccore.stats.core.curve import Curve
 from roccore.stats.inference.distributions import PROPORTION_INTERVALS
 from roccore.stats.operating.cutoffs import choose
@@ -155,15 +156,21 @@ class Analyzer:
         return result.named(lambda name: file + name + horizon_suffix(sample))
 
     def _groups(self, whole: Result, scores_shown: int) -> tuple[Result, ...]:
+        samples = whole.dataset.groups(whole.key.score)
         return tuple(
             replace(
                 whole.named(partial(_with_group, group=group, alone=scores_shown == 1)),
                 group=group,
                 sample=sample,
-                curve=self._curve(sample, whole.direction),
+                curve=curve,
             )
-            for group, sample in whole.dataset.groups(whole.key.score).items()
+            for (group, sample), curve in zip(samples.items(), self._group_curves(samples, whole), strict=True)
         )
+
+    def _group_curves(self, samples: Mapping[str, Sample], whole: Result) -> list[Curve]:
+        """Side by side, since one small group cannot keep several threads busy."""
+        rows = sum(map(len, whole.curve.classes))
+        return each(partial(self._curve, direction=whole.direction), [*samples.values()], rows)
 
     def _on_validation_rows(self, analysis: Analysis) -> Iterator[Result]:
         for origin in analysis.results:
@@ -201,8 +208,8 @@ class Analyzer:
         return replace(origin, dataset=dataset, sample=sample, curve=curve, validation=kind, origin=origin.dataset)
 
     def _frozen_groups(self, whole: Result, dataset: Dataset, score: str) -> Iterator[Result]:
-        for group, sample in dataset.groups(score).items():
-            curve = self._curve(sample, whole.direction)
+        samples = dataset.groups(score)
+        for (group, sample), curve in zip(samples.items(), self._group_curves(samples, whole), strict=True):
             yield replace(
                 whole.named(partial(_with_group, group=group)), group=group, dataset=dataset, sample=sample, curve=curve
             )

@@ -94,7 +94,7 @@ class Cohort:
         def make() -> Grouping:
             return group_rows(self.layout.table, source.group_columns, self.bins, source.blank_group, source.date_order)
 
-        return self._once(self.groups_key, make) if source.group else None
+        return self.once(self.groups_key, make) if source.group else None
 
     @property
     def weights(self) -> Values | None:
@@ -112,7 +112,7 @@ class Cohort:
             [codes] = key_codes((self.layout.table, name or ""))
             return Values(codes, exclude_where(codes < 0, "no-cluster"))
 
-        return self._once(("cluster", name), read) if name else None
+        return self.once(("cluster", name), read) if name else None
 
     def values(self, name: str) -> Values:
         """A column as a score, by the user's levels and rules for text."""
@@ -126,14 +126,15 @@ class Cohort:
         if column.codes is not None or source.develop_on:
             usable = separate(self.filtered + self.truth.exclusions, len(column))[0]
             key = (self.key, key)
-        return self._once(
+        return self.once(
             ("score", name, levels, key, source.percent),
             lambda: read_scores(table, name, levels, source.text_rules, usable, source.percent),
         )
 
     def _amounts(self, name: str | None, role: str) -> Values | None:
         table, percent = self.layout.table, self.source.percent
-        return self._once((role, name, percent), lambda: read_amounts(table, name, role, percent)) if name else None
+        return self.once((role, name, percent), lambda: read_amounts(table, name, role, percent)) if name else None
 
-    def _once(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """A result that later questions of the same table share. `key` must hold all else that `compute` reads."""
         return self.cache.get(key, lambda: self.shared.get((self.layout.key, key), compute))

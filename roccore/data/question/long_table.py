@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
@@ -138,18 +139,36 @@ def repeated_id(cohort: Cohort, models: Models) -> str | None:
     return None
 
 
+@dataclass(frozen=True)
+class _Evidence:
+    """On a column's two commonest values. No filter or grouping changes it, so it is kept."""
+
+    partners: Partners | None  # without their rows
+    same_classes: bool
+
+
 def find_model_column(cohort: Cohort, *, may_ask: bool) -> str | None:
     """Where the same cases come again under a name that does not speak of models, it asks, or else gives ""."""
     layout, source = cohort.layout, cohort.source
     matcher = CaseMatcher((layout, layout), (source.id, source.id))
+
+    def judge(name: str) -> _Evidence:
+        if (sides := _two_largest(cohort, name)) is None:
+            return _Evidence(None, False)
+        a, b = sides
+        same_classes = name in _MODEL and np.array_equal(np.sort(a.truth), np.sort(b.truth))
+        partners = matcher.match(a, b)
+        return _Evidence(Partners(partners.verdict, partners.by), same_classes)
+
     question = None
     for name in suspects(layout, source):
-        if (sides := _two_largest(cohort, name)) is None:
+        found = cohort.once(
+            ("models", name, source.id, cohort.labels.found, cohort.truth.class_of), partial(judge, name)
+        )
+        if (partners := found.partners) is None:
             continue
-        a, b = sides
-        partners = matcher.match(a, b)
         if name in _MODEL and not partners.by and partners.verdict == "different":  # no ids, and rows in any order
-            if np.array_equal(np.sort(a.truth), np.sort(b.truth)):
+            if found.same_classes:
                 return name
             if name != source.group:
                 question = question or _question(name, partners)

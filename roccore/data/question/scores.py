@@ -22,6 +22,7 @@ from roccore.errors import ChoiceNeeded, WayOut, together
 from roccore.i18n import _, ngettext
 from roccore.labels import fold, label_key
 from roccore.settings import PercentRule, TextRule
+from roccore.stats.core.arrays import take
 
 MAX_LEVELS = 100
 MANY_LEVELS = 30  # no order is proposed for more words than this
@@ -65,7 +66,7 @@ def _read_numbers(table: Table, column: Column, text_rules: Mapping[str, TextRul
     assert column.numbers is not None
     numbers = column.numbers.view(np.uint8) if column.numbers.dtype == np.bool_ else column.numbers
     cells: dict[Cell, str] = {word: word for word in column.words}
-    if codes := missing_codes(numbers if usable is None else numbers[usable], text_rules):
+    if codes := missing_codes(numbers if usable is None else take(numbers, usable), text_rules):
         as_text = column.codes is not None
         cells |= {cell: str(code) for code in codes for cell in ([str(code)] if as_text else cells_of(numbers, code))}
         column, numbers = _codes_as_text(table, column, numbers, codes, text_rules)

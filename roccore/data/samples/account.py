@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roccore.i18n import N_, _
+from roccore.stats.core.arrays import BLOCK, slices, take
 
 Mask = NDArray[np.bool_]
 Rows = NDArray[np.integer[Any]]
@@ -49,7 +50,11 @@ class Exclusion:
 
 
 def exclude_where(mask: Mask, key: str, name: str = "") -> tuple[Exclusion, ...]:
-    return (Exclusion(key, narrow(np.flatnonzero(mask), len(mask)), name),) if mask.any() else ()
+    if not mask.any():
+        return ()
+    blocks = slices(len(mask), 4 * BLOCK)
+    parts = [narrow(mask[block].nonzero()[0], len(mask)) + block.start for block in blocks]
+    return (Exclusion(key, np.concatenate(parts), name),)
 
 
 def narrow(rows: Rows, total: int) -> Rows:
@@ -106,12 +111,20 @@ class ClassCounter:
 
     def by_class(self, selection: Mask | Rows | None) -> tuple[int, dict[str, int]]:
         """How many rows are selected, in all and in each class that has any."""
-        codes = self.codes if selection is None else self.codes[selection]
+
+        def selected(column: NDArray[Any]) -> NDArray[Any]:
+            return column if selection is None else take(column, selection)
+
         if self.frequencies is None and len(self.classes) <= 8:
-            total, counts = len(codes), [np.count_nonzero(codes == code) for code in range(len(self.classes))]
+            if selection is not None and selection.dtype == np.bool_:  # counted in place, which beats a copy
+                total = int(np.count_nonzero(selection))
+                counts = [np.count_nonzero((self.codes == code) & selection) for code in range(len(self.classes))]
+            else:
+                codes = selected(self.codes)
+                total, counts = len(codes), [np.count_nonzero(codes == code) for code in range(len(self.classes))]
         else:
-            times = self.frequencies if self.frequencies is None or selection is None else self.frequencies[selection]
-            sums = np.bincount(codes + 1, times, len(self.classes) + 1)
+            times = None if self.frequencies is None else selected(self.frequencies)
+            sums = np.bincount(selected(self.codes) + 1, times, len(self.classes) + 1)
             total, counts = int(sums.sum()), list(sums[1:])
         return total, {name: int(count) for name, count in zip(self.classes, counts, strict=True) if count}
 
@@ -132,8 +145,9 @@ def separate(exclusions: Sequence[Exclusion], total: int) -> tuple[Mask | None, 
     keep = np.ones(total, np.bool_)
     separated: list[Exclusion] = []
     for exclusion in exclusions:
-        rows = exclusion.rows[keep[exclusion.rows]] if separated else exclusion.rows
-        keep[rows] = False
+        rows = take(exclusion.rows, take(keep, exclusion.rows)) if separated else exclusion.rows
+        for block in slices(len(rows), BLOCK):
+            keep[rows[block].astype(np.intp)] = False  # twice as fast as with narrow numbers
         if len(rows):
             separated.append(Exclusion(exclusion.key, rows, exclusion.name))
     return keep, tuple(separated)

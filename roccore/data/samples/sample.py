@@ -11,7 +11,7 @@ from roccore.data.question.conversion import Conversion
 from roccore.data.samples.account import ClassCounter, Exclusion, Mask, RowAccount, Rows, exclude_where, narrow
 from roccore.data.samples.fitted import Fitted
 from roccore.data.samples.follow_up import Horizon
-from roccore.stats.core.arrays import each, slices
+from roccore.stats.core.arrays import each, slices, take
 from roccore.stats.core.censoring import Censoring
 from roccore.tasks import cached
 
@@ -148,9 +148,11 @@ class Sample:
         return self.account.used - self.positives
 
     def _take(self, values: NDArray[Any]) -> NDArray[Any]:
-        return values if self.selection is None else values[self.selection]
+        return values if self.selection is None else take(values, self.selection)
 
     def used_mask(self) -> Mask:
+        if self.selection is not None and self.selection.dtype == np.bool_:
+            return self.selection.astype(np.bool_)
         mask = np.zeros(len(self.all_scores), np.bool_)
         mask[slice(None) if self.selection is None else self.selection] = True
         return mask
@@ -202,13 +204,13 @@ def _partition(rows: Rows | None, codes: Rows, groups: int) -> list[Rows]:
     """Each group's rows, ascending. Past a few groups, numpy's radix sort of small codes beats a pass for each."""
 
     def part(block: slice) -> list[Rows]:
-        own = codes[block] if rows is None else codes[rows[block]]
+        own = codes[block] if rows is None else codes.take(rows[block])
         if groups <= 8:
             places = [np.flatnonzero(own == code) for code in range(groups)]
         else:
             order = np.argsort(own, kind="stable")
-            places = np.split(order, np.searchsorted(own[order], np.arange(groups, dtype=own.dtype)))[1:]
-        return [narrow(at + block.start if rows is None else rows[block][at], len(codes)) for at in places]
+            places = np.split(order, np.searchsorted(own, np.arange(groups, dtype=own.dtype), sorter=order))[1:]
+        return [narrow(at + block.start if rows is None else rows[block].take(at), len(codes)) for at in places]
 
     total = len(codes if rows is None else rows)
     parts = each(part, list(slices(total, 1 << 18)), total)

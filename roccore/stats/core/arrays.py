@@ -38,6 +38,37 @@ def slices(length: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, length)) for start in range(0, length, size)]
 
 
+def take(column: Array, rows: Array, *, others: bool = False, threaded: bool = True) -> Array:
+    """`column[rows]` for a mask or for valid row numbers. With `others`, the rows that a mask leaves.
+
+    Indexing by a mask mispredicts a branch on many rows. This does not, and needs no index of all rows.
+    """
+    is_mask = rows.dtype == bool
+    if not (is_mask or column.flags.c_contiguous):  # numpy's `take` would copy it whole
+        gathered: Array = column[rows]
+        return gathered
+    if len(rows) <= 2 * BLOCK:
+        return column.compress(~rows if others else rows) if is_mask else column.take(rows)
+    blocks = slices(len(rows), 2 * BLOCK)
+    sizes = np.array([block.stop - block.start for block in blocks])
+    if is_mask:
+        marked = np.array([np.count_nonzero(rows[block]) for block in blocks])
+        sizes = sizes - marked if others else marked
+    starts = running_total(sizes)
+    chosen = np.empty(starts[-1], column.dtype)
+
+    def fill(index: int) -> None:
+        block, out = blocks[index], chosen[starts[index] : starts[index + 1]]
+        if is_mask:
+            places = (~rows[block] if others else rows[block]).nonzero()[0]
+            column[block].take(places, out=out, mode="clip")  # "raise" would buffer
+        else:
+            column.take(rows[block], out=out, mode="clip")
+
+    each(fill, range(len(blocks)), len(rows) / 8 if threaded else 0)
+    return chosen
+
+
 def dot(a: Array, b: Array) -> Any:
     """The inner product as a Python number, without BLAS, whose threads would compete with ours."""
     return np.einsum("i,i->", a, b).item()

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from roccore.stats.core.arrays import Array, Floats, dot, run_edges, running_total
+from roccore.stats.core.arrays import BLOCK, Array, Floats, dot, run_edges, running_total, slices
 from roccore.stats.core.placements import small_sample_factor
 from roccore.stats.core.sorted_class import SortedClass
+from roccore.stats.core.sorting import locate, merged
 from roccore.tasks import checkpoint
 
 
@@ -22,9 +25,12 @@ def cluster_slots(*classes: SortedClass) -> int:
 def cluster_sums(side: SortedClass, slots: int, values: Array | None = None) -> Floats:
     """For each cluster, its mass in this class, or the sum of its rows' values times their mass."""
     assert side.clusters is not None
-    masses = side.masses()
-    amounts = masses if values is None else values if masses is None else values * masses
-    return np.bincount(side.clusters, amounts, slots).astype(np.float64, copy=False)
+    sums = np.zeros(slots)
+    for block in slices(len(side), 2 * BLOCK):  # `bincount` would make a wide copy of all the codes
+        masses = side.masses(block)
+        amounts = 1.0 if masses is None else masses.astype(np.float64, copy=False)
+        np.add.at(sums, side.clusters[block], amounts if values is None else values[block] * amounts)
+    return sums
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,17 +76,31 @@ class ClusterProducts:
         self.clusters = int(np.count_nonzero(whole[0] + whole[1]))
         self.class_clusters = [int(np.count_nonzero(masses)) for masses in whole]
         self._whole: list[list[float]] = [[dot(a, b) for b in whole] for a in whole]
-        self._sums: list[list[Array]] = []
-        for side, masses, earlier in zip(classes, *_earlier_masses(positive, negative), strict=True):
+        # No sum exceeds the largest of the whole ones, so counts mostly fit in half the memory.
+        are_counts = positive.weights is None and negative.weights is None and np.max(self._whole) < 2**32
+        kind = np.uint32 if are_counts else np.float64
+        wholes, reached = np.stack(whole, axis=1).astype(kind), np.zeros((slots, 2), kind)
+        self._sums = [np.zeros((4, len(side) + 1), kind) for side in classes]
+        for spans in _merged_spans(positive.values, negative.values):
             checkpoint()
-            own, other = earlier
-            steps = (2 * own + masses, other, whole[0][side.clusters], whole[1][side.clusters])
-            self._sums.append([running_total(masses * step) for step in steps])
+            masses, earlier = _earlier_masses(classes, spans, reached)
+            for which, (side, span) in enumerate(zip(classes, spans, strict=True)):
+                assert side.clusters is not None
+                own = (
+                    slice(0, span.stop - span.start)
+                    if which == 0
+                    else slice(len(masses) - span.stop + span.start, None)
+                )
+                sums = self._sums[which][:, span.start : span.stop + 1]
+                sums[0, 1:], sums[1, 1:] = 2 * earlier[own, which] + masses[own], earlier[own, 1 - which]
+                sums[2:, 1:] = wholes.take(side.clusters[span], axis=0).T
+                sums[:, 1:] *= masses[own]
+                sums.cumsum(axis=1, dtype=kind, out=sums)
 
     def at(self, positives_below: Any, negatives_below: Any, higher: bool) -> list[list[Any]]:
         """The 4 × 4 sums for the cells (tp, fp, tn, fn), given how many rows of each class are below the threshold."""
-        aa, ab, am, an = (sums[positives_below] for sums in self._sums[0])
-        bb, ba, bm, bn = (sums[negatives_below] for sums in self._sums[1])
+        aa, ab, am, an = (sums[positives_below].astype(np.float64) for sums in self._sums[0])
+        bb, ba, bm, bn = (sums[negatives_below].astype(np.float64) for sums in self._sums[1])
         low, mixed = [[aa, ab + ba], [ab + ba, bb]], [[am, an], [bm, bn]]
 
         def product(i: int, i_low: bool, j: int, j_low: bool) -> Any:
@@ -94,25 +114,44 @@ class ClusterProducts:
         return [[product(*row, *column) for column in cells] for row in cells]
 
 
-def _earlier_masses(positive: SortedClass, negative: SortedClass) -> tuple[list[Floats], list[tuple[Floats, Floats]]]:
-    """Each row's mass, and the mass of its own and of the other class that comes before it in its cluster."""
-    classes = positive, negative
-    masses = [np.ones(len(side)) if (mass := side.masses()) is None else mass.astype(np.float64) for side in classes]
-    rows = len(positive) + len(negative)
-    by_score = np.concatenate([side.values for side in classes]).argsort(kind="stable")
-    checkpoint()
-    codes = np.concatenate([np.asarray(side.clusters) for side in classes]).astype(np.int64)
-    keys = codes[by_score] * rows + np.arange(rows)
+def _merged_spans(positives: Array, negatives: Array) -> Iterator[tuple[slice, slice]]:
+    """Both classes in order of score, positives first among ties, at most a block of each at a time."""
+    cuts = {(0, 0), (len(positives), len(negatives))}
+    cuts |= {(row, int(negatives.searchsorted(positives[row]))) for row in range(0, len(positives), BLOCK)}
+    cuts |= {(int(positives.searchsorted(negatives[row], "right")), row) for row in range(0, len(negatives), BLOCK)}
+    for start, stop in pairwise(sorted(cuts)):
+        yield slice(start[0], stop[0]), slice(start[1], stop[1])
+
+
+def _earlier_masses(
+    classes: tuple[SortedClass, SortedClass], spans: tuple[slice, slice], reached: Array
+) -> tuple[Array, Array]:
+    """For the spans' positives and then their negatives: a row's mass, and each class's mass before it in its cluster.
+
+    `reached` has each cluster's two masses before the spans, and is brought up to date.
+    """
+    parts = list(zip(classes, spans, strict=True))
+    ours, theirs = (side.values[span] for side, span in parts)
+    rows = len(ours) + len(theirs)
+    masses = np.ones(rows, reached.dtype)
+    for (side, span), own in zip(parts, np.split(masses, [len(ours)]), strict=True):
+        if (mass := side.masses(span)) is not None:
+            own[:] = mass
+    by_score = merged(locate(ours, theirs)[0], rows)[0] if len(ours) else np.arange(rows)
+    bits = rows.bit_length()
+    keys = np.concatenate([np.asarray(side.clusters)[span] for side, span in parts], dtype=np.int64).take(by_score)
+    keys <<= bits
+    keys |= np.arange(rows)
     keys.sort()  # by cluster and then by score, several times faster than a stable argsort
-    order = by_score[keys % max(rows, 1)]
-    edges = run_edges(codes[order])
-    ordered, is_positive = np.concatenate(masses)[order], order < len(positive)
-    earlier = []
-    for in_class in (is_positive, ~is_positive):
-        checkpoint()
-        totals = running_total(ordered * in_class)
-        within = np.empty(rows)
-        within[order] = totals[:-1] - totals[edges[:-1]].repeat(np.diff(edges))
-        earlier.append(within)
-    split = len(positive)
-    return masses, [(earlier[0][:split], earlier[1][:split]), (earlier[1][split:], earlier[0][split:])]
+    order = by_score.take(keys & ((1 << bits) - 1))
+    keys >>= bits
+    edges = run_edges(keys)
+    codes, lengths, ordered = keys.take(edges[:-1]), np.diff(edges), masses.take(order)
+    positive = ordered * (order < len(ours))
+    earlier = np.empty((rows, 2), reached.dtype)
+    for which, own in enumerate((positive, ordered - positive)):
+        totals = running_total(own)
+        ends, before = totals.take(edges), reached[:, which][codes]
+        earlier[:, which][order] = totals[:-1] - ends[:-1].repeat(lengths) + before.repeat(lengths)
+        reached[:, which][codes] = before + np.diff(ends)
+    return masses, earlier

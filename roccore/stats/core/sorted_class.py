@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from roccore.settings import Direction
-from roccore.stats.core.arrays import BLOCK, Array, distinct, run_edges, running_total, slices
+from roccore.stats.core.arrays import BLOCK, Array, distinct, run_edges, running_total, take
 from roccore.stats.core.sorting import sort_scores, sort_with_order
-from roccore.tasks import cached, checkpoint
+from roccore.tasks import cached
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,18 +133,8 @@ class SortedClass:
 
 
 def select(column: Array, is_positive: Array, positive: bool) -> Array:
-    """A copy of one class's rows, made in blocks so that no index of all rows is needed."""
-    if len(column) <= 2 * BLOCK:
-        return column.compress(is_positive if positive else ~is_positive)
-    count = int(np.count_nonzero(is_positive))
-    chosen = np.empty(count if positive else len(column) - count, column.dtype)
-    filled = 0
-    for block in slices(len(column), 2 * BLOCK):
-        checkpoint()
-        rows = (is_positive[block] if positive else ~is_positive[block]).nonzero()[0]
-        column[block].take(rows, out=chosen[filled : filled + len(rows)], mode="clip")  # "raise" would buffer
-        filled += len(rows)
-    return chosen
+    """A copy of one class's rows. Each class has a thread already."""
+    return take(column, is_positive, others=not positive, threaded=False)
 
 
 def sort_class(is_positive: Array, positive: bool, scores: Array, *extras: Array | None) -> SortedClass:

@@ -56,6 +56,19 @@ def sort_with_order(values: Array) -> tuple[Array, Array]:
     return ordered, order
 
 
+def merged(places: Array, rows: int) -> tuple[Array, Array]:
+    """Two sorted arrays as one, from how many of the second are below each of the first.
+
+    For each of the `rows`, its place in the two arrays laid end to end, and whether it is of the first.
+    """
+    source, is_first = np.empty(rows, np.intp), np.zeros(rows, np.bool_)
+    firsts = np.arange(len(places))
+    at = places + firsts
+    is_first[at], source[at] = True, firsts
+    source[(~is_first).nonzero()[0]] = np.arange(len(places), rows)
+    return source, is_first
+
+
 def _surely_below(scores: Array, window: Array) -> Array | None:
     """For each score, a count of the window's values below it that is short only where 30-bit keys collide."""
     if len(scores) < _WORTH_PACKING or len(window) > 4 * len(scores):

@@ -15,7 +15,7 @@ import numpy as np
 
 from roccore.settings import Direction
 from roccore.stats.core.arrays import BLOCK, Array, Floats, dot, each, ratio, running_total, slices
-from roccore.stats.core.sorting import locate
+from roccore.stats.core.sorting import locate, merged
 from roccore.stats.core.thresholds import Threshold, calls
 from roccore.stats.inference.distributions import two_sided_p
 from roccore.stats.models.slice_null import ClassRows, Factor, Null, Sizes, tail_deviate
@@ -84,7 +84,7 @@ class SliceSearch:
         has_ties = not all(np.array_equal(below, up_to) for below, up_to in parts)
         # For each positive, the negatives below it; with ties, also those that are not above it.
         self._places = [np.concatenate(one) for one in [*zip(*parts, strict=True)][: 1 + has_ties]]
-        self._merges = [_merged(places, self._rows) for places in self._places]
+        self._merges = [merged(places, self._rows) for places in self._places]
         measured = each(self._measure, range(len(self._crossings)), self._rows)
         self._auc = np.concatenate([auc for auc, _sizes in measured])
         self._sizes = [Sizes(*np.hstack([sizes[side] for _auc, sizes in measured])) for side in (0, 1)]
@@ -219,13 +219,3 @@ class SliceSearch:
                 for half in halves
             ):
                 yield place, measure
-
-
-def _merged(places: Array, rows: int) -> tuple[Array, Array]:
-    """Both classes in order of score: each row's place among the positives and then the negatives, and its class."""
-    source, is_positive = np.empty(rows, np.intp), np.zeros(rows, np.bool_)
-    positives = np.arange(len(places))
-    at = places + positives
-    is_positive[at], source[at] = True, positives
-    source[(~is_positive).nonzero()[0]] = np.arange(len(places), rows)
-    return source, is_positive

@@ -71,5 +71,5 @@ class TotalCost(ScoreScene):
             for side in (1, -1)
         ]
         cost = [self.label_placer(viewport).place(numbers.number(y), self.palette.ink, spots)]
-        line = [self.threshold_line(x, viewport), self.threshold_label(analysis, x, viewport)]
+        line: list[Layer] = [self.threshold_line(x, viewport), self.threshold_label(analysis, x, viewport)]
         return [*line, *(cost if viewport.holds(x, y) else []), self.marker(x, y, 14)]

@@ -18,6 +18,8 @@ from roccore.options.presets import PRESETS
 from roccore.options.table import check_needs
 from roccore.settings import Settings, Source
 
+_LONG_JSON = 200_000  # characters
+
 
 class Request:
     """Making one refuses what is wrong with the options themselves. `run` refuses what does not suit the data."""
@@ -83,7 +85,7 @@ class Request:
 
             return RULE_FORMS[self.output.rule].write(analysis)
         if self.output.json:
-            return json.dumps(self.document(analysis), indent=2, allow_nan=False)
+            return _indented(self.document(analysis))
         from roccore.cli.summary import summary
 
         return summary(analysis, requested=self._requested)
@@ -101,6 +103,16 @@ class Request:
         changes_project = output.duplicate or output.rename or output.delete or output.analysis
         for path in projects:
             export(replace(analysis, settings=settings), path, ExportOptions() if changes_project else options)
+
+
+def _indented(document: dict[str, Any]) -> str:
+    """Before Python 3.14, `json` indents in pure Python, which for a long document takes longer than the analysis."""
+    text = json.dumps(document, allow_nan=False)
+    if len(text) < _LONG_JSON or "\\ud" in text:  # msgspec refuses half a surrogate pair, as a file's name may hold
+        return json.dumps(document, indent=2)
+    import msgspec
+
+    return msgspec.json.format(text, indent=2)
 
 
 def _kind(path: str) -> str:

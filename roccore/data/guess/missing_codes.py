@@ -1,5 +1,6 @@
 """Numbers that people type for "not measured", and the evidence that tells them from measurements."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ _CODES |= {code: code for code in (*_WHOLE, *_DECIMAL)}
 
 def far_codes(numbers: NDArray[Any], ends: tuple[float, float]) -> list[float]:
     """The codes that lie apart from all the other numbers. `ends` are the lowest and the highest number."""
-    if not any(end in _CODES or np.isinf(end) for end in ends):
+    if not any(end in _CODES or math.isinf(end) for end in ends):
         return []
     low, high, codes = _without_codes(numbers)
     if not codes:

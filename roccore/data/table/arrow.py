@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
+from pyarrow import csv
 
 Arrow: TypeAlias = Any  # pyarrow ships no types
 
@@ -56,6 +57,17 @@ def as_lines(array: Arrow) -> bytes:
     """A string array's cells, each ended by a line feed."""
     offsets = _offsets(array)
     return np.insert(np.frombuffer(text_bytes(array), np.uint8), offsets[1:] - offsets[0], ord("\n")).tobytes()
+
+
+def doubles(lines: bytes | memoryview, missing: list[str]) -> Arrow:
+    """The number on each line. Raises `ArrowInvalid` for any other text that is not in `missing`."""
+    table = csv.read_csv(
+        pa.BufferReader(lines),
+        csv.ReadOptions(column_names=["cells"], use_threads=len(lines) > 1 << 22),
+        csv.ParseOptions(ignore_empty_lines=False),
+        csv.ConvertOptions(column_types={"cells": pa.float64()}, null_values=missing),
+    )
+    return whole(table.column(0))
 
 
 def whole(column: Arrow) -> Arrow:

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pyarrow as pa
-from pyarrow import csv
 
 from roccore.data.table import arrow, numbers
 from roccore.data.table.arrow import Arrow
@@ -15,15 +14,11 @@ def as_numbers(name: str, texts: Arrow) -> Column | None:
     """None unless every cell is a plain number, with a decimal point if any."""
     if len(texts) > _MOST_NUMBERS or texts.null_count or arrow.text_bytes(texts).translate(None, b"0123456789+-eE."):
         return None
-    options = csv.ReadOptions(column_names=["cells"], use_threads=False)
-    kinds = csv.ConvertOptions(column_types={"cells": pa.float64()})
     try:
-        cells = csv.read_csv(pa.BufferReader(arrow.as_lines(texts)), options, convert_options=kinds).column(0)
+        cells = arrow.doubles(arrow.as_lines(texts), [])
     except pa.ArrowInvalid:
         return None
-    if len(cells) < len(texts) or cells.null_count:
-        return None
-    values = numbers.compact(arrow.to_numpy(arrow.whole(cells)))
+    values = numbers.compact(arrow.to_numpy(cells))
     return None if numbers.beyond_doubles(values) else Column(name, values, size=len(values))
 
 

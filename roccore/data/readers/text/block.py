@@ -4,6 +4,7 @@ Arrow's typed parser is tried first. A block that it refuses, or that may hold l
 with array operations and parsed again. Which lines are rows never depends on the columns asked for.
 """
 
+from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -14,7 +15,8 @@ from pyarrow import csv
 
 from roccore.data.readers.table_bounds import FOOTER_ROWS, count_footer, outer_cells
 from roccore.data.readers.text.dialect import RULE, Dialect
-from roccore.data.readers.text.records import NEWLINE, Places, Records
+from roccore.data.readers.text.fields import Fields
+from roccore.data.readers.text.records import NEWLINE, Places, Records, Syntax
 from roccore.data.table import arrow, numbers
 from roccore.data.table.arrow import Arrow
 from roccore.data.table.cells import CellReader
@@ -22,6 +24,8 @@ from roccore.data.table.column import Column
 from roccore.data.table.table import SkipKind
 from roccore.i18n import _
 
+QUICK_MISSING = ["", "NA"]  # other spellings of missing take the slower way
+_SKIPPED_A_READ = 12  # from here on it pays to cut out the columns that are read
 _LEVELS = pa.dictionary(pa.int32(), pa.large_string())
 
 
@@ -115,8 +119,20 @@ class BlockParser:
 def read_cells(text: bytes, dialect: Dialect, types: Mapping[int, Arrow], mark: str = ".") -> list[Arrow]:
     if not text:
         return [pa.nulls(0) for _place in types]
-    syntax = dialect.syntax
-    names = [str(place) for place in range(len(dialect.names))]
+    width = len(dialect.names)
+    if width > _SKIPPED_A_READ * len(types) and (fields := Fields.find(text, dialect.syntax, width)):
+        return read_columns(fields, dialect.syntax, types, mark)
+    return _parse(text, dialect.syntax, width, types, mark)
+
+
+def read_columns(fields: Fields, syntax: Syntax, types: Mapping[int, Arrow], mark: str = ".") -> list[Arrow]:
+    places = sorted(types)
+    renumbered = {bisect_left(places, place): kind for place, kind in types.items()}
+    return _parse(fields.only(places), syntax, len(places), renumbered, mark)
+
+
+def _parse(text: bytes, syntax: Syntax, width: int, types: Mapping[int, Arrow], mark: str) -> list[Arrow]:
+    names = [str(place) for place in range(width)]
     table = csv.read_csv(
         pa.BufferReader(b"\n" + text if text.startswith(b"\xef\xbb\xbf") else text),
         csv.ReadOptions(
@@ -128,7 +144,7 @@ def read_cells(text: bytes, dialect: Dialect, types: Mapping[int, Arrow], mark: 
         csv.ConvertOptions(
             column_types={names[place]: kind for place, kind in types.items()},
             include_columns=[names[place] for place in types],
-            null_values=["", "NA"],  # other spellings of missing take the slower way
+            null_values=QUICK_MISSING,
             decimal_point=mark,
         ),
     )

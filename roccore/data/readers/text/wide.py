@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
-from roccore.data.readers.text.block import read_cells
+from roccore.data.readers.text.block import QUICK_MISSING, read_cells, read_columns
 from roccore.data.readers.text.dialect import Dialect
+from roccore.data.readers.text.fields import Fields
 from roccore.data.readers.text.records import Records
 from roccore.data.table import arrow, numbers
 from roccore.data.table.arrow import Arrow
@@ -40,16 +42,30 @@ def read_head(text: bytes, dialect: Dialect) -> list[Arrow | Column] | None:
     plain = [place for place, cell in enumerate(cells) if cell and not cell.strip(_NUMERALS) and place != proof]
     if not plain or (proof is None and any("." in cells[place] for place in plain)):
         return None
-    kinds = dict.fromkeys(range(len(cells)), pa.large_string()) | dict.fromkeys(plain, pa.float64())
+    others = sorted({*range(len(cells))}.difference(plain))
     try:
-        head: list[Arrow | Column] = read_cells(text, dialect, kinds)
+        matrix, texts = _numbers_and_texts(text, dialect, plain, others)
     except pa.ArrowInvalid:
         return None
-    matrix = arrow.to_numpy(pa.concat_arrays([head[place] for place in plain]), np.nan).reshape(len(plain), -1)
+    head: dict[int, Arrow | Column] = dict(zip(others, texts, strict=True))
     has_fractions = (np.floor(matrix) < matrix).any(axis=1)
     if numbers.beyond_doubles(matrix[~has_fractions]) or (proof is None and has_fractions.any()):
         return None
     names = unique_names(dialect.names)
     for place, values, fractional in zip(plain, matrix, has_fractions.tolist(), strict=True):
         head[place] = Column(names[place], values if fractional else numbers.compact(values), size=len(values))
-    return head
+    return [head[place] for place in range(len(cells))]
+
+
+def _numbers_and_texts(
+    text: bytes, dialect: Dialect, plain: list[int], others: list[int]
+) -> tuple[NDArray[np.float64], list[Arrow]]:
+    """A matrix with a row for each of the columns `plain`, and the cells of the `others`."""
+    kinds, width = dict.fromkeys(others, pa.large_string()), len(plain) + len(others)
+    fields = Fields.find(text, dialect.syntax, width)
+    if fields is None:
+        cells = read_cells(text, dialect, dict.fromkeys(plain, pa.float64()) | kinds)
+        values = arrow.to_numpy(pa.concat_arrays(cells[: len(plain)]), np.nan)
+        return values.reshape(len(plain), -1), cells[len(plain) :]
+    values = arrow.to_numpy(arrow.doubles(fields.one_a_line(others), QUICK_MISSING), np.nan)
+    return values.reshape(-1, width).T[plain], read_columns(fields, dialect.syntax, kinds) if others else []

@@ -108,7 +108,18 @@ def _two_values(labels: Array) -> tuple[Array, list[Any]] | None:
         return None
     is_high = np.empty(len(labels), bool)
 
+    def known_text(block: slice) -> int:
+        """By the code points, which numpy compares several times faster than it does text."""
+        pair = np.array([low, high], labels.dtype)
+        ends = pair.view(np.uint32).reshape(2, -1)
+        place = (ends[0] != ends[1]).argmax()
+        letters = np.ascontiguousarray(labels[block]).view(np.uint32)
+        found = np.equal(letters[place :: ends.shape[1]], ends[1, place], out=is_high[block])
+        return len(found) * np.array_equal(letters, ends.take(found.view(np.uint8), axis=0).ravel())
+
     def known(block: slice) -> int:
+        if labels.dtype.kind == "U":
+            return known_text(block)
         np.equal(labels[block], high, out=is_high[block])
         return int(np.count_nonzero(is_high[block]) + np.count_nonzero(labels[block] == low))
 

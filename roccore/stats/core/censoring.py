@@ -12,7 +12,7 @@ import numpy as np
 from roccore.errors import InputError
 from roccore.i18n import _
 from roccore.stats.core.arrays import Array, Floats, dot
-from roccore.stats.core.placements import add_placements, small_sample_factor
+from roccore.stats.core.placements import RowPlacements, small_sample_factor
 from roccore.stats.core.sorted_class import SortedClass
 from roccore.stats.core.sorting import sort_with_order
 from roccore.tasks import cached, checkpoint
@@ -129,7 +129,7 @@ class CensoredScores:
             repeats = None if frequencies is None else frequencies[side][order]
             classes.append(SortedClass(values, self.censoring.weights[side][order], repeats))
             orders.append(order)
-        places = [np.zeros(len(each)) for each in classes]
-        add_placements(places, classes, 1, orders)
+        found = RowPlacements(classes, 1, orders)
+        places = found.of(0), found.of(1)
         mean = np.average(places[0][orders[0]], weights=classes[0].masses())
         return self.censoring.variance(self.is_positive, [own - mean for own in places])[0]

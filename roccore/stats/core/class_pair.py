@@ -142,9 +142,8 @@ class ClassPair:
 
     @cached
     def cluster_influence(self) -> ClusterInfluence:
-        deviations = [np.full(len(side), 0.5 - self.auc) for side in self.classes]
-        placements.add_placements(deviations, self.classes, 1 if self.direction == "higher" else -1)
-        return ClusterInfluence.of(self.classes, deviations)
+        places = placements.RowPlacements(self.classes, 1 if self.direction == "higher" else -1)
+        return ClusterInfluence.of(self.classes, [places.of(which, plus=0.5 - self.auc) for which in (0, 1)])
 
     @cached
     def cluster_products(self) -> ClusterProducts:

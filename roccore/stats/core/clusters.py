@@ -13,7 +13,7 @@ import numpy as np
 from roccore.stats.core.arrays import BLOCK, Array, Floats, dot, run_edges, running_total, slices
 from roccore.stats.core.placements import small_sample_factor
 from roccore.stats.core.sorted_class import SortedClass
-from roccore.stats.core.sorting import locate, merged
+from roccore.stats.core.sorting import locate
 from roccore.tasks import checkpoint
 
 
@@ -123,6 +123,17 @@ def _merged_spans(positives: Array, negatives: Array) -> Iterator[tuple[slice, s
         yield slice(start[0], stop[0]), slice(start[1], stop[1])
 
 
+def _merged_order(positives: Array, negatives: Array) -> Array:
+    """A stable argsort of the two sorted arrays laid end to end, only faster."""
+    order = np.arange(len(positives) + len(negatives))
+    if len(positives):
+        own, others = np.split(order.copy(), [len(positives)])
+        places, is_negative = locate(positives, negatives)[0] + own, np.ones(len(order), np.bool_)
+        is_negative[places], order[places] = False, own
+        order[is_negative.nonzero()[0]] = others
+    return order
+
+
 def _earlier_masses(
     classes: tuple[SortedClass, SortedClass], spans: tuple[slice, slice], reached: Array
 ) -> tuple[Array, Array]:
@@ -137,7 +148,7 @@ def _earlier_masses(
     for (side, span), own in zip(parts, np.split(masses, [len(ours)]), strict=True):
         if (mass := side.masses(span)) is not None:
             own[:] = mass
-    by_score = merged(locate(ours, theirs)[0], rows)[0] if len(ours) else np.arange(rows)
+    by_score = _merged_order(ours, theirs)
     bits = rows.bit_length()
     keys = np.concatenate([np.asarray(side.clusters)[span] for side, span in parts], dtype=np.int64).take(by_score)
     keys <<= bits

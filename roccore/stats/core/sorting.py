@@ -44,29 +44,17 @@ def sort_with_order(values: Array) -> tuple[Array, Array]:
     checkpoint()
     order.sort()
     checkpoint()
-    collides = np.zeros(len(values) + 1, bool)  # with the row before
-    for block in slices(len(values) - 1, BLOCK):
-        collides[1:][block] = (order[1:][block] ^ order[block]).view(np.uint64) <= low_bits
     order &= low_bits
     ordered = values.take(order)
     if not _ascends(ordered):
+        collides = np.zeros(len(values) + 1, bool)  # with the row before
+        for block in slices(len(values) - 1, BLOCK):
+            bits = ordered[block.start : block.stop + 1].astype(np.float64, copy=False).view(np.uint64)
+            collides[1:][block] = (bits[1:] ^ bits[:-1]) <= low_bits
         rows = (collides[:-1] | collides[1:]).nonzero()[0]
         source = rows[ordered[rows].argsort()]
         ordered[rows], order[rows] = ordered[source], order[source]
     return ordered, order
-
-
-def merged(places: Array, rows: int) -> tuple[Array, Array]:
-    """Two sorted arrays as one, from how many of the second are below each of the first.
-
-    For each of the `rows`, its place in the two arrays laid end to end, and whether it is of the first.
-    """
-    source, is_first = np.empty(rows, np.intp), np.zeros(rows, np.bool_)
-    firsts = np.arange(len(places))
-    at = places + firsts
-    is_first[at], source[at] = True, firsts
-    source[(~is_first).nonzero()[0]] = np.arange(len(places), rows)
-    return source, is_first
 
 
 def _surely_below(scores: Array, window: Array) -> Array | None:

@@ -1,8 +1,9 @@
 """Tests between two scores, or between two groups."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -14,7 +15,7 @@ from roccore.stats.core.censoring import Censoring
 from roccore.stats.core.class_pair import nonzero_rows
 from roccore.stats.core.clusters import ClusterInfluence
 from roccore.stats.core.curve import Curve
-from roccore.stats.core.placements import add_placements, small_sample_factor
+from roccore.stats.core.placements import RowPlacements, small_sample_factor
 from roccore.stats.core.sorted_class import SortedClass, select
 from roccore.stats.core.sorting import sort_with_order
 from roccore.stats.core.thresholds import calls
@@ -23,6 +24,7 @@ from roccore.stats.inference.distributions import critical_value, two_sided_p
 
 __all__ = ["Comparison", "Discordance", "McNemar", "calls", "holm", "mcnemar", "paired_tests", "unpaired_delong"]
 
+_NEARLY_EQUAL = 0.01  # of two scores' variances: above this, covariances cost a difference at most two digits
 _NO_SPREAD = N_("The difference has no estimated variance, as happens when a score separates the classes perfectly.")
 
 
@@ -73,7 +75,7 @@ def _test(difference: float, variance: float, degrees: float, level: float, meth
     return Comparison(difference, low, high, z, two_sided_p(z, degrees), method, se=error)
 
 
-def _placements(is_positive: Array, scores: Array, direction: Direction, rows: list[SortedClass]) -> list[Floats]:
+def _placements(is_positive: Array, scores: Array, direction: Direction, rows: list[SortedClass]) -> RowPlacements:
     """For each class, its rows' placements in their own order."""
 
     def ordered(which: int) -> tuple[SortedClass, Array]:
@@ -82,27 +84,32 @@ def _placements(is_positive: Array, scores: Array, direction: Direction, rows: l
         return SortedClass(values, *(None if column is None else column[order] for column in carried)), order
 
     classes, orders = zip(*each(ordered, (0, 1), len(scores)), strict=True)
-    places = [np.zeros(len(side)) for side in rows]
-    add_placements(places, classes, 1 if direction == "higher" else -1, orders)
-    return places
+    return RowPlacements(classes, 1 if direction == "higher" else -1, orders)
 
 
-def _variance_terms(places: list[Floats], side: SortedClass) -> Floats:
+def _variance_terms(deviations: Callable[[int, slice], Floats], scores: int, side: SortedClass) -> Floats:
     """One class's part in the variance of each difference, for the pairs in the order of `combinations`.
 
-    Differences are squared as they are: by way of covariances, two nearly equal scores would lose all their digits.
+    Covariances give all pairs at once, but two nearly equal scores would lose their digits that way. The differences
+    of those are squared as they are.
     """
+    first, second = np.triu_indices(scores, 1)
 
     def block(rows: slice) -> Floats:
-        stacked = np.stack([column[rows] for column in places])
+        stacked = np.stack([deviations(score, rows) for score in range(scores)])
         if side.weights is not None:
             stacked *= side.weights[rows]
         if side.frequencies is not None:
             stacked *= np.sqrt(side.frequencies[rows])
-        gaps = (stacked[first + 1 :] - stacked[first] for first in range(len(places) - 1))
-        return np.concatenate([np.einsum("ij,ij->i", gap, gap) for gap in gaps])
+        products = stacked @ stacked.T
+        squares = products[first, first] + products[second, second]
+        sums: Floats = squares - 2 * products[first, second]
+        for pair in np.flatnonzero(sums <= _NEARLY_EQUAL * squares):
+            gap = stacked[first[pair]] - stacked[second[pair]]
+            sums[pair] = dot(gap, gap)
+        return sums
 
-    sums: Floats = np.sum(each(block, slices(len(side), max(1024, 2 * BLOCK // len(places))), len(side)), axis=0)
+    sums: Floats = np.sum(each(block, slices(len(side), max(1024, 8 * BLOCK // scores)), len(side)), axis=0)
     return sums * small_sample_factor(side.observed) / float(side.total) ** 2
 
 
@@ -141,15 +148,18 @@ def paired_tests(
         for positive in (True, False)
     ]
     places = [_placements(is_positive, *score, rows) for score in zip((first, *others), directions, strict=True)]
-    means = [float(np.average(own[0], weights=rows[0].masses())) for own in places]
-    for own, mean in zip(places, means, strict=True):
-        for side in own:
-            side -= mean
-    gaps = ([ours - theirs for ours, theirs in zip(places[a], places[b], strict=True)] for a, b in pairs)
+    means = [float(np.average(own.of(0), weights=rows[0].masses())) for own in places]
+
+    def deviations(which: int, score: int, part: slice = slice(None)) -> Floats:
+        return places[score].of(which, part, -means[score])
+
+    gaps = ([deviations(which, a) - deviations(which, b) for which in (0, 1)] for a, b in pairs)
     if censoring:
         spreads = [censoring.variance(is_positive, gap) for gap in gaps]
     elif clusters is None:
-        variances = sum(_variance_terms([own[which] for own in places], side) for which, side in enumerate(rows))
+        variances = sum(
+            _variance_terms(partial(deviations, which), len(places), side) for which, side in enumerate(rows)
+        )
         spreads = [(variance, math.inf) for variance in np.asarray(variances).tolist()]
     else:
         influences = (ClusterInfluence.of((rows[0], rows[1]), gap) for gap in gaps)

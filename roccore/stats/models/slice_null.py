@@ -35,13 +35,18 @@ class Null(NamedTuple):
 class ClassRows:
     """The rows of one class, in ascending order of score."""
 
-    def __init__(self, rows: Array, scores: Array, factors: Sequence[Factor], design: Sequence[Array | None]) -> None:
+    def __init__(
+        self, members: Array, scores: Array, factors: Sequence[Factor], design: Sequence[Array | None]
+    ) -> None:
+        rows = members.nonzero()[0]
         self.scores, order = sort_with_order(scores.take(rows))
-        self.rows = rows.take(order)
-        self.codes = [
-            (codes.take(self.rows) + np.int16(1)).astype(np.min_scalar_type(count)) for codes, count in factors
-        ]
-        self.weights, self.frequencies, self.clusters = (None if one is None else one[self.rows] for one in design)
+        self._members, self._order = members, order
+
+        def ordered(column: Array) -> Array:
+            return column.take(rows).take(order)
+
+        self.codes = [(ordered(codes) + np.int16(1)).astype(np.min_scalar_type(count)) for codes, count in factors]
+        self.weights, self.frequencies, self.clusters = (None if one is None else ordered(one) for one in design)
         if self.weights is not None:
             self.weights = self.weights / self.weights.max()
         self.mass = self.power(1)
@@ -54,6 +59,10 @@ class ClassRows:
         else:
             self.whole = self.sizes(np.zeros(len(rows), np.uint8), 1)
 
+    def rows_at(self, chosen: Array) -> Array:
+        """Where some of these rows are in the arrays that were given."""
+        return self._members.nonzero()[0].take(self._order[chosen])
+
     def power(self, exponent: int) -> Floats | None:
         """Each row's weight to this power, times its frequency; None for all ones."""
         if self.weights is None or not exponent:
@@ -62,7 +71,9 @@ class ClassRows:
         return powers if self.frequencies is None else powers * self.frequencies
 
     def mean(self, losses: Array) -> float:
-        return float((losses.sum() if self.mass is None else dot(losses, self.mass)) / self.whole.mass[0])
+        if self.mass is not None:
+            return float(dot(losses, self.mass) / self.whole.mass[0])
+        return float((np.count_nonzero(losses) if losses.dtype == np.bool_ else losses.sum()) / len(losses))
 
     def _moments(self, losses: Array, mean: float) -> tuple[float, float]:
         """One row's variance, and its reach: the third moment over the second, above the mean.

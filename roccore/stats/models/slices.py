@@ -15,7 +15,7 @@ import numpy as np
 
 from roccore.settings import Direction
 from roccore.stats.core.arrays import BLOCK, Array, Floats, dot, each, ratio, running_total, slices
-from roccore.stats.core.sorting import locate, merged
+from roccore.stats.core.sorting import locate
 from roccore.stats.core.thresholds import Threshold, calls
 from roccore.stats.inference.distributions import two_sided_p
 from roccore.stats.models.slice_null import ClassRows, Factor, Null, Sizes, tail_deviate
@@ -75,16 +75,15 @@ class SliceSearch:
         self._starts = running_total(np.array([math.prod(self._shape(one)) for one in self._crossings]))
         design = weights, frequencies, clusters
         self._classes = each(
-            lambda members: ClassRows(np.flatnonzero(members), scores, factors, design),
+            lambda members: ClassRows(members, scores, factors, design),
             [is_positive, ~is_positive],
             self._rows,
         )
         positive, negative = self._classes
-        parts = [locate(positive.scores[block], negative.scores) for block in slices(len(positive.rows), BLOCK)]
+        parts = [locate(positive.scores[block], negative.scores) for block in slices(len(positive.scores), BLOCK)]
         has_ties = not all(np.array_equal(below, up_to) for below, up_to in parts)
         # For each positive, the negatives below it; with ties, also those that are not above it.
         self._places = [np.concatenate(one) for one in [*zip(*parts, strict=True)][: 1 + has_ties]]
-        self._merges = [merged(places, self._rows) for places in self._places]
         measured = each(self._measure, range(len(self._crossings)), self._rows)
         self._auc = np.concatenate([auc for auc, _sizes in measured])
         self._sizes = [Sizes(*np.hstack([sizes[side] for _auc, sizes in measured])) for side in (0, 1)]
@@ -93,12 +92,14 @@ class SliceSearch:
         enough = [is_slice & (one.rows >= FEWEST_ROWS) & (one.clusters >= FEWEST_CLUSTERS) for one in self._sizes]
         self._tested = np.array([enough[0] & enough[1], *enough])
         self._overall_auc, self._auc_null = self._null_of_auc()
-        del self._places, self._merges  # as long as the data, and no longer needed
+        del self._places  # as long as the data, and no longer needed
 
     def rows_of(self, levels: Levels) -> Array:
         """Places in the arrays that were given."""
         members = ([side.codes[factor] == level + 1 for factor, level in levels] for side in self._classes)
-        return np.concatenate([side.rows[one[0] & one[-1]] for side, one in zip(self._classes, members, strict=True)])
+        return np.concatenate(
+            [side.rows_at(one[0] & one[-1]) for side, one in zip(self._classes, members, strict=True)]
+        )
 
     def at(self, threshold: Threshold, most: int) -> Findings:
         """Up to `most` slices that do worse than the whole."""
@@ -144,7 +145,7 @@ class SliceSearch:
         return cells
 
     def _measure(self, index: int) -> tuple[Floats, list[Sizes]]:
-        """Every cell of one crossing. A stable sort of the small codes keeps each cell's rows in order of score."""
+        """Every cell of one crossing."""
         checkpoint(index / len(self._crossings))
         positive, negative = self._classes
         count = math.prod(self._shape(self._crossings[index]))
@@ -154,10 +155,7 @@ class SliceSearch:
             one.rows.astype(np.int64) if side.frequencies is None else np.bincount(own, minlength=count)
             for side, own, one in zip(self._classes, cells, sizes, strict=True)
         )
-        both, reached = np.concatenate(cells), []
-        for source, is_positive in self._merges:
-            order = both.take(source).argsort(kind="stable")
-            reached.append(is_positive.take(order).nonzero()[0] - np.arange(len(positive.rows)))
+        reached = [_negatives_before(cells, count, places) for places in self._places]
         starts, ends = running_total(theirs)[:-1], running_total(ours)
         if negative.mass is None or positive.mass is None:
             doubled = np.diff(running_total(reached[0] + reached[-1])[ends]) - 2 * starts * ours
@@ -172,7 +170,7 @@ class SliceSearch:
     def _null_of_auc(self) -> tuple[float, Null]:
         """A row's loss is the share of the other class that it is ranked wrongly against."""
         positive, negative = self._classes
-        count = len(negative.rows)
+        count = len(negative.scores)
         through = None if negative.mass is None else running_total(negative.mass)
         beaten = reduce(np.add, (places if through is None else through[places] for places in self._places))
         passed = reduce(np.add, (np.bincount(places, positive.mass, count + 1) for places in self._places)).cumsum()
@@ -219,3 +217,19 @@ class SliceSearch:
                 for half in halves
             ):
                 yield place, measure
+
+
+def _negatives_before(cells: Sequence[Array], count: int, places: Array) -> Array:
+    """With all rows in order of cell and then of score, the negatives that come before each positive.
+
+    Cell, place and class go into one number, since numpy sorts those far faster than it finds their order.
+    """
+    positives, width = len(places), 2 * (len(cells[1]) + 1)
+    keys = np.concatenate(cells, dtype=np.uint32 if count * width < 2**32 else np.uint64)
+    keys *= width
+    keys[:positives] += 2 * places.astype(keys.dtype)
+    keys[positives:] += np.arange(1, width - 1, 2, dtype=keys.dtype)
+    keys.sort()
+    before: Array = ((keys.astype(np.uint8) & 1) == 0).nonzero()[0]
+    before -= np.arange(positives)
+    return before

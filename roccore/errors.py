@@ -65,6 +65,7 @@ class InputError(ValueError):
         super().__init__(message)
         self.ways_out = tuple(ways_out)
         self.source: int | None = None  # which of the settings' sources it is about, once that is known
+        self.file: object = None  # the `File` that was being read, if any
 
 
 class ChoiceNeeded(InputError):

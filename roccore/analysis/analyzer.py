@@ -9,6 +9,7 @@ from typing import Literal, get_args
 from roccore.analysis.checks import check
 from roccore.analysis.costs import with_shared_costs
 from roccore.analysis.folds import fold_curves
+from roccore.analysis.group_names import with_labelled_groups
 from roccore.analysis.holdout import load_new_data, other_new_data, validation_rows
 from roccore.analysis.notices import notices
 from roccore.analysis.results import Analysis, Notice, Result, horizon_suffix
@@ -63,6 +64,7 @@ class Analyzer:
         known = {key: self._result(key, datasets) for key in dict.fromkeys(wanted)}
         results = tuple(known[key] for key in shown)
         groups = {result.key: self._groups(result, len(results)) for result in results if result.dataset.has_groups}
+        settings = with_labelled_groups(settings, sum(groups.values(), ()))
 
         stage(_("Choosing the threshold"))
         choices = {

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from roccore.analysis.results import Notice, Result
-from roccore.data.dataset import Dataset, DataStore
+from roccore.data.dataset import READING_OPTIONS, Dataset, DataStore
 from roccore.data.question import conditions
 from roccore.data.table.column_names import listed, match_column
 from roccore.errors import InputError, WayOut
@@ -137,7 +137,8 @@ def _check_alike(origin: Result, new: Dataset) -> None:
 def _for_new_data(ways_out: Sequence[WayOut]) -> Iterator[WayOut]:
     """Of the options that a refusal may suggest, only these leave the first file's analysis as it is."""
     for way in ways_out:
-        if way.option in ("sheet", "encoding", "separator", "decimal", "header"):
-            yield WayOut(f"apply_{way.option}", *way.values, placeholder=way.placeholder)
+        second, _mark, name = way.option.rpartition("_")
+        if name in READING_OPTIONS:
+            yield WayOut(("apply_second_" if second else "apply_") + name, *way.values, placeholder=way.placeholder)
         elif way.option in ("apply_second", "text", "label_as", "levels"):
             yield way

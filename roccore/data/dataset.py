@@ -33,13 +33,15 @@ from roccore.data.samples.sample import Sample, split
 from roccore.data.table.categories import blocks
 from roccore.data.table.column_names import find_column, match_column
 from roccore.data.table.table import Table
-from roccore.errors import ChoiceNeeded, InputError
+from roccore.errors import ChoiceNeeded, InputError, WayOut
 from roccore.i18n import _
 from roccore.labels import natural_key
 from roccore.settings import MODEL_IF_SURE, File, Source, cache_key, fields_changing
 from roccore.tasks import cached
 
 T = TypeVar("T")
+
+READING_OPTIONS = ("sheet", "encoding", "separator", "decimal", "header")
 
 _serials = count()
 
@@ -354,8 +356,12 @@ class DataStore:
 
     def layout(self, source: Source) -> Layout:
         """The source's files as one table, before any column has been read."""
-        serials, tables = zip(*map(self._open, files_of(source)), strict=True)
-        layout = self._shared.get(layout_key(source, serials), lambda: arrange(source, tables, serials))
+        try:
+            serials, tables = zip(*map(self._open, files_of(source)), strict=True)
+            layout = self._shared.get(layout_key(source, serials), lambda: arrange(source, tables, serials))
+        except InputError as error:
+            self._point_to_second_file(error, source)
+            raise
         return self._shared.get(layout.key, lambda: layout)
 
     def validation_rows(self, dataset: Dataset) -> Dataset:
@@ -376,6 +382,7 @@ class DataStore:
                 _key(source, fitted_on), lambda: self._load_followed(source, guessed, fitted_on)
             )
         except InputError as error:
+            self._point_to_second_file(error, source)
             opened = dict(self._tables.items())
             for prefix, file in (("", source.file), ("negatives_", source.negatives), ("labels_", source.labels)):
                 if file and file in opened and has_guessed_encoding(file, table := opened[file][1]):
@@ -416,7 +423,23 @@ class DataStore:
         self._tables.retain(lambda file: file in files)
 
     def _open(self, file: File) -> tuple[int, Table]:
-        return self._tables.get(file, lambda: (next(_serials), open_table(file)))
+        try:
+            return self._tables.get(file, lambda: (next(_serials), open_table(file)))
+        except InputError as error:
+            error.file = file
+            raise
+
+    def _point_to_second_file(self, error: InputError, source: Source) -> None:
+        """A reader suggests the first file's options, since it does not know which file it reads."""
+        as_read = {asked: table.file for asked, (_serial, table) in self._tables.items()}
+        if error.file is None or error.file in (source.file, as_read.get(source.file)):
+            return
+        for prefix, file in (("negatives_", source.negatives), ("labels_", source.labels)):
+            if file and error.file in (file, as_read.get(file)):
+                error.ways_out = tuple(
+                    WayOut(prefix + way.option, *way.values) if way.option in READING_OPTIONS else way
+                    for way in error.ways_out
+                )
 
     def _load_reshaped(self, source: Source, guessed: Callable[[Source], object], origin: Cohort | None) -> Dataset:
         """Whether rows are events, or cases are columns, shows once the truth and the scores have been guessed."""

@@ -203,13 +203,13 @@ class Form(QWidget):
         self._review, source = review, review.source
         self.layouts.offer([option for option in _translated(LAYOUTS) if has_second or option[1] != "separate"], layout)
         self._show_layout(file_previews)
-        self.truth.offer(as_options(review.label_columns), source.label)
         self._show_conditions(review)
         values = [value for value in review.label_values if source.label_rules.get(value) != "omit"]
         classes = review.dataset.classes if review.dataset else values
         in_turn = len(classes) > 2 and review.dataset is not None and bool(review.dataset.class_scores)
         each: list[tuple[str, object]] = [(_("each class in turn"), None)] if in_turn else []
-        self.positive.offer(each + as_options(classes if layout != "negatives" else ()), source.positive)
+        is_settled = layout == "negatives" or (source.positive_if and source.positive in (None, "positive"))
+        self.positive.offer(each + as_options(() if is_settled else classes), source.positive)
         extra = extra_values(review.label_values) if not (review.dataset and review.dataset.is_multiclass) else ()
         ruled = {label_key(value): rule for value, rule in source.label_rules.items()}
         shown = [value for value in review.label_values if value in extra or label_key(value) in ruled]
@@ -237,8 +237,12 @@ class Form(QWidget):
 
     def _show_conditions(self, review: Review) -> None:
         source = review.source
-        text = _("Positive if {condition}…") if source.positive_if else _("Truth from a condition…")
-        self.condition.setText(widgets.literal(text.format(condition=source.positive_if)))
+        truths, caption = as_options(review.label_columns), _("Truth")
+        if truths and source.positive_if:
+            words = review.dataset.truth_name if review.dataset else source.positive_if
+            truths, caption = [(words, None), *truths], _("Positive if")
+        self.truth.offer(truths, source.label, caption)
+        self.condition.setText(_("Change the condition…") if source.positive_if else _("Truth from a condition…"))
         self.condition.setVisible(bool(review.label_columns))
         self.no_filters.setVisible(bool(source.where and review.problem))
         orders = [(_(text), order) for order, text in DATE_ORDERS.items()]

@@ -97,7 +97,7 @@ class Outcome(QWidget):
                 listed([f"{name}: {numbers.count(count)}" for name, count in account.used_by_class.items()], 8),
                 "",
             ]
-        elif dataset.source.negatives and not sample.swapped:
+        elif (sample.positive, dataset.negative_name) == ("positive", "negative"):
             texts = [_("{count} positive"), _("{count} negative")]
         else:
             texts = [_("{count} positive ({positive})"), _("{count} negative ({negative})")]

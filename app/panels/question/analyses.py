@@ -70,7 +70,7 @@ def fill_menu(session: Session, window: QWidget, menu: QMenu) -> None:
 
 
 class AnalysisButton(QPushButton):
-    """Just an arrow until the analysis has a name."""
+    """Hidden until there is a name to show. The menu bar has the same menu."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -87,4 +87,5 @@ class AnalysisButton(QPushButton):
     def show_settings(self, settings: Settings) -> None:
         short = self.fontMetrics().elidedText(settings.name, Qt.TextElideMode.ElideRight, _NAME_WIDTH)
         self.setText(widgets.literal(short))
-        self.setToolTip(widgets.tooltip(settings.name or _("Duplicate or name this analysis")))
+        self.setToolTip(widgets.tooltip(settings.name))
+        self.setVisible(bool(settings.name))

@@ -100,7 +100,10 @@ EVENT = Kind(
     r"\b\d+\s(?:d|days?|months?|yrs?|years?)$ 确诊",
 )
 GRADING = Kind("nyha killip pugh mallampati asa ccs ecog functional severity")  # classes that have an order
-ILLNESS = Kind("diagnosis dx disease diseased")
+ILLNESS = Kind(  # or how bad one is
+    "diagnosis dx disease diseased advanced severe metasta(?:tic|sis|ses) invasive aggressive abnormal infected",
+    "晚期 重症 转移",
+)
 FLAG = Kind("is has", "是否")
 HISTORY = Kind("history hx prior previous prev past family fam baseline", "既往 家族 病史")
 CONDITION = Kind(

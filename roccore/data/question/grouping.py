@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -36,6 +36,7 @@ class Factor:
     levels: tuple[str, ...]  # in natural order
     ordered: bool  # whether that order means something, as that of months does and that of sites does not
     blank: str | None = None  # the name of the last level, if that holds the blank cells
+    stored: Mapping[str, str] = field(default_factory=dict)  # the code behind each level that is a value label
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +99,7 @@ def _word(bins: tuple[str, ...]) -> str:
 
 def _factor(column: Column, bins: tuple[str, ...] | None, order: DateOrder | None) -> tuple[Factor, Rows]:
     found, ordered = (_binned(column, bins, order), True) if bins else _by_value(column, order)
-    return Factor(column.name, found.values, ordered), found.codes
+    return Factor(column.name, found.values, ordered, stored=found.stored), found.codes
 
 
 def _by_value(column: Column, date_order: DateOrder | None) -> tuple[Categories, bool]:
@@ -115,7 +116,8 @@ def _by_value(column: Column, date_order: DateOrder | None) -> tuple[Categories,
     keys = _own_order(column, found, date_order)
     order = sorted(range(len(found.values)), key=lambda code: keys[code] if keys else natural_key(found.values[code]))
     numbered = all(re.match(r"[<≤>≥]?=? ?-?\d", value) for value in found.values)
-    ordered = Categories(tuple(found.values[code] for code in order), recode(found.codes, np.argsort(order)))
+    values = tuple(found.values[code] for code in order)
+    ordered = Categories(values, recode(found.codes, np.argsort(order)), found.stored)
     return ordered, bool(keys) or numbered
 
 

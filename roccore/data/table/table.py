@@ -160,6 +160,9 @@ class Table:
                     self.rows = self.estimated_rows = len(columns[0])
                     for name, column in zip(unread, columns, strict=True):
                         self._kept[name, as_text] = replace(column, name=name)
+            except InputError as error:
+                error.file = error.file or self.file
+                raise
             finally:
                 self._lock.release()
         return [self._kept[name, as_text] for name in names]

@@ -1,6 +1,7 @@
 """The input rows, with the decision that the active score's threshold makes about each."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -22,33 +23,46 @@ _BLOCK_CELLS = 1 << 21
 
 
 def input_rows(analysis: Analysis, rows: Rows | None = None) -> LongTable:
-    """A row that is not in use has no decision and no cell; `left_out` says why."""
-    dataset, sample = analysis.active.dataset, analysis.active.sample
+    """A row that is not in use has no decision and no cell; `left_out` says why. Validation rows are in use."""
+    active = analysis.active
+    dataset, sample = active.dataset, active.sample
     table, threshold = dataset.table, analysis.point.threshold
-    columns = columns_as_written(dataset, list(table.names)) + derived_columns([analysis.active])
-    reasons = np.full(table.rows, -1, np.int16)
-    for code, gap in enumerate(sample.exclusions):
+    held = next((each.sample for each in analysis.validation_of(active.key) if each.validation == "rows"), None)
+    gaps = [each for each in sample.exclusions if not held or each.key != "validation"]
+    reasons, validates = np.full(table.rows, -1, np.int16), np.zeros(table.rows, np.bool_)
+    scores, positive = sample.all_scores, sample.counter.codes == sample.positive_code
+    if held:
+        for gap in sample.exclusions:
+            validates[gap.rows] = gap.key == "validation"
+        gaps += [replace(gap, rows=gap.rows[validates[gap.rows]]) for gap in held.exclusions]
+        gaps = [gap for gap in gaps if len(gap.rows)]
+        scores = np.where(validates, held.all_scores, scores)  # a fitted score is frozen there, not cross-validated
+        positive = np.where(validates, held.counter.codes == held.positive_code, positive)
+    for code, gap in enumerate(gaps):
         reasons[gap.rows] = code
+    columns = columns_as_written(dataset, list(table.names))
+    columns += [Column(each.name, scores) for each in derived_columns([active])]
     stacked = dataset.source.negatives is not None
-    added = [*(["file"] if stacked else []), "line", "decision", "cell"]
-    edges = [at.point.threshold for at in analysis.zones_of(analysis.active)]
-    added += [*(["zone"] if edges else []), *(["left_out"] if sample.exclusions else [])]
+    added = [*(["file"] if stacked else []), "line", *(["used_for"] if held else []), "decision", "cell"]
+    edges = [at.point.threshold for at in analysis.zones_of(active)]
+    added += [*(["zone"] if edges else []), *(["left_out"] if gaps else [])]
     if rows is None and sample.model is not None:  # the other models' rows have thresholds of their own
         rows = sample.rows_read
     header = unique_names([*(column.name for column in columns), *added])
 
     def block(part: Rows) -> Block:
         used = reasons[part] < 0
-        called = calls(sample.all_scores[part], threshold, analysis.active.direction).astype(np.int8)
-        cell = 2 * (sample.counter.codes[part] == sample.positive_code) + called
+        called = calls(scores[part], threshold, active.direction).astype(np.int8)
         arrays = [_taken(column, part) for column in columns]
         arrays += [pa.array(dataset.file_names(part), pa.string())] if stacked else []
-        arrays += [arrow.from_numpy(table.lines(part)), _worded(("negative", "positive"), called, used)]
-        arrays += [_worded(("TN", "FP", "FN", "TP"), cell, used)]
+        arrays += [arrow.from_numpy(table.lines(part))]
+        arrays += [_worded(("development", "validation"), validates[part].astype(np.int8), used)] if held else []
+        arrays += [_worded(("negative", "positive"), called, used)]
+        arrays += [_worded(("TN", "FP", "FN", "TP"), 2 * positive[part] + called, used)]
         if edges:
-            reached = np.sum([calls(sample.all_scores[part], each, analysis.active.direction) for each in edges], 0)
+            reached = np.sum([calls(scores[part], each, active.direction) for each in edges], 0)
             arrays += [_worded([name.key for name in zone_names(len(edges) + 1)], reached, used)]
-        arrays += [_worded([gap.key for gap in sample.exclusions], reasons[part], ~used)] if sample.exclusions else []
+        arrays += [_worded([gap.key for gap in gaps], reasons[part], ~used)] if gaps else []
         return pa.table(arrays, names=header)
 
     def blocks() -> Iterator[Block]:

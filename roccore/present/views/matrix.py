@@ -1,26 +1,58 @@
 """The confusion matrix as a figure."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from roccore.analysis import Analysis
+from roccore.analysis import Analysis, OperatingPoint
 from roccore.i18n import _
 from roccore.present.matrix_cells import CELLS
 from roccore.present.plot.figure import TEXT_SIZE, Axis, Bars, Figure, Layer, Text
 from roccore.present.plot.label_placement import shortened, text_width
 from roccore.present.plot.palette import Palette
+from roccore.present.sections.holdout import rows_name
 from roccore.present.text import numbers, phrases
 from roccore.present.views.zone_matrix import zone_matrix
 from roccore.settings import FigureStyle
 
+_GAP, _CAPTION = 20.0, 22.0
+
 
 def matrix_figure(analysis: Analysis, palette: Palette, style: FigureStyle, width: float, height: float) -> Figure:
-    """Its coordinates are units of size, so that the text is known to fit."""
-    point, active = analysis.point, analysis.active
+    """Its coordinates are units of size, so that the text is known to fit. Validation rows get a matrix too."""
+    held = [each for each in analysis.validation_of(analysis.active.key) if each.validation == "rows"]
+    layers: list[Layer] = []
+    if held:
+        across = width >= 1.3 * height
+        wide, high = ((width - _GAP) / 2, height) if across else (width, (height - _GAP) / 2)
+        corners = ((0, 0), (wide + _GAP, 0)) if across else ((0, high + _GAP), (0, 0))
+        for at, corner in zip(analysis.frozen_pair(held[0]), corners, strict=True):
+            own = _matrix(analysis, at, palette, style, wide, high - _CAPTION)
+            heading = max((each for each in own if isinstance(each, Text)), key=lambda text: text.y)
+            middle = wide / 2 if analysis.zones_of(at.result) else heading.x
+            own.append(Text(middle, heading.y + _CAPTION, str(rows_name(at.result)), palette.ink, bold=True))
+            layers += [_moved(layer, *corner) for layer in own]
+    else:
+        layers = _matrix(analysis, analysis.operating, palette, style, width, height)
+    return Figure(Axis("", 0, width), Axis("", 0, height), layers, title=style.title, framed=False)
+
+
+def _moved(layer: Layer, x: float, y: float) -> Layer:
+    if isinstance(layer, Bars):
+        return replace(layer, left=layer.left + x, right=layer.right + x, bottom=layer.bottom + y, top=layer.top + y)
+    assert isinstance(layer, Text)
+    return replace(layer, x=layer.x + x, y=layer.y + y)
+
+
+def _matrix(
+    analysis: Analysis, at: OperatingPoint, palette: Palette, style: FigureStyle, width: float, height: float
+) -> list[Layer]:
+    point, active = at.point, at.result
     if analysis.zones_of(active):
-        zoned = zone_matrix(analysis, palette, width, height - 20)
+        zoned = zone_matrix(analysis, palette, width, height - 20, active)
         if note := phrases.estimated_counts(active):
             zoned.append(Text(width / 2, height - 8, note, palette.muted, size=min(12, 12 * width / text_width(note))))
-        return Figure(Axis("", 0, width), Axis("", 0, height), zoned, title=style.title, framed=False)
+        return zoned
     rows = {True: _("Truly\npositive"), False: _("Truly\nnegative")}
     columns = {True: _("Called positive"), False: _("Called negative")}
     margin = max(text_width(line) for name in rows.values() for line in name.splitlines()) + 10
@@ -36,7 +68,7 @@ def matrix_figure(analysis: Analysis, palette: Palette, style: FigureStyle, widt
     counts = {key: numbers.count(cell.count(point)) for key, cell in CELLS.items()}
     small = fitting([*columns.values(), *(_(cell.name) for cell in CELLS.values())], min(TEXT_SIZE, cell_height / 5))
     large = fitting([text + "0" for text in counts.values()], cell_height * 0.32)
-    name = shortened(style.curve_names.get(active.own_name) or active.score_name, width / 2)
+    name = shortened(style.curve_names.get(analysis.active.own_name) or active.score_name, width / 2)
     heading = _("Positive when {condition}").format(
         condition=f"{name} {active.operator} {analysis.operating.threshold_with_unit}"
     )
@@ -67,4 +99,4 @@ def matrix_figure(analysis: Analysis, palette: Palette, style: FigureStyle, widt
             layers.append(Text(x, top + 14, columns[cell.called_positive], palette.muted, size=small))
         if cell.called_positive:
             layers.append(Text(0, y, rows[cell.truly_positive], palette.muted, align="left", size=small))
-    return Figure(Axis("", 0, width), Axis("", 0, height), layers, title=style.title, framed=False)
+    return layers

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from roccore.analysis import Analysis, zones
+from roccore.analysis import Analysis, Result, zones
 from roccore.i18n import _
 from roccore.present.plot.figure import Bars, Layer, Text
 from roccore.present.plot.label_placement import text_width
@@ -16,9 +16,11 @@ _HEAD, _LINE = 38.0, 21.0
 TEXT_HEIGHT = _HEAD + 4 * _LINE  # of everything but the cells
 
 
-def zone_matrix(analysis: Analysis, palette: Palette, width: float, height: float) -> list[Layer]:
+def zone_matrix(
+    analysis: Analysis, palette: Palette, width: float, height: float, result: Result | None = None
+) -> list[Layer]:
     """Its coordinates are units of size. The most positive zone comes first, as in the 2×2 matrix."""
-    active, costs = analysis.active, analysis.settings.costs
+    active, costs = result or analysis.active, analysis.settings.costs
     found = zones.counted(analysis, active)
     captions = [_("Truly\npositive"), _("Truly\nnegative"), _("Share of rows"), _("Likelihood ratio")]
     captions.append(_("Post-test\nprobability"))

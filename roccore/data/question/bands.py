@@ -14,6 +14,7 @@ from roccore.labels import label_key
 
 QUARTILES = "quartiles"
 PERIODS = ("day", "week", "month", "quarter", "year")
+_SAMPLED = 1 << 15
 
 
 def parse_edges(texts: Sequence[str]) -> list[float] | None:
@@ -38,8 +39,7 @@ def bands(name: str, numbers: NDArray[Any], edges: Sequence[float]) -> Categorie
 def quartile_edges(numbers: NDArray[Any], frequencies: NDArray[Any] | None) -> tuple[str, ...]:
     """Short numbers that divide the values as their usual, interpolated quartiles do. Ties may leave fewer."""
     if frequencies is None:
-        values = np.sort(numbers)
-        total = len(values := values[: np.count_nonzero(values == values)])  # NaN sorts last
+        total = sum(int(np.count_nonzero(numbers[block] == numbers[block])) for block in blocks(len(numbers)))
     else:
         known = np.flatnonzero((numbers == numbers) & (frequencies > 0))
         order = known[np.argsort(numbers[known])]
@@ -48,11 +48,39 @@ def quartile_edges(numbers: NDArray[Any], frequencies: NDArray[Any] | None) -> t
     edges = []
     for quarter in (1, 2, 3) if total else ():
         rank = -(-(total - 1) * quarter // 4)
-        value = values[rank if frequencies is None else np.searchsorted(reached, rank, "right")]
+        if frequencies is None:
+            values, place = _sorted_around(numbers, rank, total)
+        else:
+            place = int(np.searchsorted(reached, rank, "right"))
+        value = values[place]
         first = int(np.searchsorted(values, value))
         if np.isfinite(value):
             edges.append(_shortest_above(values[first - 1], value) if first else str(value))
     return tuple(dict.fromkeys(edges))
+
+
+def _sorted_around(numbers: NDArray[Any], rank: int, total: int) -> tuple[NDArray[Any], int]:
+    """A run of the sorted numbers that holds this rank and the next smaller number, and the rank's place in it.
+
+    A sample suggests a narrow run, so that only a few of many rows are sorted.
+    """
+    if total > 8 * _SAMPLED:
+        sample = np.sort(numbers[:: len(numbers) // _SAMPLED])
+        sample = sample[sample == sample]
+        if len(sample):
+            middle, reach = len(sample) * rank // total, _SAMPLED // 100
+            start = min(middle - reach, int(sample.searchsorted(sample[middle])) - 1)
+            low, high = sample.take([start, middle + reach], mode="clip")
+            below, parts = 0, []
+            for block in blocks(len(numbers)):
+                part = numbers[block]
+                is_below = part < low
+                below += int(np.count_nonzero(is_below))
+                parts.append(part.compress((part <= high) & ~is_below))
+            run, place = np.sort(np.concatenate(parts)), rank - below
+            if 0 <= place < len(run) and (run[0] < run[place] or not below):
+                return run, place
+    return np.sort(numbers), rank  # NaN sorts last
 
 
 def _shortest_above(below: Any, value: Any) -> str:

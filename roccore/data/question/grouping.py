@@ -20,6 +20,7 @@ from roccore.errors import ChoiceNeeded, WayOut
 from roccore.i18n import _
 from roccore.labels import class_name, fold, label_key, natural_key
 from roccore.settings import DateOrder, Source
+from roccore.stats.core.arrays import take
 
 MAX_GROUPS = 100
 _MONTHS = "january february march april may june july august september october november december"
@@ -83,8 +84,10 @@ def with_quartiles(table: Table, bins: Bins, left_out: Sequence[Exclusion], freq
     found = dict(bins)
     for name in (name for name in bins if _word(bins[name]) == bands.QUARTILES):
         numbers, kept = _numbers(table.fetch([name])[0]), separate(left_out, table.rows)[0]
-        rows = slice(None) if kept is None else kept
-        found[name] = bands.quartile_edges(numbers[rows], None if frequencies is None else frequencies[rows]) or ("0",)
+        times = frequencies
+        if kept is not None:
+            numbers, times = take(numbers, kept), None if times is None else take(times, kept)
+        found[name] = bands.quartile_edges(numbers, times) or ("0",)
     return found
 
 

@@ -143,6 +143,7 @@ class ElidedLabel(QLabel):
         super().__init__()
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setProperty("role", role)
+        self.brief = ""  # what to show instead of a text that does not fit
         self.setText(text)
 
     def setText(self, text: str) -> None:
@@ -152,11 +153,14 @@ class ElidedLabel(QLabel):
     def minimumSizeHint(self) -> QSize:
         return QSize(min(24, self.sizeHint().width()), super().minimumSizeHint().height())
 
+    def shown_text(self) -> str:
+        metrics, room = self.fontMetrics(), self.contentsRect().width() + 1
+        text = self.brief if self.brief and metrics.horizontalAdvance(self.text()) > room else self.text()
+        return metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, room)
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        area = self.contentsRect()
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, area.width() + 1)
         with QPainter(self) as painter:
-            painter.drawText(area, self.alignment(), text)
+            painter.drawText(self.contentsRect(), self.alignment(), self.shown_text())
 
 
 class Choice(QComboBox):

@@ -33,7 +33,11 @@ def summary(analysis: Analysis, *, requested: Collection[str] = ()) -> str:
 
 def _score(analysis: Analysis, result: Result) -> Iterator[str]:
     dataset, operating = result.dataset, analysis.operating_of(result)
-    heading = _("{file}: {score} against {truth}, positive class {positive}").format(
+    heading = (
+        _("{file}: {score} against {truth}")
+        if dataset.source.positive_if and result.sample.positive == "positive"
+        else _("{file}: {score} against {truth}, positive class {positive}")
+    ).format(
         file=dataset.name, score=result.score_name, truth=result.sample.truth_name, positive=result.sample.positive
     )
     lines = [phrases.class_sizes(result), phrases.account(result)]

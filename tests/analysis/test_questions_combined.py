@@ -9,6 +9,7 @@ import roccore
 from roccore.analysis import Analyzer
 from roccore.present.plot.figure import Text
 from roccore.present.plot.palette import LIGHT
+from roccore.present.sections.account import rows_used
 from roccore.present.views import describe
 from roccore.settings import FigureStyle, File, Settings, Source
 from tests.support import REFERENCE
@@ -81,3 +82,11 @@ def test_the_matrix_figure_has_both_sets(pixels):
         expected += [*map(str, (tp, fn, fp, tn)), name]
     assert [layer.text for layer in bold] == expected
     assert all(0 < layer.x < figure.x.high and 0 < layer.y < figure.y.high for layer in bold)
+
+
+def test_the_methods_do_not_call_validation_rows_left_out():
+    analysis = Analyzer().run(Settings((Source(File(str(COHORT)), scores=("enzyme",), **QUESTION),)))
+    assert list(rows_used(analysis.active))[1:] == [
+        "Another 126 rows were kept for validation.",
+        "The others were left out, and nothing was imputed (Outside the filter age ≥ 40: 59).",
+    ]

@@ -12,6 +12,7 @@ from roccore.analysis import Analysis, edits
 from roccore.condition import Condition
 from roccore.data.dataset import Dataset
 from roccore.i18n import N_, _
+from roccore.labels import polarity
 from roccore.settings import Settings, Source
 
 CAPTION_WIDTH = 74
@@ -21,6 +22,12 @@ def captioned(caption: str, *parts: widgets.Part) -> QHBoxLayout:
     label = widgets.ElidedLabel(caption, "muted")
     label.setFixedWidth(CAPTION_WIDTH)
     return widgets.row(label, *parts, spacing=6)
+
+
+def _telling_values(condition: Condition) -> str:
+    """ "derivation" can stand for "cohort = derivation", where "yes" or "3" would say nothing."""
+    are_words = all(value[:1].isalpha() and polarity(value) is None for value in condition.values)
+    return " ".join(", ".join(condition.values).split()) if condition.operator == "=" and are_words else ""
 
 
 class QuestionRow(QWidget):
@@ -91,9 +98,10 @@ class ConditionRows(QuestionRow):
             widgets.clear(self._lines)
             self._texts, self.fields = texts, []
             for text in texts:
-                words = Condition.parse(text, dataset.table.names).text
+                condition = Condition.parse(text, dataset.table.names)
                 edit, remove = partial(self._edit, text), partial(self._replace, text, None)
-                self.fields.append(ConditionField(_(self.caption), words, edit, remove))
+                self.fields.append(ConditionField(_(self.caption), condition.text, edit, remove))
+                self.fields[-1].words.brief = _telling_values(condition)
                 self._lines.addLayout(captioned(_(self.caption), self.fields[-1]))
 
     def _edit(self, old: str | None) -> None:

@@ -196,7 +196,7 @@ def legend(name: str) -> dict[float | str, str]:
     code, word = r"(?<![\w.])(?P<code>-?\d{1,3})", r"(?P<word>[^\W\d_]+(?:[ -][^\W\d_]+)*)"
     plain = unicodedata.normalize("NFKC", name[:200])
     for pattern in (f"{code} ?[=:] ?{word}", f"{word} ?[=:] ?{code}"):
-        found = {float(entry["code"]): entry["word"] for entry in re.finditer(pattern, plain)}
+        found: dict[float | str, str] = {float(entry["code"]): entry["word"] for entry in re.finditer(pattern, plain)}
         if 1 < len(found) == len(set(map(fold, found.values()))) >= plain.count("="):
             return found
     return {}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from roccore.analysis import Analysis, Result
-from roccore.i18n import N_, _
+from roccore.i18n import N_, _, ngettext
 from roccore.present.sections.base import Section, Table
 from roccore.present.sheet import Field, Sheet, Term, Value
 from roccore.present.text import joining, numbers
@@ -42,9 +42,14 @@ def rows_used(result: Result) -> Iterator[str]:
     )
     counts = {"used": account.used, "read": account.read, "positives": sample.positives, "negatives": sample.negatives}
     yield text.format(score=result.name, **{name: numbers.count(count) for name, count in counts.items()})
-    if account.left_out:
+    if kept := account.kept_for_validation:
+        text = ngettext(
+            "Another {count} row was kept for validation.", "Another {count} rows were kept for validation.", kept
+        )
+        yield text.format(count=numbers.count(kept))
+    if left_out := [each for each in account.reasons if each.key != "validation"]:
         reasons = joining.clauses(
-            _("{reason}: {count}").format(reason=each.text, count=numbers.count(each.count)) for each in account.reasons
+            _("{reason}: {count}").format(reason=each.text, count=numbers.count(each.count)) for each in left_out
         )
         yield _("The others were left out, and nothing was imputed ({reasons}).").format(reasons=reasons)
     yield from ranked_words(result)

@@ -44,6 +44,7 @@ def test_stage_age_cohort_and_sex_are_saved_and_reopened(window, settle, load, t
     answer(from_menu(section, "Develop on some rows…"), "cohort", "derivation")
     choose(section.group, "sex")
     settle(session)
+    assert section.rows["Develop on some rows…"].fields[0].words.shown_text() in ("cohort = derivation", "derivation")
 
     frame = pd.read_csv(path).query("age >= 40").assign(late=lambda rows: (rows.stage >= 3).astype(str))
     analysis, shown = session.analysis, on_screen()

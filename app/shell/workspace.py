@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from app import widgets
 from app.panels.drawer.drawer import Drawer
 from app.panels.question.sources import SourcesPanel
-from app.panels.results.pins import pin_threshold
 from app.panels.threshold.readout import Readout
 from app.plots.area import PlotArea
 from app.state import preferences
@@ -86,6 +85,8 @@ class Workspace(QSplitter):
         (self.drawer.tabs if self.drawer.current else self.plots).setFocus()
 
     def pin(self) -> None:
+        from app.panels.results.pins import pin_threshold
+
         pin_threshold(self._session)
         if self._session.settings.pins:
             self.drawer.open("pins")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
@@ -12,8 +12,10 @@ from roccore.data.question.class_table import ClassTable
 from roccore.data.samples.account import Rows
 from roccore.settings import ScoreKey, Settings
 from roccore.stats.core.curve import Curve
-from roccore.stats.models.averages import AverageCurves, average_curves, pooled_auc
-from roccore.stats.models.multiclass import Multiclass, multiclass, predict, reversed_scores, row_masses
+
+if TYPE_CHECKING:
+    from roccore.stats.models.averages import AverageCurves
+    from roccore.stats.models.multiclass import Multiclass
 
 T = TypeVar("T")
 
@@ -26,21 +28,22 @@ class ClassCell:
     predicted: str
 
 
-def summary(dataset: Dataset) -> Multiclass:
+def summary(dataset: Dataset) -> "Multiclass":
     """For a data set that has `scores_by_class`."""
+    from roccore.stats.models.multiclass import multiclass, row_masses
 
-    def compute(table: ClassTable) -> Multiclass:
+    def compute(table: ClassTable) -> "Multiclass":
         return multiclass(table.codes, table.columns, table.classes, row_masses(table.weights, table.frequencies))
 
     return _once(dataset, "summary", compute)
 
 
-def summaries(analysis: Analysis) -> dict[int, Multiclass]:
+def summaries(analysis: Analysis) -> "dict[int, Multiclass]":
     """By source."""
     return {index: summary(each) for index, each in enumerate(analysis.datasets) if each.scores_by_class}
 
 
-def confusions(found: Multiclass) -> tuple[Rows, Rows]:
+def confusions(found: "Multiclass") -> tuple[Rows, Rows]:
     """The true and the predicted class of each kind of mistake, the commonest first."""
     true, predicted = found.matrix.nonzero()
     order = np.argsort(-found.matrix[true, predicted], kind="stable")
@@ -53,6 +56,8 @@ def rows_in_cell(dataset: Dataset, cell: ClassCell) -> Rows:
     table = _table(dataset)
     if cell.true not in table.classes or cell.predicted not in table.classes[: len(table.columns)]:
         return np.empty(0, np.int64)
+    from roccore.stats.models.multiclass import predict, reversed_scores
+
     rows, column = np.flatnonzero(table.codes == table.classes.index(cell.true)), table.classes.index(cell.predicted)
     if len(rows):
         rows = rows[predict(table.codes[rows], [one[rows] for one in table.columns])[0] == column]
@@ -76,6 +81,8 @@ def truth_results(analysis: Analysis) -> list[Result]:
 
 def truth_aucs(analysis: Analysis) -> tuple[float, float]:
     """The macro and the micro AUC of `truth_results`."""
+    from roccore.stats.models.averages import pooled_auc
+
     curves = [each.curve for each in truth_results(analysis)]
     micro = analysis.cache.get(("micro AUC", analysis.active.key.source), lambda: pooled_auc(curves))
     return float(np.mean([curve.auc for curve in curves])), micro
@@ -86,17 +93,22 @@ def has_averages(analysis: Analysis) -> bool:
     return bool(analysis.active.dataset.scores_by_class) or len(directions) == 1
 
 
-def averages(analysis: Analysis) -> tuple[AverageCurves, float, float]:
+def averages(analysis: Analysis) -> "tuple[AverageCurves, float, float]":
     """The active source's average curves, with the macro and the micro AUC."""
     dataset = analysis.active.dataset
     if dataset.scores_by_class:
         found = summary(dataset)
         return _once(dataset, "averages", _class_averages), found.macro_auc, found.micro_auc
+    from roccore.stats.models.averages import average_curves
+
     curves = [each.curve for each in truth_results(analysis)]
     return average_curves(curves, np.concatenate([each.positive.values for each in curves])), *truth_aucs(analysis)
 
 
-def _class_averages(table: ClassTable) -> AverageCurves:
+def _class_averages(table: ClassTable) -> "AverageCurves":
+    from roccore.stats.models.averages import average_curves
+    from roccore.stats.models.multiclass import row_masses
+
     masses, used = row_masses(table.weights, table.frequencies), table.codes >= 0
 
     def curves() -> Iterator[Curve]:
@@ -114,6 +126,8 @@ def _lower(dataset: Dataset) -> tuple[bool, ...]:
 
 def _table(dataset: Dataset) -> ClassTable:
     """With every column turned so that higher is likelier."""
+    from roccore.stats.models.multiclass import reversed_scores
+
     table = dataset.for_all_classes("table", dataset.class_table)
     columns = zip(table.columns, _lower(dataset), strict=True)
     return replace(table, columns=[reversed_scores(one) if lower else one for one, lower in columns])

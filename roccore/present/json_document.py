@@ -9,6 +9,8 @@ from roccore.present.json_values import Json, sample_json
 from roccore.present.sections import SECTIONS
 from roccore.version import VERSION
 
+_PLAIN = frozenset({str, int})
+
 
 def document(analysis: Analysis, *, requested: Collection[str] = ()) -> Any:
     """`requested` has the keys of the sections to include that are otherwise left out."""
@@ -34,6 +36,8 @@ def document(analysis: Analysis, *, requested: Collection[str] = ()) -> Any:
 
 
 def _strict(value: Any) -> Any:
+    if type(value) in _PLAIN or (type(value) is float and math.isfinite(value)):
+        return value
     if isinstance(value, dict):
         return {key: _strict(item) for key, item in value.items()}
     if isinstance(value, list):

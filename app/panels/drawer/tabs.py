@@ -3,40 +3,35 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pkgutil import resolve_name
 
 from PySide6.QtWidgets import QWidget
 
 from app.panels.drawer.section_page import SectionPage
-from app.panels.results.auc import AucControls
-from app.panels.results.calibration import CalibrationControls
-from app.panels.results.comparisons import SameCasesControls
-from app.panels.results.confusions import ClassMatrix
-from app.panels.results.detection import DetectionControls
-from app.panels.results.gate import GateControls
-from app.panels.results.pins import PinControls
-from app.panels.results.screening import ScreeningControls
-from app.panels.results.slices import SliceControls
-from app.panels.results.validation import ValidationControls
-from app.panels.results.working import WorkingPanel
-from app.panels.threshold.costs import CostsPanel
 from app.state.session import Session
 from roccore.analysis import Analysis
 from roccore.i18n import N_
 from roccore.present.sections import TABS
 from roccore.settings import Settings
 
+
+def _imported(name: str) -> Callable[[object], QWidget]:
+    """Makes the panel "module:Class" of `app.panels`, which is imported only then, to keep the launch quick."""
+    return lambda argument: resolve_name(f"app.panels.{name}")(argument)
+
+
 # Optional controls for a section's tab, by the tab's key. They follow its tables, or lead if their "first" is set.
 CONTROLS: dict[str, Callable[[SectionPage], QWidget]] = {
-    "summary": AucControls,
-    "comparisons": SameCasesControls,
-    "validation": ValidationControls,
-    "screening": ScreeningControls,
-    "slices": SliceControls,
-    "calibration": CalibrationControls,
-    "detection": DetectionControls,
-    "confusions": ClassMatrix,
-    "pins": PinControls,
-    "gate": GateControls,
+    "summary": _imported("results.auc:AucControls"),
+    "comparisons": _imported("results.comparisons:SameCasesControls"),
+    "validation": _imported("results.validation:ValidationControls"),
+    "screening": _imported("results.screening:ScreeningControls"),
+    "slices": _imported("results.slices:SliceControls"),
+    "calibration": _imported("results.calibration:CalibrationControls"),
+    "detection": _imported("results.detection:DetectionControls"),
+    "confusions": _imported("results.confusions:ClassMatrix"),
+    "pins": _imported("results.pins:PinControls"),
+    "gate": _imported("results.gate:GateControls"),
 }
 
 
@@ -50,12 +45,6 @@ class DrawerTab:
     switch_on: Callable[[Analysis], Settings | None] = lambda _analysis: None  # as in a section
 
 
-def _rows_page(session: Session) -> QWidget:
-    from app.panels.rows.panel import RowsPanel  # it imports the exporters, which would slow the launch
-
-    return RowsPanel(session)
-
-
 DRAWER_TABS = {
     **{
         tab.key: DrawerTab(
@@ -67,7 +56,7 @@ DRAWER_TABS = {
         )
         for tab in TABS
     },
-    "rows": DrawerTab(N_("Rows"), _rows_page),
-    "working": DrawerTab(N_("The working"), WorkingPanel),
-    "costs": DrawerTab(N_("Costs and prevalence"), CostsPanel, on_request=True),
+    "rows": DrawerTab(N_("Rows"), _imported("rows.panel:RowsPanel")),
+    "working": DrawerTab(N_("The working"), _imported("results.working:WorkingPanel")),
+    "costs": DrawerTab(N_("Costs and prevalence"), _imported("threshold.costs:CostsPanel"), on_request=True),
 }

@@ -15,7 +15,6 @@ import numpy as np
 
 from roccore.cache import Cache
 from roccore.data.guess import names
-from roccore.data.guess.join_keys import row_codes
 from roccore.data.question.layouts import Layout
 from roccore.data.samples.account import Rows
 from roccore.data.table.categories import distinct
@@ -132,6 +131,8 @@ class CaseMatcher:
         yield from dict.fromkeys((tuple(name for name, _own in one), tuple(own for _name, own in one)) for one in tries)
 
     def _by_ids(self, key: Key, a: Cases, b: Cases, stated: bool) -> Partners:
+        from roccore.data.guess.join_keys import row_codes
+
         first, second = (layout.table for layout in self.layouts)
         codes = self._codes.get(key, lambda: row_codes(first, second, dict(zip(*key, strict=True))))
         ours, theirs = codes[0][a.rows], codes[1][b.rows]

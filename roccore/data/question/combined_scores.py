@@ -13,7 +13,6 @@ from roccore.data.question.derived import Derived, Score
 from roccore.data.question.scores import MANY_LEVELS, MAX_LEVELS, Values
 from roccore.data.question.truth import too_many_classes
 from roccore.data.samples.account import Exclusion, exclude_where, separate
-from roccore.data.samples.fitted import Fitted, Formula, Input
 from roccore.data.table.categories import categories, recode, word_counts
 from roccore.data.table.column import Column
 from roccore.data.table.column_names import find_column
@@ -24,6 +23,7 @@ from roccore.labels import fold, label_key, natural_key
 from roccore.settings import Source
 
 if TYPE_CHECKING:
+    from roccore.data.samples.fitted import Formula, Input
     from roccore.stats.models.combination import LogisticModel
 
 
@@ -49,6 +49,8 @@ def _fit(columns: tuple[str, ...], cohort: Cohort) -> Score:
 
     source, truth, table = cohort.source, cohort.truth, cohort.layout.table
     _check(columns, cohort)
+    from roccore.data.samples.fitted import Fitted, Formula
+
     chosen = {find_column(table, name, "categorical") for name in source.categorical}
     worded = {each.name for each in table.fetch(columns) if holds_categories(each) and each.name not in source.levels}
     read = {name: _read(cohort, name, as_categories=name in chosen | worded) for name in columns}
@@ -75,8 +77,10 @@ def _fit(columns: tuple[str, ...], cohort: Cohort) -> Score:
     )
 
 
-def _apply(model: "LogisticModel", formula: Formula, cohort: Cohort) -> Score:
+def _apply(model: "LogisticModel", formula: "Formula", cohort: Cohort) -> Score:
     """The formula as it stands, on other rows."""
+    from roccore.data.samples.fitted import Fitted
+
     columns, exclusions = [], list[Exclusion]()
     for name, known in model.categories.items():
         values = _read(cohort, find_column(cohort.layout.table, name, "combinations"), as_categories=bool(known))
@@ -150,7 +154,9 @@ def _too_many(name: str) -> InputError:
     return InputError(message.format(column=name, most=MANY_LEVELS))
 
 
-def _input(model: "LogisticModel", column: Column, values: Values) -> Input:
+def _input(model: "LogisticModel", column: Column, values: Values) -> "Input":
+    from roccore.data.samples.fitted import Input
+
     coefficients, known = model.coefficients(column.name), model.categories[column.name]
     if not known:
         return Input(

@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from roccore.data.guess.join_keys import Keys, Match, by_keys, by_position
 from roccore.data.samples.account import Rows
 from roccore.data.table.table import Column, Table
 from roccore.tasks import cached
+
+if TYPE_CHECKING:
+    from roccore.data.guess.join_keys import Keys, Match
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +73,7 @@ class Stacked(Table):
 class Joined(Table):
     """The rows of the scores' table, with the columns of the labels' table beside them."""
 
-    def __init__(self, scores: Table, labels: Table, keys: Keys) -> None:
+    def __init__(self, scores: Table, labels: Table, keys: "Keys") -> None:
         self.scores, self.labels, self.keys = scores, labels, keys
         self.label_columns = {
             f"{name} (labels)" if name in scores.names else name: name
@@ -112,6 +114,8 @@ class Joined(Table):
         return [found[name] for name in names]
 
     @cached
-    def match(self) -> Match:
+    def match(self) -> "Match":
         """Only once both tables have been read."""
+        from roccore.data.guess.join_keys import by_keys, by_position
+
         return by_keys(self.scores, self.labels, self.keys) if self.keys else by_position(self.scores, self.labels)

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from roccore.data.question.cohort import Cohort
 from roccore.data.question.scores import Values
 from roccore.data.question.truth import Truth
-from roccore.data.samples.fitted import Fitted
 from roccore.data.table.table import Table
 from roccore.settings import Source, cache_key
+
+if TYPE_CHECKING:
+    from roccore.data.samples.fitted import Fitted
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +23,7 @@ class Score:
     truth: Truth | None = None
     positive: str | None = None
     design_key: Hashable = None  # give scores with equal weights and truth of their own one key, to have them compared
-    fitted: Fitted | None = None  # gives the rule its formula, and widens intervals and tests
+    fitted: "Fitted | None" = None  # gives the rule its formula, and widens intervals and tests
     # What was fitted, applied unchanged to validation rows or another file. Without it, `make` is called for those.
     frozen: Callable[[Cohort], "Score"] | None = None
 

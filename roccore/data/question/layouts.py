@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from roccore.data.guess.join_keys import find_keys, likely_key
 from roccore.data.guess.roles import Roles
 from roccore.data.question.combined_tables import Joined, Part, Stacked
 from roccore.data.question.records import Gathered
@@ -190,6 +189,8 @@ def _equal_columns(source: Source, table: Table) -> Layout:
 
 
 def _labels_beside(source: Source, scores: Table, labels: Table) -> Layout:
+    from roccore.data.guess.join_keys import find_keys, likely_key
+
     wanted = likely_key(scores, labels) if source.join is None else source.join
     keys = find_keys(scores, labels, wanted) if wanted else {}
     if len(keys) == 1 and all(fold(key) == fold(own) for key, own in keys.items()):

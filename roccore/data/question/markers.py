@@ -1,6 +1,6 @@
 """The columns that a screening ranks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,8 +11,12 @@ from roccore.data.question.cases import named_ids
 from roccore.data.question.column_roles import COLUMN_ROLES
 from roccore.data.question.question import Question
 from roccore.data.question.steps import TRUTHS, columns_read
+from roccore.data.table.categories import blocks
+from roccore.data.table.column import Column
 from roccore.errors import ChoiceNeeded
 from roccore.tasks import checkpoint
+
+_BLOCK_CELLS = 1 << 16
 
 Marker = tuple[NDArray[Any], NDArray[Any] | None]  # its numbers, and any rows left out besides those of NaN
 
@@ -41,13 +45,13 @@ def _values(question: Question, names: list[str]) -> Iterator[Marker | None]:
     """Each column's numbers as a curve would read them."""
     cohort = question.cohort
     has_rules = bool(cohort.source.text_rules or cohort.source.levels)
-    for column in cohort.layout.table.fetch(names):
+    columns = cohort.layout.table.fetch(names)
+    for column, ends in zip(columns, _ends(columns), strict=True):
         numbers = column.numbers
-        if numbers is not None and column.codes is None and column.in_percent is None and not has_rules:
-            ends = float(np.fmin.reduce(numbers)), float(np.fmax.reduce(numbers))
-            if not far_codes(numbers, ends):
-                yield numbers, None
-                continue
+        is_plain = column.codes is None and column.in_percent is None and not has_rules
+        if numbers is not None and is_plain and not far_codes(numbers, ends):
+            yield numbers, None
+            continue
         checkpoint()
         try:
             values = cohort.values(column.name)
@@ -56,3 +60,11 @@ def _values(question: Question, names: list[str]) -> Iterator[Marker | None]:
         else:
             left_out = [exclusion.rows for exclusion in values.exclusions]
             yield values.numbers, np.concatenate(left_out) if left_out else None
+
+
+def _ends(columns: Sequence[Column]) -> Iterator[tuple[float, float]]:
+    """Each column's lowest and highest number. Short columns are taken many at once."""
+    blank = np.broadcast_to(np.nan, len(columns[0]) if columns else 0)
+    for block in blocks(len(columns), _BLOCK_CELLS // (len(blank) + 1) + 1):
+        matrix = np.array([blank if one.numbers is None else one.numbers for one in columns[block]], float)
+        yield from zip(np.fmin.reduce(matrix, axis=1).tolist(), np.fmax.reduce(matrix, axis=1).tolist(), strict=True)

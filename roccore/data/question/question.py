@@ -8,7 +8,6 @@ import numpy as np
 from roccore.cache import Cache
 from roccore.data.guess import names
 from roccore.data.guess.roles import Roles
-from roccore.data.question import confidence
 from roccore.data.question.cohort import Cohort
 from roccore.data.question.combined_scores import combined_scores
 from roccore.data.question.derived import Derivation, Derived, Score
@@ -154,6 +153,8 @@ class Question:
         name = None if score in self.class_scores else prediction_for(source, self.roles, score, self.predictions)
         if name is None:
             return values
+        from roccore.data.question import confidence
+
         found = confidence.read_predictions(self.cohort.layout.table.fetch([name])[0], labels, truth)
         if source.predicted is None:
             # Where the truth says whether the prediction was correct, a confidence is the score as it stands.

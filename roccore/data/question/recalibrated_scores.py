@@ -11,7 +11,6 @@ from roccore.data.question.derived import Derived, Score
 from roccore.data.question.scores import Values
 from roccore.data.question.truth import too_many_classes
 from roccore.data.samples.account import separate
-from roccore.data.samples.fitted import Fitted, Formula, Input
 from roccore.data.table.column_names import find_column
 from roccore.data.table.table import Table
 from roccore.errors import InputError
@@ -20,6 +19,7 @@ from roccore.labels import fold
 from roccore.settings import Source
 
 if TYPE_CHECKING:
+    from roccore.data.samples.fitted import Formula
     from roccore.stats.models.recalibration import Recalibration
 
 METHODS = {"platt": N_("Platt scaling"), "isotonic": N_("Isotonic regression")}
@@ -77,6 +77,8 @@ def _fit(column: str, method: str, cohort: Cohort) -> Score:
             _("Recalibration needs at least {count} rows, or clusters, in each class.").format(count=FEWEST)
         )
 
+    from roccore.data.samples.fitted import Fitted, Formula, Input
+
     found, unseen = recalibrate(method, is_positive, scores, weights, clusters)
     numbers = np.full(len(truth.codes), np.nan)
     numbers[used] = unseen
@@ -91,7 +93,9 @@ def _fit(column: str, method: str, cohort: Cohort) -> Score:
     )
 
 
-def _apply(found: "Recalibration", formula: Formula, cohort: Cohort) -> Score:
+def _apply(found: "Recalibration", formula: "Formula", cohort: Cohort) -> Score:
+    from roccore.data.samples.fitted import Fitted
+
     values = cohort.values(find_column(cohort.layout.table, formula.inputs[0].column, "recalibrations"))
     with np.errstate(invalid="ignore"):  # in rows that are left out
         numbers = found.apply(values.numbers.astype(np.float64))

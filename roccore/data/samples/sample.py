@@ -2,18 +2,20 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from roccore.data.question.conversion import Conversion
 from roccore.data.samples.account import ClassCounter, Exclusion, Mask, RowAccount, Rows, exclude_where, narrow
-from roccore.data.samples.fitted import Fitted
 from roccore.data.samples.follow_up import Horizon
 from roccore.stats.core.arrays import each, slices, take
 from roccore.stats.core.censoring import Censoring
 from roccore.tasks import cached
+
+if TYPE_CHECKING:
+    from roccore.data.samples.fitted import Fitted
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +38,7 @@ class Sample:
     model: str | None = None  # of a long table; the other models' rows are neither in use nor left out
     notices: tuple[str, ...] = ()
     design_key: Hashable = None  # for a score with its own weights or truth; only scores with equal keys are compared
-    fitted: Fitted | None = None  # for a derived score that was fitted on the truth
+    fitted: "Fitted | None" = None  # for a derived score that was fitted on the truth
     horizon: Horizon | None = None  # with follow-up; `weights` then make up for the censored rows
     all_costs: NDArray[Any] | None = None  # of calling each row of the table wrongly
 

@@ -13,7 +13,6 @@ from roccore.present.sheet import Field, Sheet
 from roccore.present.text import joining
 from roccore.present.text.formula import formula_text
 from roccore.settings import Settings
-from roccore.stats.models.calibration import calibration as calibrate
 
 
 def calibration(analysis: Analysis) -> Sheet | None:
@@ -21,6 +20,8 @@ def calibration(analysis: Analysis) -> Sheet | None:
     results = [result for result in (*analysis.results, *validation) if result.curve.is_probability]
     if not results:
         return None
+    from roccore.stats.models.calibration import calibration as calibrate
+
     fits = [calibrate(result.curve, analysis.settings.methods.level) for result in results]
     others = [result.name for result in analysis.results if result not in results]
     left_out = _("Left out, as they are not probabilities: {scores}.").format(scores=listed(others))
@@ -80,6 +81,8 @@ def _why_not(analysis: Analysis) -> str | None:
 def _curve_json(analysis: Analysis, result: Result) -> Json:
     if not result.has_both_classes:
         return {}
+    from roccore.stats.models.calibration import calibration as calibrate
+
     fit = outcome_json(calibrate(result.curve, analysis.settings.methods.level))
     return {
         "calibration": {

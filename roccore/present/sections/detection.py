@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 from roccore.analysis import Analysis, Result, edits
 from roccore.i18n import N_, _
@@ -11,15 +12,18 @@ from roccore.present.sections.base import Paper, Section, Table
 from roccore.present.sheet import Field, Sheet
 from roccore.present.text import joining, numbers
 from roccore.settings import Settings
-from roccore.stats.inference.equal_errors import eer_interval
-from roccore.stats.models.detection import Detection, detection
+
+if TYPE_CHECKING:
+    from roccore.stats.models.detection import Detection
 
 
 def _is_wanted(settings: Settings) -> bool:
     return settings.llr or settings.display.has_small_rates
 
 
-def _of(analysis: Analysis, result: Result) -> Detection:
+def _of(analysis: Analysis, result: Result) -> "Detection":
+    from roccore.stats.models.detection import detection
+
     return detection(result.curve, analysis.settings.costs, llr=analysis.settings.llr)
 
 
@@ -27,6 +31,8 @@ def detection_costs(analysis: Analysis) -> Sheet | None:
     settings = analysis.settings
     if not _is_wanted(settings):
         return None
+    from roccore.stats.inference.equal_errors import eer_interval
+
     names = {"min_dcf": "minDCF", "actual_dcf": _("Actual DCF"), "min_cllr": "minCllr", "cllr": "Cllr"}
     keys = [key for key in names if settings.llr or key.startswith("min")]
     results = [each for each in (*analysis.with_groups, *analysis.validation) if each.has_both_classes]
@@ -66,6 +72,8 @@ def _methods(analysis: Analysis) -> Iterator[str]:
 def _curve_json(analysis: Analysis, result: Result) -> Json:
     if not (result.has_both_classes and _is_wanted(analysis.settings)):
         return {}
+    from roccore.stats.inference.equal_errors import eer_interval
+
     interval = defined(eer_interval(result.curve, analysis.settings.methods.level))
     return {"eer_ci": interval and [interval.low, interval.high], "detection": asdict(_of(analysis, result))}
 

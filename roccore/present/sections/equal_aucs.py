@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import reduce
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,7 +15,9 @@ from roccore.present.sections.base import Section, Table
 from roccore.present.sheet import Field, Sheet
 from roccore.present.text import joining
 from roccore.stats.inference.compare import paired_tests
-from roccore.stats.inference.equal_aucs import Equality, equal_aucs
+
+if TYPE_CHECKING:
+    from roccore.stats.inference.equal_aucs import Equality
 
 
 def _curves(analysis: Analysis) -> tuple[Result, ...]:
@@ -30,11 +33,13 @@ def _why_not(analysis: Analysis) -> str | None:
     return None if len(_curves(analysis)) > 2 else _("This needs three or more scores of the same cases.")
 
 
-def _test(analysis: Analysis) -> tuple[Equality, int] | None:
+def _test(analysis: Analysis) -> "tuple[Equality, int] | None":
     """The outcome, and the number of rows that have every score."""
     curves = _curves(analysis)
 
-    def compute() -> tuple[Equality, int] | None:
+    def compute() -> "tuple[Equality, int] | None":
+        from roccore.stats.inference.equal_aucs import equal_aucs
+
         tests = [test for test in comparing.area_tests(analysis) if test.a in curves and test.b in curves]
         factor = max(
             each.sample.paired_variance_factor for each in curves

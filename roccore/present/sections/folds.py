@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 from roccore.analysis import Analysis, Result
 from roccore.analysis.folds import fold_curves
@@ -11,14 +12,18 @@ from roccore.present.json_values import Json
 from roccore.present.sections.base import Paper, Section, Table
 from roccore.present.sheet import Field, Sheet, Value
 from roccore.present.text import joining
-from roccore.stats.inference.folds import FoldAucs, fold_aucs
+
+if TYPE_CHECKING:
+    from roccore.stats.inference.folds import FoldAucs
 
 
 def _folded(analysis: Analysis) -> list[Result]:
     return [result for result in analysis.with_groups if fold_curves(result)]
 
 
-def _aucs(result: Result) -> FoldAucs:
+def _aucs(result: Result) -> "FoldAucs":
+    from roccore.stats.inference.folds import fold_aucs
+
     return fold_aucs([*fold_curves(result).values()])
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from roccore.analysis import Analysis, Result, edits, over_time
+from roccore.analysis import Analysis, Result, edits
 from roccore.data.guess.follow_up import time_text
 from roccore.i18n import N_, _
 from roccore.present.fields import ends, interval_fields
@@ -54,6 +54,8 @@ def follow_up(analysis: Analysis) -> Sheet | None:
 
 
 def auc_over_time(analysis: Analysis) -> Sheet | None:
+    from roccore.analysis import over_time
+
     rows: list[list[Value]] = []
     for result in over_time.distinct_curves(analysis.with_groups):
         found = over_time.over_time(analysis, result)

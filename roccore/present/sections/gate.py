@@ -3,22 +3,27 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from roccore.analysis import Analysis, point_intervals
 from roccore.analysis.requirements import Requirement
 from roccore.i18n import N_, _
-from roccore.present.gate import Check, checks, verdict
 from roccore.present.json_values import Json
 from roccore.present.sections.base import Section, Table
 from roccore.present.sheet import Field, Sheet, Term
 from roccore.present.text import joining, numbers
 from roccore.stats.core.measures import MEASURES
 
+if TYPE_CHECKING:
+    from roccore.present.gate import Check
+
 FIRST_REQUIREMENT = "auc.low>0.5"  # better than chance, which every model must be
 
 
 def requirements(analysis: Analysis) -> Sheet | None:
     """Those not met come first."""
+    from roccore.present.gate import checks, verdict
+
     found = sorted(checks(analysis), key=lambda check: check.met)
     if not found:
         return None
@@ -46,7 +51,7 @@ def requirements(analysis: Analysis) -> Sheet | None:
     )
 
 
-def _value(check: Check) -> Term | float:
+def _value(check: "Check") -> Term | float:
     """With as many digits as show which side of the limit it is on."""
     value, requirement = check.value, check.requirement
     if not math.isfinite(value):
@@ -60,7 +65,7 @@ def _value(check: Check) -> Term | float:
     return Term(value, next(telling))
 
 
-def _notes(analysis: Analysis, found: list[Check]) -> Iterator[str]:
+def _notes(analysis: Analysis, found: "list[Check]") -> Iterator[str]:
     for check in found:
         requirement, result = check.requirement, check.result
         if check.undefined:
@@ -78,6 +83,10 @@ def _notes(analysis: Analysis, found: list[Check]) -> Iterator[str]:
 
 
 def _json(analysis: Analysis) -> Json:
+    if not analysis.settings.requirements:
+        return {"requirements": []}
+    from roccore.present.gate import checks
+
     return {
         "requirements": [
             {

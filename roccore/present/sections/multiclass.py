@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,13 +19,15 @@ from roccore.present.text import joining
 from roccore.present.text.references import Sentence
 from roccore.settings import Settings
 from roccore.stats.core.arrays import ratio
-from roccore.stats.models.multiclass import Multiclass
+
+if TYPE_CHECKING:
+    from roccore.stats.models.multiclass import Multiclass
 
 _IN_WINDOW, _IN_REPORT, _PRINTED = 1000, 20, 5  # confused pairs
 _READABLE = 20  # classes of a matrix in a document
 
 
-def _measures(found: Multiclass) -> Iterator[tuple[Term, float, str]]:
+def _measures(found: "Multiclass") -> Iterator[tuple[Term, float, str]]:
     hint = _("The plain mean of the AUCs of each class against the rest.")
     yield Term("macro_auc", _("Macro AUC")), found.macro_auc, hint
     hint = _("The mean of the AUCs of each class against the rest, weighted by the classes' sizes.")
@@ -38,7 +41,7 @@ def _measures(found: Multiclass) -> Iterator[tuple[Term, float, str]]:
         yield Term(f"top_{k}", _("Top-{count} accuracy").format(count=k)), share, hint
 
 
-def _left_out(dataset: Dataset, found: Multiclass) -> tuple[list[str], list[str]]:
+def _left_out(dataset: Dataset, found: "Multiclass") -> tuple[list[str], list[str]]:
     """The classes with no rows, and those with no column."""
     undefined = [name for name, auc in zip(found.classes, found.aucs, strict=True) if math.isnan(auc)]
     columns = dataset.scores_by_class
@@ -81,7 +84,7 @@ def _title(analysis: Analysis, index: int, title: str) -> str:
     return f"{analysis.datasets[index].name}: {title}" if len(analysis.datasets) > 1 else title
 
 
-def _class_rows(found: Multiclass) -> list[list[Value]]:
+def _class_rows(found: "Multiclass") -> list[list[Value]]:
     sizes, called, right = found.matrix.sum(axis=1), found.matrix.sum(axis=0), found.matrix.diagonal()
     columns = sizes, found.aucs, ratio(right, sizes), ratio(right, called), ratio(2 * right, sizes + called)
     return [[*row] for row in zip(found.classes, *(each.tolist() for each in columns), strict=True)]
@@ -153,7 +156,7 @@ def _why_not(analysis: Analysis) -> str | None:
     return _("This needs three or more classes, and a score for each.") if shown_source(analysis) is None else None
 
 
-def _summary_json(dataset: Dataset, found: Multiclass) -> Json:
+def _summary_json(dataset: Dataset, found: "Multiclass") -> Json:
     keys, (no_rows, no_column) = ("class", "rows", "auc", "recall", "precision", "f1"), _left_out(dataset, found)
     return {
         **{str(term.key): value for term, value, _hint in _measures(found)},

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from roccore.analysis import Analysis, Result
 from roccore.i18n import N_, _
@@ -10,10 +11,14 @@ from roccore.present.json_values import Json, outcome_json, threshold_json
 from roccore.present.sections.base import Section, Table
 from roccore.present.sheet import Field, Sheet
 from roccore.present.text import joining, numbers, phrases
-from roccore.stats.inference.validation import Validation, validate
+
+if TYPE_CHECKING:
+    from roccore.stats.inference.validation import Validation
 
 
-def _validate(analysis: Analysis, result: Result) -> Validation:
+def _validate(analysis: Analysis, result: Result) -> "Validation":
+    from roccore.stats.inference.validation import validate
+
     settings = analysis.settings
     return validate(
         result.curve, settings.cutoff, costs=settings.costs, guarantee=settings.guarantee, methods=settings.methods

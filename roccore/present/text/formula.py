@@ -1,10 +1,14 @@
 """A fitted score's formula, for people."""
 
-from roccore.data.samples.fitted import Formula
+from typing import TYPE_CHECKING
+
 from roccore.i18n import _
 
+if TYPE_CHECKING:
+    from roccore.data.samples.fitted import Formula
 
-def formula_text(name: str, formula: Formula) -> str:
+
+def formula_text(name: str, formula: "Formula") -> str:
     """To six significant digits; the Python and SQL rules have them all."""
     if formula.steps:
         [term] = formula.inputs

@@ -12,7 +12,6 @@ from roccore.present.plot.viewport import Range, Viewport
 from roccore.present.text import numbers
 from roccore.present.views.probabilities import ProbabilityScene
 from roccore.stats.core.curve import Point
-from roccore.stats.models.calibration import calibration
 
 
 class Reliability(ProbabilityScene):
@@ -21,6 +20,8 @@ class Reliability(ProbabilityScene):
     corners = ("upper left", "lower right", "upper right", "lower left")
 
     def set_up(self) -> None:
+        from roccore.stats.models.calibration import calibration
+
         self.x_label, self.y_label = _("Predicted probability"), _("Observed share of positives")
         level = self.analysis.settings.methods.level
         fits = {

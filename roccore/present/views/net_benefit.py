@@ -13,7 +13,6 @@ from roccore.present.plot.viewport import Range, Viewport
 from roccore.present.text import numbers
 from roccore.present.views.probabilities import ProbabilityScene
 from roccore.stats.core.curve import Point
-from roccore.stats.models.calibration import net_benefit
 
 
 class NetBenefit(ProbabilityScene):
@@ -25,6 +24,8 @@ class NetBenefit(ProbabilityScene):
         if self._prevalence is not None:
             text = _("{measure} at a prevalence of {share}")
             self.y_label = text.format(measure=self.y_label, share=numbers.level(self._prevalence))
+        from roccore.stats.models.calibration import net_benefit
+
         best = max(float(net_benefit(result.curve, 0, self._prevalence).model[0]) for result in self.curves)
         self.y = Scale(-0.2 * best, best, margin=0.04)
         self._none = Stroke(self.palette.muted, 1.3, "dotted")
@@ -38,6 +39,8 @@ class NetBenefit(ProbabilityScene):
     def layers(self, viewport: Viewport) -> Iterator[Layer]:
         risks = viewport.columns.clip(0, 1)
         yield self.reference(np.clip(viewport.x, 0, 1), np.zeros(2), viewport, self._none)
+        from roccore.stats.models.calibration import net_benefit
+
         everyone = net_benefit(self.active.curve, risks, self._prevalence).treat_all
         yield self.reference(risks, self._bounded(everyone), viewport)
         for result in self.back_to_front:
@@ -57,6 +60,8 @@ class NetBenefit(ProbabilityScene):
         return [*curves, Entry(_("Treat all"), self.faint), Entry(_("Treat none"), self._none), *self.not_drawn()]
 
     def _benefit(self, result: Result, point: Point) -> float:
+        from roccore.stats.models.calibration import net_benefit
+
         return float(net_benefit(result.curve, point.threshold, self._prevalence).model[0])
 
     def position(self, result: Result, point: Point) -> tuple[float, float]:

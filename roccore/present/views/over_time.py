@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from roccore.analysis import Analysis, Result, follow_up, over_time
+from roccore.analysis import Analysis, Result, follow_up
 from roccore.data.guess.follow_up import time_text
 from roccore.i18n import _
 from roccore.present.plot.figure import Area, Dots, Entry, Layer, Line, Stroke, Text
@@ -15,8 +16,10 @@ from roccore.present.text import numbers
 from roccore.present.views.markers import MARKER_SIZE
 from roccore.present.views.slider import SliderScene
 from roccore.settings import Settings
-from roccore.stats.models.follow_up import AucOverTime
 from roccore.tasks import cached
+
+if TYPE_CHECKING:
+    from roccore.stats.models.follow_up import AucOverTime
 
 _BAND = 0.1
 
@@ -31,10 +34,14 @@ class OverTime(SliderScene):
     @cached
     def curves(self) -> tuple[Result, ...]:
         """One for each score and group; the active curve stands for its own."""
+        from roccore.analysis import over_time
+
         firsts = over_time.distinct_curves(self.analysis.curves) if self.active.sample.horizon else ()
         return tuple(self.active if self._is_active_score(each) else each for each in firsts)
 
     def set_up(self) -> None:
+        from roccore.analysis import over_time
+
         assert self.active.sample.horizon
         self._horizon, analysis = self.active.sample.horizon, self.analysis
         self.x = Scale(0, max(each.sample.horizon.follow_up.last for each in self.curves if each.sample.horizon))
@@ -104,9 +111,13 @@ class OverTime(SliderScene):
         return follow_up.with_horizon_at(settings, self.active.key.source, place, stop)
 
     def _is_active_score(self, result: Result) -> bool:
+        from roccore.analysis import over_time
+
         return over_time.subject(result) == over_time.subject(self.active)
 
     def _at_horizons(self, result: Result) -> dict[float, float]:
+        from roccore.analysis import over_time
+
         return {
             each.sample.horizon.time: each.curve.auc
             for each in self.analysis.curves

@@ -128,7 +128,7 @@ def _merit(text: bytes, separator: str) -> tuple[int, float]:
     """How many digits a separator leaves in cells that are numbers, and then how evenly it splits the rows."""
     syntax = _syntax(text, separator)
     records = Records(syntax.normalised(text), syntax)
-    rows = [records.cells(place)[:200] for place in range(len(records))]
+    rows = [records.cells(place, 200) for place in range(len(records))]
     width = _usual_width(rows)
     share = sum(len(row) == width for row in rows) / max(len(rows), 1)
     split = sum(len(row) > 1 for row in rows) / max(len(rows), 1)

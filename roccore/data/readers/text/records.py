@@ -1,7 +1,9 @@
 """Where the records of delimited text begin and end, worked out a block at a time and as Arrow's parser sees it."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -116,19 +118,19 @@ class Records:
     def text(self, place: int) -> str:
         return self.block[self.starts[place] : self.ends[place]].decode(errors="replace")
 
-    def cells(self, place: int) -> list[str]:
+    def cells(self, place: int, most: int = sys.maxsize) -> list[str]:
         """One record's trimmed cells, for looking at a few records. Arrow parses the rest."""
         start, end = self.starts[place], self.ends[place]
         record = self.block[start:end]
         separator, quote = self._syntax.separator, self._syntax.quote
         if quote.encode() not in record:
-            return [*map(str.strip, record.decode(errors="replace").split(separator))]
+            return [*map(str.strip, record.decode(errors="replace").split(separator, most)[:most])]
         cuts = outside(np.flatnonzero(self.data[start:end] == ord(separator)) + start, self._edges).tolist()
         spans = zip([start - 1, *cuts], [*cuts, end], strict=True)
         cells = (self.block[left + 1 : right].decode(errors="replace").strip() for left, right in spans)
         return [
             cell[1:-1].replace(quote * 2, quote).strip() if cell[:1] == quote == cell[1:][-1:] else cell
-            for cell in cells
+            for cell in islice(cells, most)
         ]
 
 

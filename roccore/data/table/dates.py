@@ -34,6 +34,7 @@ _TIME = (
     r"(?:(?:t|,? +|:)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)? ?(?P<half>[ap]m)?"
     r" ?(?:z|utc|gmt)?(?:[-+]\d\d(?::?\d\d)?)?)?"
 )
+_DATE_LIKE = rf"\d\D+\d|{_NAME}"  # true of every form, and seen without importing `arrow.compute`
 _EITHER_ORDER = rf"^(?P<day>\d\d?)[-/.] ?(?P<month>\d\d?)[-/.] ?{_YEAR}{_TIME}$"
 _FORMS = (
     rf"^(?P<year>\d{{4}})[-/.年](?P<month>\d\d?)[-/.月](?P<day>\d\d?)日?{_TIME}$",
@@ -61,7 +62,7 @@ class Dates:
 
 def is_dates(column: Column) -> bool:
     """Whether most of the column's first distinct texts are dates. Quick."""
-    if column.codes is None:
+    if column.codes is None or not any(re.search(_DATE_LIKE, word.lower()) for word in column.words[:200]):
         return False
     first = arrow.compute().utf8_lower(Words.of(column.words).array[:200])
     found = np.count_nonzero(np.any([arrow.matches(first, form) for form in _FORMS], axis=0))

@@ -10,6 +10,7 @@ import numpy as np
 
 from roccore.data.guess.follow_up import CENSORING, number_text, proposed_horizons, time_text
 from roccore.data.question.cohort import Cohort
+from roccore.data.question.row_costs import costs_by_class
 from roccore.data.question.truth import Labels
 from roccore.data.samples.account import ClassCounter, exclude_where, separate
 from roccore.data.samples.follow_up import FollowUp, Horizon
@@ -104,6 +105,15 @@ class Horizons:
         lost = exclude_where(used & untimed, "no-time")
         lost += exclude_where(used & ~untimed & (codes < 0), "censored", time_text(follow_up.column, time))
         used &= ~untimed & (codes >= 0)
+        cohort, costs = self.cohort, None
+        if cohort.source.cost_fp or cohort.source.cost_fn:
+            classes = (~untimed & (codes == 1), ~untimed & (codes == 0))
+            costs = cohort.cache.get(("costs", time), lambda: costs_by_class(cohort, cohort.truth, *classes))
+            for each in costs.exclusions:
+                blank = np.zeros(len(used), np.bool_)
+                blank[each.rows] = True
+                lost += exclude_where(used & blank, each.key)
+                used &= ~blank
         no_event = _("no event by {time}").format(time=time_text(follow_up.column, time))
         sample = replace(
             whole,
@@ -113,6 +123,7 @@ class Horizons:
             rows_key=(whole.rows_key, follow_up.key, time),
             design_key=(whole.design_key, "horizon", time),
             horizon=Horizon(follow_up, time, states, whole.rows_key),
+            all_costs=costs.numbers if costs else None,
         )
         if not is_group:
             assert sample.censoring

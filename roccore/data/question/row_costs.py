@@ -9,17 +9,24 @@ from roccore.data.samples.account import exclude_where, separate
 from roccore.data.table.column_names import find_column, line_of, listed
 from roccore.errors import InputError
 from roccore.i18n import _
+from roccore.stats.core.arrays import Array
 
 
 def row_costs(cohort: Cohort, truth: Truth, positive: str) -> Values | None:
+    """`None` without a column of costs, and with follow-up, where only a horizon says which class a row is in."""
+    source = cohort.source
+    if source.time or not (source.cost_fp or source.cost_fn):
+        return None
+    is_positive = truth.codes == truth.classes.index(positive)
+    return costs_by_class(cohort, truth, is_positive, ~is_positive)
+
+
+def costs_by_class(cohort: Cohort, truth: Truth, is_positive: Array, is_negative: Array) -> Values:
     """A row needs only the cost of its own class's error. That is 1 where the class has a number, not a column."""
     source, table = cohort.source, cohort.layout.table
-    if not (source.cost_fp or source.cost_fn):
-        return None
     costs, missing = np.ones(len(truth.codes)), np.zeros(len(truth.codes), np.bool_)
     usable = separate([*cohort.filtered, *truth.exclusions], len(costs))[0]
-    is_positive = truth.codes == truth.classes.index(positive)
-    for field, wanted, own in (("cost_fp", source.cost_fp, ~is_positive), ("cost_fn", source.cost_fn, is_positive)):
+    for field, wanted, own in (("cost_fp", source.cost_fp, is_negative), ("cost_fn", source.cost_fn, is_positive)):
         if not wanted:
             continue
         [column] = table.fetch([find_column(table, wanted, field)])

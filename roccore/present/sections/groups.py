@@ -1,7 +1,6 @@
 """Groups: the counts and rates of each group at the threshold of all rows, and at its own best threshold."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from functools import partial
 
 from roccore.analysis import Analysis, OperatingPoint, Result, point_intervals
@@ -110,8 +109,8 @@ def _curve_json(analysis: Analysis, result: Result) -> Json:
     point = own.at.point
     return {
         "own_point": {
-            **asdict(point),
             "threshold": threshold_json(result, point.threshold),
+            **{key: getattr(point, key) for key in ("tp", "fp", "tn", "fn")},
             **{key: float(getattr(point, key)) for key in MEASURED},
             "ci": {key: [each.low, each.high] for key, each in own.intervals.items() if not each.undefined},
             "ci_kind": fields.interval_kind(analysis, own.choice).key,

@@ -47,7 +47,8 @@ def chosen_interval(choice: Choice, key: str, methods: Methods) -> Interval:
     measure, width = MEASURES[key], classic.high - classic.low
     # A predictive value from a row or two can be anything, and a ratio's width is mostly its upper end.
     is_predictive = isinstance(measure.interval, Proportion) and measure.interval.is_predictive_value
-    widest = math.inf if not measure.bounded or (is_predictive and width > 0.6) else MOST_WIDENING * width
+    is_loose = is_predictive and width > 0.6 and key != RULES[parse_rule(choice.rule)[0]].held_in_width
+    widest = math.inf if not measure.bounded or is_loose else MOST_WIDENING * width
     # The classic end comes first in each min and max, so that it stays when the other is NaN.
     match measure.better:
         case "higher":

@@ -89,6 +89,7 @@ _ROWS = (
         name=N_("NPV at least"),
         limit=0.9,
         uses_prevalence=True,
+        held_in_width="npv",
         objective=objectives.npv,
         most_sensitive=False,
         unreachable=N_("No threshold reaches an NPV of {limit}. Choose a lower limit."),

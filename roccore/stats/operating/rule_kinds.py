@@ -49,6 +49,7 @@ class Rule(ABC):
     can_guarantee: bool = False
     uses_prevalence: bool = False
     uses_costs: bool = False
+    held_in_width: str = ""  # a predictive value whose interval is widened by no more than a rate's, even from few rows
     stops_at_negatives: ClassVar[bool] = False  # whether it may choose a score that no positive has
 
     @abstractmethod

@@ -28,7 +28,10 @@ def nested_table(file: File, fields: Sequence[str], rows: int, field_batches: Fi
     if first is None:
         raise access.empty(display_name(file))
     first = [cells.slice(0, HEAD_ROWS) for cells in first]
-    routes: list[Route] = [(place, steps) for place, cells in enumerate(first) for steps in _ways_down(cells)]
+    routes: list[Route] = [
+        (place, steps) for place, cells in enumerate(first) for steps in _ways_down(cells, fields[place])
+    ]
+    limits.check_columns(display_name(file), len(routes))
     names = [
         ".".join([fields[place], *(step if isinstance(step, str) else str(step[0]) for step in steps)])
         for place, steps in routes
@@ -48,13 +51,13 @@ def nested_table(file: File, fields: Sequence[str], rows: int, field_batches: Fi
     return BatchTable(file, names, rows, batches, head, **details)
 
 
-def _ways_down(cells: Arrow) -> Iterator[tuple[Step, ...]]:
+def _ways_down(cells: Arrow, name: str) -> Iterator[tuple[Step, ...]]:
     if pa.types.is_struct(cells.type):
         for field, part in zip(cells.type, cells.flatten(), strict=True):
-            yield from ((field.name, *steps) for steps in _ways_down(part))
-    elif _is_list(cells) and len(lengths := _lengths(cells)) == 1 and 0 < lengths[0] <= limits.MAX_LIST_COLUMNS:
+            yield from ((field.name, *steps) for steps in _ways_down(part, field.name))
+    elif _is_list(cells) and len(lengths := _lengths(cells)) == 1 and 0 < lengths[0] <= limits.longest_list(name):
         parts = cells.flatten()
-        below = list(_ways_down(parts)) if pa.types.is_struct(parts.type) else [()]
+        below = list(_ways_down(parts, name)) if pa.types.is_struct(parts.type) else [()]
         yield from (((place, lengths[0]), *steps) for place in range(lengths[0]) for steps in below)
     else:
         yield ()

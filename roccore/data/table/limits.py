@@ -1,5 +1,7 @@
 """How large an input may be. Past a limit it is refused, before it can exhaust the machine."""
 
+import re
+
 from roccore.errors import InputError
 from roccore.i18n import _
 
@@ -17,6 +19,15 @@ MAX_SHEET_CELLS = 50_000_000
 MAX_SPARSE_SHEET_CELLS = 10_000_000  # nearly all empty; each takes 40 bytes all the same
 MAX_JSON_DEPTH = 32
 MAX_LIST_COLUMNS = 100  # a longer list in a cell is an embedding or the like, and is not split into columns
+MAX_CLASS_LIST_COLUMNS = 10_000  # unless its name says that it has a score for each class
+_CLASS_LIST = re.compile(r"logit|prob(?!e|lem)|softmax|score|pred|output|概率|得分|分数|预测", re.IGNORECASE)
+_EMBEDDING = re.compile(r"emb|hidden|pool|feature|token", re.IGNORECASE)
+
+
+def longest_list(name: str) -> int:
+    """The most numbers that a cell of this column may hold, to be split into a column for each."""
+    own = name.rpartition(".")[2]
+    return MAX_CLASS_LIST_COLUMNS if _CLASS_LIST.search(own) and not _EMBEDDING.search(own) else MAX_LIST_COLUMNS
 
 
 def check_rows(name: str, rows: int) -> None:

@@ -22,7 +22,7 @@ def list_length(column: Column) -> int:
     first = Words.of(column.words).array.slice(0, 20)
     lengths = _split(first)[1]
     is_list = arrow.matches(first, r"^(?:\[.*\]|\{.*\}|(?:\(|tensor\(|array\().*\))$")  # not a band, as "(0, 5]" is
-    return int(lengths[0]) if is_list[0] and 2 <= lengths[0] <= limits.MAX_LIST_COLUMNS else 0
+    return int(lengths[0]) if is_list[0] and 2 <= lengths[0] <= limits.longest_list(column.name) else 0
 
 
 def by_place(table: Table, name: str) -> list[Column]:

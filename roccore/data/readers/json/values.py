@@ -50,7 +50,7 @@ def flattened(values: Sequence[Any], name: str, route: str = "", depth: int = 0)
         parts = {key: [value.get(key) if type(value) is dict else None for value in values] for key in keys}
     if list in kinds:
         longest = max(len(value) for value in values if type(value) is list)
-        if longest <= limits.MAX_LIST_COLUMNS:
+        if longest <= limits.longest_list(route):
             for place in range(longest):
                 parts[str(place)] = [
                     value[place] if type(value) is list and place < len(value) else None for value in values

@@ -1,5 +1,7 @@
 """Paints the legend: in a corner of the plot, or beside it, where a long one scrolls."""
 
+import re
+
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
@@ -9,6 +11,21 @@ from roccore.present.plot.figure import Entry, Figure
 from roccore.present.plot.label_placement import LABEL_SIZE
 from roccore.present.plot.legend import DETAIL_GAP, PADDING, ROW_HEIGHT, SAMPLE_WIDTH, legend_width
 from roccore.present.plot.palette import Palette
+
+_HORIZON = re.compile(r"(.+) \(([^()\d]*)(\d[\d.]*)([^()]*)\)(.*)")
+
+
+def shortened(name: str, metrics: QFontMetricsF, width: float) -> str:
+    """A name that fits. A bracket that tells curves apart by a number, as a horizon does, is the last to be cut."""
+    name = " ".join(name.split())
+    if metrics.horizontalAdvance(name) <= width or not (found := _HORIZON.fullmatch(name)):
+        return name
+    start, column, number, unit, end = found.groups()
+    for kept in (f" ({column}{number}{unit}){end}", f" ({number}){end}", f" ({number})"):
+        room = width - metrics.horizontalAdvance(kept)
+        if room >= metrics.horizontalAdvance(f"{start[:3]}…"):
+            break
+    return metrics.elidedText(start, Qt.TextElideMode.ElideMiddle, room) + kept
 
 
 class Legend:
@@ -63,7 +80,8 @@ class Legend:
         else:
             painter.fillRect(QRectF(row.left(), middle - 6, end - row.left(), 12), tinted(entry.fill, entry.opacity))
         detail = QFontMetricsF(painter.font()).horizontalAdvance(entry.detail) + DETAIL_GAP if entry.detail else 0
-        self._write(painter, " ".join(entry.name.split()), row.adjusted(SAMPLE_WIDTH, 0, -detail, 0), palette.ink)
+        room = row.adjusted(SAMPLE_WIDTH, 0, -detail, 0)
+        self._write(painter, shortened(entry.name, QFontMetricsF(painter.font()), room.width()), room, palette.ink)
         painter.setPen(QColor(palette.muted))
         painter.drawText(row, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, entry.detail)
 

@@ -36,7 +36,7 @@ class AucControls(BasePanel):
         self.level = NumberBox(_("Confidence level"), 0.5, 0.99999, percent=True)
         self.auc_interval = widgets.Choice(
             _("AUC interval"),
-            [(_("recommended"), "default"), (_("classic DeLong"), "delong"), (_("bootstrap"), "bootstrap")],
+            [(_("recommended"), "default"), (_("classic"), "delong"), (_("bootstrap"), "bootstrap")],
         )
         self.proportions = widgets.Choice(
             _("Rate intervals"), [(_("Wilson"), "wilson"), (_("Clopper-Pearson"), "clopper-pearson")]

@@ -9,6 +9,7 @@ import numpy as np
 
 from roccore.analysis import Analysis, OperatingPoint, Result
 from roccore.data.guess.class_scores import softmax_name
+from roccore.data.guess.follow_up import time_text
 from roccore.i18n import N_, _
 from roccore.present.rule import code
 from roccore.present.rule.fitted import least_z, python_z, sql_bound, sql_value
@@ -56,6 +57,9 @@ def _sentences(analysis: Analysis, at: OperatingPoint) -> list[str]:
         parts = [text.format(words=joining.items(called), **names)]
     else:
         parts = [_("Call a row positive (“{positive}”) when {condition}.").format(**names), same_counts(at)]
+    if horizon := result.sample.horizon:
+        text = _("Positive means that the event happens by {horizon}.")
+        parts.append(text.format(horizon=time_text(horizon.follow_up.column, horizon.time)))
     parts += _derivation(result)
     if fitted := result.sample.fitted:
         parts += [formula_text(result.sample.score, fitted.formula), _("A row without these values gets no decision.")]

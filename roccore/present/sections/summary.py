@@ -64,6 +64,7 @@ def _curve_cells(analysis: Analysis, result: Result) -> list[Value]:
 
 
 def _curve_fields(analysis: Analysis) -> list[Field]:
+    has_follow_up = any(source.time for source in analysis.settings.sources)
     fields = [
         Field("curve", _("Curve")),
         Field("positive", _("Positive class")),
@@ -74,7 +75,7 @@ def _curve_fields(analysis: Analysis) -> list[Field]:
         Field("auc", _("AUC"), "rate"),
         *interval_fields(analysis, "auc_"),
         Field("auc_se", _("Standard error"), "rate"),
-        Field("auc_delong_low", _("Classic DeLong interval"), "rate"),
+        Field("auc_delong_low", _("Classic interval") if has_follow_up else _("Classic DeLong interval"), "rate"),
         Field("auc_delong_high", "", "rate"),
         Field("average_precision", _("Average precision"), "rate"),
         Field("eer", _("Equal error rate"), "rate"),
@@ -94,11 +95,16 @@ def area(analysis: Analysis, result: Result | None = None) -> Sheet:
     curve, limits = result.curve, analysis.settings.partial
     chosen, classic = analysis.auc_interval(result), analysis.auc_interval(result, "delong")
     area_hint = _("The chance that a positive row outranks a negative one; also C statistic or concordance.")
-    classic_hint = _("The interval that pROC and most other tools print. It is too narrow on small samples.")
+    if result.sample.horizon:
+        classic_name, error_hint = _("Classic interval"), _("From the influence function, which allows for censoring.")
+        classic_hint = _("Symmetric about the AUC, from its standard error. It is too narrow on small samples.")
+    else:
+        classic_name, error_hint = _("Classic DeLong"), _("DeLong's standard error of the AUC.")
+        classic_hint = _("The interval that pROC and most other tools print. It is too narrow on small samples.")
     rows: list[tuple[str, float, list[Value], str]] = [
         (_("AUC"), curve.auc, ends(chosen), area_hint),
-        (_("Classic DeLong"), curve.auc, ends(classic), classic_hint),
-        (_("Standard error"), curve.auc_se, ends(None), _("DeLong's standard error of the AUC.")),
+        (classic_name, curve.auc, ends(classic), classic_hint),
+        (_("Standard error"), curve.auc_se, ends(None), error_hint),
         (
             _("Average precision"),
             curve.average_precision,

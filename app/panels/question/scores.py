@@ -118,6 +118,7 @@ class ScoreRow(QFrame):
 
     def show_figures(self, auc: float | None, left_out: int) -> None:
         self.auc.setText("" if auc is None else numbers.rate(auc))
+        self.missing.brief = _("· {count} out").format(count=numbers.count(left_out))
         self.missing.setText(_("· {count} left out").format(count=numbers.count(left_out)) if left_out else "")
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -16,6 +16,7 @@ from roccore.present.views.zone_matrix import zone_matrix
 from roccore.settings import FigureStyle
 
 _GAP, _CAPTION = 20.0, 22.0
+_LEAST = (280.0, 200.0)  # the room in which one matrix and its caption have text of the usual size
 
 
 def matrix_figure(analysis: Analysis, palette: Palette, style: FigureStyle, width: float, height: float) -> Figure:
@@ -24,6 +25,9 @@ def matrix_figure(analysis: Analysis, palette: Palette, style: FigureStyle, widt
     layers: list[Layer] = []
     if held:
         across = width >= 1.3 * height
+        least_width, least_height = (2 * _LEAST[0] + _GAP, _LEAST[1]) if across else (_LEAST[0], 2 * _LEAST[1] + _GAP)
+        scale = max(1, least_width / width, least_height / height)  # the page then shrinks all the text alike
+        width, height = width * scale, height * scale
         wide, high = ((width - _GAP) / 2, height) if across else (width, (height - _GAP) / 2)
         corners = ((0, 0), (wide + _GAP, 0)) if across else ((0, high + _GAP), (0, 0))
         for at, corner in zip(analysis.frozen_pair(held[0]), corners, strict=True):

@@ -3,7 +3,7 @@
 For each role, the first row that holds for a column gives its strength. No row looks at an AUC.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import Literal
 
 from roccore.data.guess import names
@@ -151,3 +151,16 @@ def strength(column: Profile, role: Role) -> int | None:
     if role == "truth" and found is not None and found >= CALLED_CONDITION and not column.two_sided:
         return found - (10 if column.count <= 5 else 25)  # a truth usually has two values
     return found
+
+
+def strengths(columns: Iterable[Profile], role: Role) -> Iterator[int | None]:
+    """Each column's `strength`. Among thousands of markers, the score's table is gone through once for like ones."""
+    known: dict[Hashable, int | None] = {}
+    for column in columns:
+        if role != "score" or not column.fractional or not column.name:
+            yield strength(column, role)
+            continue
+        key = names.outline(column.name), _is_probability(column), column.in_ranking  # all that it asks of fractions
+        if key not in known:
+            known[key] = strength(column, role)
+        yield known[key]

@@ -8,6 +8,7 @@ from functools import lru_cache
 from roccore.labels import fold, polarity
 from roccore.tasks import cached
 
+_FIRST_LETTERS = r"^(?:\^|\\b|\\s)?(\w+)(?![?*{])"
 _LONG_NUMBER = re.compile("[0-9]{2,}")
 
 
@@ -20,8 +21,8 @@ def words(name: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=1 << 17)
-def _spaced(name: str) -> str:
-    """Numbers of several digits are all alike to a pattern, so "gene17" and "gene18" share their answers."""
+def outline(name: str) -> str:
+    """A name's words as patterns see them. Numbers of several digits are all alike: "gene17" is as "gene18"."""
     return " ".join(words(_LONG_NUMBER.sub("11", name[:200])))
 
 
@@ -29,16 +30,25 @@ class Kind:
     """Names holding one of the whole `tokens`, or `anywhere` inside a word, or being just one of `alone`."""
 
     def __init__(self, tokens: str, anywhere: str = "", alone: str = "") -> None:
-        patterns = [rf"\b(?:{'|'.join(tokens.split())})\b"] if tokens else []
-        patterns += [*anywhere.split(), *(f"^{one}$" for one in alone.split())]
-        self._text = "|".join(patterns)
+        self._parts = [
+            *(rf"\b{one}\b" for one in tokens.split()),
+            *anywhere.split(),
+            *(f"^{one}$" for one in alone.split()),
+        ]
 
     @cached
-    def _search(self) -> Callable[[str], object]:
-        return lru_cache(maxsize=256)(re.compile(self._text).search)
+    def _search(self) -> Callable[[str], bool]:
+        """Patterns are slow to compile, so each waits for a name that has its first letters."""
+        starts = [("".join(re.findall(_FIRST_LETTERS, part)), part) for part in self._parts]
+
+        @lru_cache(maxsize=256)
+        def search(text: str) -> bool:
+            return any(re.search(part, text) for start, part in starts if start in text)
+
+        return search
 
     def __contains__(self, name: str) -> bool:
-        return self._search(_spaced(name)) is not None
+        return self._search(outline(name))
 
 
 IDENTIFIER = Kind(

@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from roccore.data.guess import names
-from roccore.data.guess.evidence import CALLED_CLASS, COUNT, RATE, Role, strength
+from roccore.data.guess.evidence import CALLED_CLASS, COUNT, RATE, Role, strengths
 from roccore.data.guess.levels import is_scale
 from roccore.data.guess.profiles import FEW, Profile
 from roccore.data.table.ranked_lists import find_rankings
@@ -57,7 +57,7 @@ class Roles:
     def strengths(self, role: Role) -> Mapping[str, int]:
         """The columns that can have this role, in the file's order."""
         if role not in self._strengths:
-            found = ((name, strength(profile, role)) for name, profile in self.profiles.items())
+            found = zip(self.profiles, strengths(self.profiles.values(), role), strict=True)
             self._strengths[role] = {name: value for name, value in found if value is not None}
         return self._strengths[role]
 

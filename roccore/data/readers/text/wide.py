@@ -1,6 +1,7 @@
 """Text with thousands of columns, where any work that is done column by column outweighs the parsing."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -48,7 +49,7 @@ def read_head(text: bytes, dialect: Dialect) -> list[Arrow | Column] | None:
     except pa.ArrowInvalid:
         return None
     head: dict[int, Arrow | Column] = dict(zip(others, texts, strict=True))
-    has_fractions = (np.floor(matrix) < matrix).any(axis=1)
+    has_fractions = np.logical_or.reduce(np.floor(matrix) < matrix, axis=1)
     if numbers.beyond_doubles(matrix[~has_fractions]) or (proof is None and has_fractions.any()):
         return None
     names = unique_names(dialect.names)
@@ -59,7 +60,7 @@ def read_head(text: bytes, dialect: Dialect) -> list[Arrow | Column] | None:
 
 def _numbers_and_texts(
     text: bytes, dialect: Dialect, plain: list[int], others: list[int]
-) -> tuple[NDArray[np.float64], list[Arrow]]:
+) -> tuple[NDArray[Any], list[Arrow]]:
     """A matrix with a row for each of the columns `plain`, and the cells of the `others`."""
     kinds, width = dict.fromkeys(others, pa.large_string()), len(plain) + len(others)
     fields = Fields.find(text, dialect.syntax, width)

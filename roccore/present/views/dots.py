@@ -16,12 +16,14 @@ from roccore.present.plot.scales import Scale
 from roccore.present.plot.score_scale import score_axis
 from roccore.present.plot.viewport import Viewport
 from roccore.present.text import numbers
+from roccore.present.text.zones import zone_names
 from roccore.present.views.scores import ScoreScene
 from roccore.stats.core.box_plot import box_plot, spread_scores
 from roccore.stats.core.curve import Point, Threshold
 
 MOST_DOTS = 500  # of a class
 _SWARM, _BOX, _CAP = 0.4, 0.27, 0.1  # half widths, where the classes are 1 apart
+_ZONE_MARGIN = 0.55
 
 
 class DotsAndBoxes(ScoreScene):
@@ -30,8 +32,8 @@ class DotsAndBoxes(ScoreScene):
     zooms_y = True
 
     def set_up(self) -> None:
-        curve = self.active.curve
-        self.x, (self.y, self.y_label) = Scale(-0.55, 1.55), score_axis(self.active)
+        curve, margin = self.active.curve, _ZONE_MARGIN * bool(self.analysis.zones_of(self.active))
+        self.x, (self.y, self.y_label) = Scale(-0.55, 1.55 + margin), score_axis(self.active)
         self.y = replace(self.y, margin=max(self.y.margin, 0.035))
         self._classes = ((curve.negative, self.palette.cells["tn"]), (curve.positive, self.palette.cells["tp"]))
         self.x_label = self.active.dataset.truth_name
@@ -87,10 +89,22 @@ class DotsAndBoxes(ScoreScene):
         return [line, *self._labelled([analysis.operating], viewport)]
 
     def threshold_layers(self, analysis: Analysis, viewport: Viewport) -> list[Layer]:
-        """The zones go without their names, which would cover the dots."""
+        """The zones are named in a margin on the right, clear of the dots."""
         if not (edges := analysis.zones_of(self.active)):
             return self.marker_layers(analysis, viewport)
-        return [*self.zone_layers(analysis, [at.point for at in edges], viewport), *self._labelled(edges, viewport)]
+        zones = self.zone_layers(analysis, [at.point for at in edges], viewport)
+        return [*zones, *self._zone_names(edges, viewport), *self._labelled(edges, viewport)]
+
+    def _zone_names(self, edges: Sequence[OperatingPoint], viewport: Viewport) -> Iterator[Layer]:
+        """The first beyond the first line, and each other just past the line at which it starts."""
+        if self.exporting and self.style.threshold_labels == "none":
+            return
+        labels = self.label_placer(viewport)
+        for index, (name, at) in enumerate(zip(zone_names(len(edges) + 1), (edges[0], *edges), strict=True)):
+            x, y = self.position(self.active, at.point)
+            if viewport.holds(x, y):
+                spot = viewport.width, viewport.up(y), -1, -self.forwards if index else self.forwards
+                yield replace(labels.place(name, self.palette.ink, [spot]), backing="")
 
     def _labelled(self, thresholds: Sequence[OperatingPoint], viewport: Viewport) -> Iterator[Layer]:
         """Between the classes, on the side of each line that it calls positive."""

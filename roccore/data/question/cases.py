@@ -17,9 +17,10 @@ from roccore.cache import Cache
 from roccore.data.guess import names
 from roccore.data.question.layouts import Layout
 from roccore.data.samples.account import Rows
-from roccore.data.table.categories import distinct
+from roccore.data.table.categories import distinct, word_counts
 from roccore.data.table.column_names import find_column, match_column
 from roccore.data.table.table import Column, Table
+from roccore.stats.core.arrays import take
 
 POSITION = "position"  # as an id: the nth row of one set is the nth of the other
 
@@ -135,9 +136,9 @@ class CaseMatcher:
 
         first, second = (layout.table for layout in self.layouts)
         codes = self._codes.get(key, lambda: row_codes(first, second, dict(zip(*key, strict=True))))
-        ours, theirs = codes[0][a.rows], codes[1][b.rows]
+        ours, theirs = take(codes[0], a.rows), take(codes[1], b.rows)
         size = int(max(ours.max(initial=0), theirs.max(initial=0))) + 2  # the last place is for rows without an id
-        times = [np.bincount(side[side >= 0], minlength=size) for side in (ours, theirs)]
+        times = [word_counts(side, size) for side in (ours, theirs)]
         in_both = (times[0] > 0) & (times[1] > 0)
         found = Partners("different", *key, shared=int(np.count_nonzero(in_both)))
         if not found.shared:
@@ -145,14 +146,15 @@ class CaseMatcher:
         ids = _spellings(first, key[0][0], a.rows[np.flatnonzero(in_both[ours])[:_SAMPLE]])
         is_distinctive = stated or not _is_numbering(ids, found.shared)
 
-        here = np.flatnonzero(((times[0] == 1) & (times[1] == 1))[ours])
-        place_of = np.empty(size, np.int64)
-        place_of[theirs] = np.arange(len(theirs))
-        there = place_of[ours[here]]
-        if len(here) * 2 < min(len(ours), len(theirs)):
+        once_each = (times[0] == 1) & (times[1] == 1)
+        if np.count_nonzero(once_each) * 2 < min(len(ours), len(theirs)):
             most = found.shared * 2 >= min(np.count_nonzero(side) for side in times)
             return replace(found, verdict="repeated" if most else "few") if is_distinctive else found
 
+        here = np.flatnonzero(once_each[ours])
+        place_of = np.empty(size, np.int64)
+        place_of[theirs] = np.arange(len(theirs))
+        there = place_of[ours[here]]
         agree, conflicts, by_chance = _agreement(a.truth[here], b.truth[there])
         found = replace(found, rows=(a.rows[here[agree]], b.rows[there[agree]]), conflicts=conflicts)
         if conflicts > by_chance / 4:  # more than a few corrected labels

@@ -138,7 +138,7 @@ def texts_in(column: Column, usable: Mask | None = None) -> dict[int, int]:
     """How often each of the column's words occurs, by its code, the commonest first."""
     if column.codes is None:
         return {}
-    counts = word_counts(column.codes if usable is None else column.codes[usable], len(column.words))
+    counts = word_counts(column.codes if usable is None else take(column.codes, usable), len(column.words))
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     return dict(zip(order.tolist(), counts[order].tolist(), strict=True))
 
@@ -218,7 +218,7 @@ def _ranks(column: Column, levels: Sequence[str], rules: Mapping[str, TextRule],
     elif not levels and [*map(fold, found.values)] == ["false", "true"]:
         levels = found.values
     place = {label_key(level): rank for rank, level in enumerate(levels)}
-    counts = word_counts(found.codes if usable is None else found.codes[usable], len(found.values))
+    counts = word_counts(found.codes if usable is None else take(found.codes, usable), len(found.values))
     ends: dict[TextRule | None, int] = {"lowest": 0, "highest": len(levels) - 1}
 
     def rank_of(value: str) -> int:

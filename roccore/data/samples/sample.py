@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -207,13 +208,21 @@ def _partition(rows: Rows | None, codes: Rows, groups: int) -> list[Rows]:
 
     def part(block: slice) -> list[Rows]:
         own = codes[block] if rows is None else codes.take(rows[block])
+
+        def in_table(places: Rows) -> Rows:
+            if rows is not None:
+                return narrow(rows[block].take(places), len(codes))
+            found = narrow(places, len(codes))
+            found += block.start
+            return found
+
         if groups <= 8:
-            places = [np.flatnonzero(own == code) for code in range(groups)]
-        else:
-            order = np.argsort(own, kind="stable")
-            places = np.split(order, np.searchsorted(own, np.arange(groups, dtype=own.dtype), sorter=order))[1:]
-        return [narrow(at + block.start if rows is None else rows[block].take(at), len(codes)) for at in places]
+            return [in_table(np.flatnonzero(own == code)) for code in range(groups)]
+        order = own.argsort(kind="stable")
+        starts = own.searchsorted(np.arange(groups, dtype=own.dtype), sorter=order).tolist()
+        ordered = in_table(order)
+        return [ordered[start:stop] for start, stop in pairwise([*starts, len(own)])]
 
     total = len(codes if rows is None else rows)
-    parts = each(part, list(slices(total, 1 << 18)), total)
+    parts = each(part, slices(total, 1 << 17), total)
     return [np.concatenate([np.empty(0, np.int32), *(one[code] for one in parts)]) for code in range(groups)]

@@ -51,8 +51,12 @@ class SortedClass:
     def _cumulative_squares(self) -> Array | None:
         if self.weights is None:
             return self.cumulative
-        squares = (self.weights / self.total) ** 2
-        return running_total(squares if self.frequencies is None else squares * self.frequencies)
+        totals = np.zeros(len(self) + 1)
+        squares = np.divide(self.weights, self.total, out=totals[1:])  # all in one array, as it is as long as the data
+        squares *= squares
+        if self.frequencies is not None:
+            squares *= self.frequencies
+        return totals.cumsum(out=totals)
 
     def mass_below(self, index: Any) -> Any:
         """The mass of the first `index` rows in ascending order."""

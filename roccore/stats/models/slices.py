@@ -225,7 +225,7 @@ def _negatives_before(cells: Sequence[Array], count: int, places: Array) -> Arra
     Cell, place and class go into one number, since numpy sorts those far faster than it finds their order.
     """
     positives, width = len(places), 2 * (len(cells[1]) + 1)
-    keys = np.concatenate(cells, dtype=np.uint32 if count * width < 2**32 else np.uint64)
+    keys: Array = np.concatenate(cells, dtype=np.uint32 if count * width < 2**32 else np.uint64)
     keys *= width
     keys[:positives] += 2 * places.astype(keys.dtype)
     keys[positives:] += np.arange(1, width - 1, 2, dtype=keys.dtype)

@@ -12,19 +12,19 @@ from roccore.present.plot.label_placement import LABEL_SIZE
 from roccore.present.plot.legend import DETAIL_GAP, PADDING, ROW_HEIGHT, SAMPLE_WIDTH, legend_width
 from roccore.present.plot.palette import Palette
 
-_HORIZON = re.compile(r"(.+) \(([^()\d]*)(\d[\d.]*)([^()]*)\)(.*)")
+_HORIZON = re.compile(r"(.+) \((?:[^()]* = )?(\d[\d.]*)(?: [^()]*)?\)(.*)")
 
 
 def shortened(name: str, metrics: QFontMetricsF, width: float) -> str:
-    """A name that fits. A bracket that tells curves apart by a number, as a horizon does, is the last to be cut."""
+    """A name that fits. A horizon loses its unit first, and never its number."""
     name = " ".join(name.split())
     if metrics.horizontalAdvance(name) <= width or not (found := _HORIZON.fullmatch(name)):
         return name
-    start, column, number, unit, end = found.groups()
-    for kept in (f" ({column}{number}{unit}){end}", f" ({number}){end}", f" ({number})"):
-        room = width - metrics.horizontalAdvance(kept)
-        if room >= metrics.horizontalAdvance(f"{start[:3]}…"):
-            break
+    start, number, end = found.groups()
+    kept = f" ({number}){end}"
+    if metrics.horizontalAdvance(f"…{kept}") > width:
+        kept = f" ({number})"
+    room = width - metrics.horizontalAdvance(kept)
     return metrics.elidedText(start, Qt.TextElideMode.ElideMiddle, room) + kept
 
 

@@ -98,7 +98,8 @@ class Drawer(QFrame):
         analysis = self._session.analysis
         for key, tab in DRAWER_TABS.items():
             reason = tab.why_not(analysis) if analysis and not tab.switch_on(analysis) else None
-            text = widgets.literal(_(tab.title) + (f"\t{reason}" if reason else ""))
+            # Not after a tab: Qt counts that column's width twice, and the menu would fill a small screen.
+            text = widgets.literal(_(tab.title) + (f"  —  {reason}" if reason else ""))
             menu.addAction(text, partial(self._open_with_view, key)).setEnabled(analysis is not None and not reason)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

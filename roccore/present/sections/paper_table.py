@@ -134,10 +134,9 @@ def _note(analysis: Analysis, keys: Sequence[str], waiting: bool) -> str:
     if "auc_p" in keys and any(_area(analysis, each)[1].method == "selected" for each in ready):
         notes.append(_("A selected marker's p is multiplied by the number screened."))
     sources = analysis.settings.sources
-    zoned = [each.name for each in analysis.results if sources[each.key.source].zones_of(each.key.score)]
-    if zoned and any(key in (*MEASURES, *CELLS, "threshold") for key in keys):
-        text = _("For {scores}, this is a single threshold with no grey zone. The zones have their own table.")
-        notes.append(text.format(scores=joining.items(zoned)))
+    is_zoned = any(sources[each.key.source].zones_of(each.key.score) for each in analysis.results)
+    if is_zoned and any(key in (*MEASURES, *CELLS, "threshold") for key in keys):
+        notes.insert(0, _("Each row is at a single threshold with no grey zone; the zones have their own table."))
     chosen = [result for result in analysis.results if analysis.choice_of(result.key)]
     if chosen and (measures or "threshold" in keys):
         text = (

@@ -28,8 +28,7 @@ def _obstacle(analysis: Analysis) -> str | None:
 
 
 def _why_not(analysis: Analysis) -> str | None:
-
-    return _obstacle(analysis) if analysis.settings.slices else _("No search for weak spots was asked for.")
+    return _obstacle(analysis) or (None if analysis.settings.slices else _("No search for weak spots was asked for."))
 
 
 def _switch_on(analysis: Analysis) -> Settings | None:

@@ -93,6 +93,7 @@ def test_the_analyse_menu_lists_every_tab_and_says_why_not(clinic):
     assert separator.isSeparator() and plan.text().startswith("Plan a study")
     entries = dict(zip(DRAWER_TABS, tabs, strict=True))
     assert not entries["groups"].isEnabled() and "Choose a column" in entries["groups"].text()
+    assert menu.sizeHint().width() < 1.3 * max(menu.fontMetrics().horizontalAdvance(each.text()) for each in tabs)
     entries["comparisons"].trigger()
     assert clinic.workspace.drawer.current == "comparisons"
 

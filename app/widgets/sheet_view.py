@@ -183,6 +183,8 @@ class SheetView(QTableView):
         spare = self.viewport().width() - sum(self._widths)
         narrowest = _NARROWEST_TEXT * (1 if self.compact else 2)
         wanted = sum(self._widths[column] for column in flexible)
+        if not self.compact and spare + wanted < narrowest * len(flexible):
+            narrowest *= 2  # the table scrolls all the same, so cutting a name would gain little
         for column, width in enumerate(self._widths):
             if spare > 0 and not self.compact:
                 width += min(_WIDEST_GAP, spare // len(self._widths))

@@ -77,10 +77,10 @@ def _blank_kind(records: Records, place: int) -> SkipKind:
 def _sample_rows(records: Records, comment: str, file: File) -> list[Row]:
     """The first records' cells; none for comments."""
     rows: list[Row] = []
-    filled = cells = 0
+    name, filled, cells = display_name(file), 0, 0
     for place in range(min(len(records), 20_000)):
         row = records.cells(place)
-        limits.check_columns(display_name(file), len(row))
+        limits.check_columns(name, len(row))
         line = records.lines[place] + 1
         is_comment = comment and records.text(place).startswith(comment) and row[0] not in MISSING
         is_rule = re.match(RULE, records.text(place))

@@ -15,7 +15,7 @@ CHINESE = re.compile("[\u4e00-\u9fff]")
 # Names and symbols that Chinese texts also write in Latin letters.
 KEPT = re.compile(
     "A|AP|ARFF|AUC|B|Bootstrap|Brier|CI|Clopper|DET|EER|Explorer|F|Feather|Holm|Kappa|MCC|Parquet|Pearson|ROC|UTF"
-    "|Unicode|Wilson|SAS|SPSS|Stata|dpi|p"
+    "|Unicode|Wilson|SAS|SPSS|Stata|dpi|p|n|LR|Logit|softmax|GraphPad|Prism|Markdown|Word"
 )
 
 

@@ -17,8 +17,9 @@ from roccore.analysis.score_keys import with_named_keys
 from roccore.analysis.score_names import check_names, given_name
 from roccore.analysis.screening import Screening, screen, why_not_screened
 from roccore.cache import Cache
-from roccore.data.dataset import Dataset, DataStore
+from roccore.data.dataset import Dataset
 from roccore.data.samples.sample import Sample
+from roccore.data.store import DataStore
 from roccore.errors import InputError
 from roccore.i18n import _
 from roccore.settings import Direction, Holdout, ScoreKey, Settings, Source, cache_key

@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from roccore.analysis.results import Notice, Result
-from roccore.data.dataset import READING_OPTIONS, Dataset, DataStore
+from roccore.data.dataset import Dataset
 from roccore.data.question import conditions
+from roccore.data.store import READING_OPTIONS, DataStore
 from roccore.data.table.column_names import listed, match_column
 from roccore.errors import InputError, WayOut
 from roccore.i18n import _, ngettext

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from roccore.data.dataset import Dataset, DataStore
+from roccore.data.dataset import Dataset
 from roccore.data.guess.levels import suggested_order
 from roccore.data.question.layouts import LAYOUT_FIELDS, Layout, files_of
 from roccore.data.question.percentages import text_with_sign
 from roccore.data.question.scores import ANY, MAX_LEVELS, missing_codes, texts_in
 from roccore.data.question.truth import classes_in
+from roccore.data.store import DataStore
 from roccore.data.table.table import Table, display_name
 from roccore.errors import ChoiceNeeded, InputError
 from roccore.settings import File, Source

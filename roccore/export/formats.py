@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, BinaryIO, Literal
 
 from roccore.errors import InputError
 from roccore.export.atomic import AnyPath, check_writable, replacing
-from roccore.export.language import translated
 from roccore.export.options import ExportOptions
 from roccore.i18n import N_, _
 from roccore.settings import PROJECT_ENDING
@@ -88,6 +87,8 @@ FORMATS = {
 
 def export(analysis: Analysis, path: AnyPath, options: ExportOptions = _DEFAULTS) -> Warnings:
     """Write the kind of file that the ending names. What comes back should be shown to the user."""
+    from roccore.export.language import translated
+
     chosen = _format_of(path)
     with replacing(path, (*_inputs(analysis), *options.protected)) as stream:
         stage(_("Writing {name}").format(name=Path(path).name))

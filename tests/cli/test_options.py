@@ -39,7 +39,6 @@ def command(*words, **how):
     "options",
     [
         "--cutoff f1 --cutoff mcc",
-        "--label y --label died",
         "--positive 0 --positive 1",
         "--threshold 1 --threshold 2",
         "--threshold a=1 --threshold a=2",

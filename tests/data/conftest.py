@@ -1,6 +1,6 @@
 import pytest
 
-from roccore.data.dataset import DataStore
+from roccore.data.store import DataStore
 from roccore.settings import File, Source
 
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from roccore.analysis import Analyzer
 from roccore.condition import Condition
-from roccore.data.dataset import DataStore
 from roccore.data.question.conditions import judge
+from roccore.data.store import DataStore
 from roccore.errors import ChoiceNeeded, InputError
 from roccore.resources import resource
 from roccore.settings import File, Holdout, Settings, Source

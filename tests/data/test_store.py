@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from roccore.data.dataset import DataStore
+from roccore.data.store import DataStore
 from roccore.data.table.table import HEAD_ROWS
 from roccore.settings import Source
 

@@ -6,8 +6,8 @@ import pandas as pd
 import pyreadstat
 import pytest
 
-from roccore.data.dataset import DataStore
 from roccore.data.readers import open_table
+from roccore.data.store import DataStore
 from roccore.errors import ChoiceNeeded, InputError
 from roccore.settings import File, Source
 

@@ -151,7 +151,7 @@ def test_nothing_is_added_to_a_folder_of_parts(tmp_path):
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("a.docx", r"\.png \.svg"),
+        ("a.pptx", r"\.png \.svg"),
         ("a", "ending"),
         ("no/a.csv", "does not exist"),
         ("d.csv", "folder"),

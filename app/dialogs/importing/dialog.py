@@ -17,10 +17,10 @@ from app.dialogs.importing.preview import Preview, roles_of
 from app.dialogs.open_files import ask_for_files
 from app.state.jobs import Jobs
 from app.widgets.progress import JobProgress
-from roccore.data.dataset import DataStore
 from roccore.data.guess.file_pairs import Pairing, in_order, pairings
 from roccore.data.preview import FilePreview, Review, file_previews, layout_of, review
 from roccore.data.question.layouts import files_of
+from roccore.data.store import DataStore
 from roccore.errors import InputError
 from roccore.i18n import _
 from roccore.settings import File, Source

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from roccore.data.dataset import DataStore
 from roccore.data.guess import names
 from roccore.data.guess.roles import Roles
+from roccore.data.store import DataStore
 from roccore.data.table.table import Table
 from roccore.labels import polarity
 from roccore.settings import File, Source

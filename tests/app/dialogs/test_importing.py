@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from app.dialogs.importing.dialog import ImportDialog
 from roccore.data import dataset
-from roccore.data.dataset import DataStore
+from roccore.data.store import DataStore
 from roccore.settings import File, Source
 
 CASES = Path(__file__).parents[2] / "cases"

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from app.dialogs.importing.dialog import ImportDialog
-from roccore.data.dataset import DataStore
+from roccore.data.store import DataStore
 from roccore.settings import File, Source
 
 CASES = Path(__file__).parents[2] / "cases"

@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
-from roccore.data.dataset import DataStore
+from roccore.data.store import DataStore
 from roccore.errors import ChoiceNeeded
 from roccore.settings import File, Source
 

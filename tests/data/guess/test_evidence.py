@@ -10,7 +10,7 @@ import pytest
 from scipy.special import softmax
 from sklearn.metrics import roc_auc_score
 
-from roccore.data.dataset import DataStore
+from roccore.data.store import DataStore
 from roccore.data.table.table import HEAD_ROWS
 from roccore.errors import ChoiceNeeded, InputError
 from roccore.options.flags import as_flags

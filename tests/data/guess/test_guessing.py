@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from roccore.data.dataset import DataStore
 from roccore.data.examples import EXAMPLES
+from roccore.data.store import DataStore
 from roccore.data.table.table import HEAD_ROWS
 from roccore.errors import ChoiceNeeded, InputError
 from roccore.settings import File, Source

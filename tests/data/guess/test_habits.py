@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from roccore.data.dataset import DataStore
 from roccore.data.preview import review
+from roccore.data.store import DataStore
 from roccore.data.table.table import HEAD_ROWS
 from roccore.errors import ChoiceNeeded
 from roccore.settings import Source
@@ -135,7 +135,7 @@ def test_scores_that_begin_below_the_first_rows(save, pairs, ending):
 def test_a_clean_file_does_not_make_arrow_import_pandas(save):
     file = save(["id,site,label,score", *(f"p{row},A,{('no', 'yes')[row % 2]},{row / 8}" for row in range(150_000))])
     script = (
-        "import sys; from roccore.data.dataset import DataStore; from roccore.settings import File, Source;"
+        "import sys; from roccore.data.store import DataStore; from roccore.settings import File, Source;"
         "DataStore(eager=True).load(Source(File(sys.argv[1]))); print('pandas' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script, file.path], text=True).strip() == "False"

@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from roccore.data.dataset import DataStore
 from roccore.data.guess.file_pairs import pairings
+from roccore.data.store import DataStore
 from roccore.errors import ChoiceNeeded, InputError
 from roccore.settings import File, Source
 

@@ -3,8 +3,8 @@
 import pytest
 
 from roccore.analysis.rows import columns_as_written
-from roccore.data.dataset import DataStore
 from roccore.data.readers.text import stream
+from roccore.data.store import DataStore
 from roccore.errors import ChoiceNeeded
 from roccore.options.flags import as_flags
 from roccore.settings import File, Source

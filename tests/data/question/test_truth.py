@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import roccore
-from roccore.data.dataset import DataStore
+from roccore.data.store import DataStore
 from roccore.errors import ChoiceNeeded
 from roccore.labels import class_members, class_name
 from roccore.options.flags import as_flags

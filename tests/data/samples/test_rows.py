@@ -5,8 +5,8 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from roccore.data.dataset import DataStore
 from roccore.data.samples.sample import shared_rows
+from roccore.data.store import DataStore
 from roccore.errors import ChoiceNeeded, InputError
 from roccore.settings import File, Source
 

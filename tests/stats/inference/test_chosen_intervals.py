@@ -74,13 +74,13 @@ def test_they_hold_the_classic_interval_and_stay_in_range(rows, rule, structure,
     try:
         choice = roccore.choose(curve, rule, costs=costs)
     except roccore.InputError:
-        assert rule.startswith("min-precision")
+        assert rule.startswith(("min-precision", "min-npv"))  # a limit that no threshold may reach
         return
     for key, measure in roccore.MEASURES.items():
         found, classic = choice.interval(key), roccore.interval(curve, key, choice.point.threshold, costs=costs)
         assert found.method in METHOD_NAMES and math.isnan(found.low) == math.isnan(found.high) == bool(found.undefined)
         if found.undefined:
-            assert classic.undefined or rule.startswith("min-precision")
+            assert classic.undefined or rule.startswith(("min-precision", "min-npv"))
         else:
             assert found.low <= classic.low <= classic.high <= found.high
             assert not measure.bounded or -1 <= found.low <= found.high <= 1

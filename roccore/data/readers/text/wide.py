@@ -49,7 +49,7 @@ def read_head(text: bytes, dialect: Dialect) -> list[Arrow | Column] | None:
     except pa.ArrowInvalid:
         return None
     head: dict[int, Arrow | Column] = dict(zip(others, texts, strict=True))
-    has_fractions = np.logical_or.reduce(np.floor(matrix) < matrix, axis=1)
+    has_fractions = np.asarray(np.logical_or.reduce(np.floor(matrix) < matrix, axis=1))
     if numbers.beyond_doubles(matrix[~has_fractions]) or (proof is None and has_fractions.any()):
         return None
     names = unique_names(dialect.names)

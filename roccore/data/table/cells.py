@@ -19,6 +19,7 @@ from roccore.tasks import checkpoint
 
 _MISSING = arrow.from_texts(numbers.MISSING)
 _NO_MARKS = Marks()
+_FIRST_CELLS = 200
 _MIXED = pa.struct([("number", pa.float64()), ("text", pa.large_string())])
 
 
@@ -76,7 +77,18 @@ class CellReader:
         column = clean_cells.as_numbers(self.name, texts)
         if column and self.thorough:
             self._marks.append(numbers.survey(texts))
-        return column or clean_cells.as_words(self.name, texts)
+        return column or clean_cells.as_words(self.name, texts) or self._read_repeated_words(texts)
+
+    def _read_repeated_words(self, texts: Arrow) -> Column | None:
+        """A long column of a few words, such as sites: each word is looked at once, not each cell."""
+        first = clean_cells.as_words(self.name, texts[:_FIRST_CELLS])
+        if first is None or 2 * len(first.words) > len(first):
+            return None
+        encoded = arrow.compute().dictionary_encode(texts)
+        if (found := clean_cells.as_words(self.name, encoded.dictionary)) is None:
+            return None
+        codes = arrow.to_numpy(encoded.indices, -1).astype(code_type(len(found.words)))
+        return replace(found, codes=codes, size=len(texts))
 
     def _read_texts(self, texts: Arrow) -> Column:
         texts = arrow.compute().utf8_trim_whitespace(texts)

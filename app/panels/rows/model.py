@@ -65,8 +65,8 @@ class RowModel(QAbstractTableModel):
         worded = [column for column in dataset.table.head.values() if column.words] if dataset else []
         self.image_columns = [column.name for column in worded if holds_images(column)]
         self.text_columns = [each.name for each in worded if each.name not in self.image_columns and _is_long(each)]
+        self._scored = []
         if dataset:
-            self._scored = []
             added = self._add_scores()
             own = (each.result.sample.score for each in decisions if not isinstance(each, PartnerPoint))
             truth = decisions[0].result.sample.truth_name if decisions else ""

@@ -46,7 +46,7 @@ class RowsPanel(BasePanel):
         self.commands = RowCommands(session, self.table, self.model)
         self.commands.told.connect(self.told)
         self.choice = widgets.Choice(_("Rows to list"))
-        self.choice.setMaximumWidth(320)
+        self.choice.setMaximumWidth(290)
         self.choice.chosen.connect(self.list_rows)
         self.count = widgets.ElidedLabel(role="muted")
         bar = widgets.row(self.choice, self.count, *self.commands.buttons, spacing=6)
@@ -80,6 +80,7 @@ class RowsPanel(BasePanel):
         if _column_key(decisions) != _column_key(self.model.decisions):
             self._listed = None
             self._wanted.clear()
+            self.session.jobs.cancel(_COLUMNS_JOB)  # it may be reading another file
             self.model.show_table(active.dataset, decisions)
             self.table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
             self.table.fit_columns()

@@ -55,7 +55,8 @@ class CostsPanel(BasePanel):
 
         self.cheapest = widgets.button(_("Move to the lowest cost"), self._choose_cheapest)
         self.draw = widgets.button(_("Draw the total cost"), self._draw, "link")
-        self.totals = SheetBlock(session.jobs, SheetView(("curve", "flagged", "lift", "total_cost", "saved")))
+        totals = SheetView(("curve", "flagged", "lift", "total_cost", "saved"))
+        self.totals = SheetBlock(session.jobs, totals, untitled=_("Budget and cost"))
         outcome = MeasuresPanel(session, ("expected_cost",))
         for table in (self.totals, outcome):
             table.setFixedWidth(440)
@@ -84,7 +85,7 @@ class CostsPanel(BasePanel):
         self.prevalence.setEnabled(settings.costs.prevalence is not None)
 
     def show_point(self, analysis: Analysis) -> None:
-        self.totals.show_sheet(replace(budget(analysis), title=""))
+        self.totals.show_sheet(budget(analysis))
 
     def _on_cost(self, kind: ErrorKind, cost: float | str | None) -> None:
         self.session.edit(partial(with_cost, kind=kind, cost=cost or 1.0))

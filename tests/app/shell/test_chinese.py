@@ -12,9 +12,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QMenu, QTabBar, QTableView, QWidget
 
 from app import widgets
+from app.plots.tabs import TABS
 from app.shell import language
+from app.shell.actions import NUMBERED_VIEWS
 from app.state import preferences
 from roccore.cli import main
+from roccore.i18n import _
+from roccore.present.views import VIEWS
 from roccore.resources import resource
 from tests.app.driving import (
     answer_file_dialog,
@@ -129,7 +133,7 @@ def test_the_view_menu_switches_language_and_keeps_the_analysis(window, load, se
     pick(window, "&View", "Language", "简体中文")
     settle(window.session)
     assert titles(window) == ["文件(&F)", "编辑(&E)", "分析(&A)", "视图(&V)", "帮助(&H)"]
-    assert window.workspace.readout.measures.table.view.text_at(0, 0) == "灵敏度"
+    assert window.workspace.readout.measures.table.view.text_at(0, 0) == "灵敏度（召回率）"
     assert any("方向相反" in text for text in window.messages.texts)
     assert (window.session.analysis.settings, matrix_on_screen(window)) == before
     assert preferences.language() == "zh_CN"
@@ -200,8 +204,11 @@ def test_every_tab_is_chinese(marked, settle, english_in):
 
 def test_every_view_is_chinese(marked, settle, english_in):
     tabs = marked.workspace.plots.findChild(QTabBar)
-    for index in range(tabs.count()):
-        press(marked, Qt.Key(Qt.Key.Key_1 + index), Qt.KeyboardModifier.ControlModifier)  # its tab may be under More
+    for index, view in enumerate(TABS):  # a view's tab may be under More
+        if view in NUMBERED_VIEWS:
+            press(marked, Qt.Key(Qt.Key.Key_1 + NUMBERED_VIEWS.index(view)), Qt.KeyboardModifier.ControlModifier)
+        else:
+            pick(marked, "视图(&V)", _(VIEWS[view].title))
         settle(marked.session)
         assert tabs.currentIndex() == index and english_in(texts_on(marked.workspace.plots)) == []
 
@@ -216,7 +223,8 @@ def test_dialogs_are_chinese(marked, settle, english_in, command):
     QApplication.processEvents()
     # The previewed table has the headers that are meant for programs, and the report ends with a command.
     texts = [text.partition("roccore analyze")[0] for text in texts_on(dialog, tables=command != "export-table")]
-    assert english_in(texts) == []
+    offers_languages = command in ("export", "export-table", "report")  # each under its own name
+    assert english_in(texts) == (["English"] if offers_languages else [])
     dialog.close()
 
 

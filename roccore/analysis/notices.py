@@ -7,6 +7,7 @@ from functools import partial
 from roccore.analysis.follow_up import follow_up_notices
 from roccore.analysis.holdout import new_data_notices
 from roccore.analysis.results import Analysis, Notice, Result
+from roccore.data.question.slice_factors import other_columns
 from roccore.data.table.column_names import listed
 from roccore.i18n import _
 from roccore.labels import class_name
@@ -20,11 +21,8 @@ def notices(analysis: Analysis) -> Iterator[Notice]:
             text = _("“{column}” does not hold these values, so the rules for them do nothing: {values}.")
             yield Notice(text.format(column=dataset.truth_name, values=listed(unused)))
     yield from map(Notice, selection_notes(analysis))
-    if analysis.settings.slices:
-        from roccore.analysis.weak_spots import why_not_searched
-
-        if reason := why_not_searched(analysis.active):
-            yield Notice(reason, offer=(_("Stop searching"), partial(replace, slices=False)))
+    if analysis.settings.slices and (reason := why_not_searched(analysis.active)):
+        yield Notice(reason, offer=(_("Stop searching"), partial(replace, slices=False)))
     for result in analysis.results:
         if result.curve.auc < 0.5:
             yield _backwards(analysis, result)
@@ -86,3 +84,12 @@ def _other_class(result: Result) -> str | None:
     if len(others) > 1 and "positive" not in dataset.source.label_rules.values():
         return None
     return class_name(others, dataset.label_values)
+
+
+def why_not_searched(result: Result) -> str | None:
+    """Why there can be no search for weak spots. Quick, and without importing the search."""
+    if result.sample.horizon:
+        return _("Weak spots cannot be searched for with follow-up.")
+    if next(other_columns(result.dataset.layout, result.dataset.by_column), None) is None:
+        return _("There are no other columns to search for weak spots.")
+    return None

@@ -1,4 +1,4 @@
-"""The slices of the rows where the active score does worst. Slow, but for `why_not_searched`."""
+"""The slices of the rows where the active score does worst. Slow."""
 
 from dataclasses import dataclass
 from itertools import islice
@@ -33,14 +33,6 @@ class WeakSpots:
     columns: list[str]  # that were searched
     uncut: list[str]  # that could not be
     has_more_columns: bool  # than `MOST_COLUMNS`
-
-
-def why_not_searched(result: Result) -> str | None:
-    if result.sample.horizon:
-        return _("Weak spots cannot be searched for with follow-up.")
-    if next(other_columns(result.dataset.layout, result.dataset.by_column), None) is None:
-        return _("There are no other columns to search for weak spots.")
-    return None
 
 
 def weak_spots(analysis: Analysis) -> WeakSpots:

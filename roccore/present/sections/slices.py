@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from roccore.analysis import Analysis, edits
+from roccore.analysis.notices import why_not_searched
 from roccore.data.table.column_names import listed
 from roccore.i18n import N_, _
 from roccore.present.fields import defined, ends, interval_fields
@@ -22,8 +23,6 @@ _MEASURES = {"auc": N_("AUC"), "sensitivity": N_("Sens."), "specificity": N_("Sp
 
 
 def _obstacle(analysis: Analysis) -> str | None:
-    from roccore.analysis.weak_spots import why_not_searched
-
     return why_not_searched(analysis.active)
 
 

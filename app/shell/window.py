@@ -196,6 +196,7 @@ class MainWindow(QMainWindow):
         dialog.raise_()
 
     def _rebuild(self) -> None:
+        self.outdated.stop()
         self.session.jobs.cancel_background()
         self.opener.projects.resume()
         self.workspace.remember_layout()

@@ -3,9 +3,11 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
+from shiboken6 import isValid
 
 from roccore.errors import InputError
 from roccore.i18n import _
@@ -105,7 +107,7 @@ class Jobs(QObject):
             job.thread.join()
         self._start(name)
         self.busy_changed.emit()
-        if job.task.cancelled:
+        if job.task.cancelled or _receiver_is_deleted(job.done):
             return
         if error is None:
             job.done(value)
@@ -113,3 +115,9 @@ class Jobs(QObject):
             (job.failed or self.refused.emit)(error)
         else:
             self.crashed.emit(error)
+
+
+def _receiver_is_deleted(done: Callable[[Any], object]) -> bool:
+    """As with a signal, a deleted object gets no answer. A change of language deletes every panel."""
+    receiver = getattr(done.func if isinstance(done, partial) else done, "__self__", None)
+    return isinstance(receiver, QObject) and not isValid(receiver)

@@ -7,9 +7,10 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from PIL import Image, ImageColor
+from PIL import Image, ImageChops, ImageColor
 from screen import running, until, virtual_screen
 
+from roccore.cli import main
 from roccore.present.plot.palette import LIGHT
 from tests.support import CLINIC, read_rows, recount
 
@@ -67,6 +68,9 @@ def test_open_drag_copy_export_and_quit(tmp_path):
         assert {cell: int(line[cell]) for cell in counted} == recount(
             rows, "disease", "1", "marker", float(line["threshold"])
         )
-    with Image.open(tmp_path / "figure.png") as figure:
-        colours = {"#{:02x}{:02x}{:02x}".format(*colour) for _count, colour in figure.convert("RGB").getcolors(1 << 24)}
-    assert set(LIGHT.cells.values()) <= colours
+    same = ["--score", "marker", "--threshold", copied["threshold"], "--export", tmp_path / "expected.png"]
+    assert main(["analyze", str(CLINIC), *map(str, same)]) == 0
+    with Image.open(tmp_path / "figure.png") as figure, Image.open(tmp_path / "expected.png") as expected:
+        assert ImageColor.getrgb(LIGHT.curves[0]) in {colour for _n, colour in figure.convert("RGB").getcolors(1 << 24)}
+        assert figure.size == expected.size
+        assert ImageChops.difference(figure.convert("RGB"), expected.convert("RGB")).getbbox() is None

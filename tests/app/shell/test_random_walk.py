@@ -130,10 +130,13 @@ def check_screen(window):
     assert section.scores.rows[panel.score.text()].direction.text().startswith(direction)
     if not window.session.jobs.idle:  # a drop-down list shows what was asked for until that has been worked out
         positive, label = window.session.analysis.active.sample.positive, window.session.settings.sources[0].label
+        group = window.session.analysis.settings.sources[0].group
     else:
         positive, label = section.positive.currentText(), section.truth.currentText()
+        group = section.group.value
     rule = (label, positive, panel.score.text(), float(panel.box.text()), direction)
-    counted = recount(rows_of(path), *rule)
+    grouped = [row for row in rows_of(path) if not group or row[group] not in ("", "NA")]  # a blank is in no group
+    counted = recount(grouped, *rule)
     assert matrix_on_screen(window) == counted
     sensitivity = table_on_screen(readout.measures.table.view)[0][1]
     assert float(sensitivity) == pytest.approx(counted["tp"] / (counted["tp"] + counted["fn"]), abs=6e-4)
@@ -142,7 +145,8 @@ def check_screen(window):
         assert rows.model.rowCount() == counted[rows.subject]
     groups = window.workspace.drawer.pages.get("groups")
     if groups and groups.isVisible():
-        assert sum(int(tp) for (tp,) in columns_on_screen(groups.blocks["groups"].view, "tp")) == counted["tp"]
+        shown = columns_on_screen(groups.blocks["groups"].view, "tp")
+        assert sum(int(tp.replace(",", "")) for (tp,) in shown) == counted["tp"]
 
 
 def census(window, settle):

@@ -23,7 +23,7 @@ _UNUSED_MODULES = {
     "": "_tkinter curses ensurepip idlelib lib2to3 pydoc_data readline sqlite3 test tkinter venv",
     "PIL.": "AvifImagePlugin ImageQt ImageTk _avif _imagingft _imagingtk _webp",
     "PySide6.": "QtDBus QtNetwork QtTest QtUiTools",
-    "matplotlib.": "pyplot testing",
+    "matplotlib.": "testing",
     "pandas.": "io.formats.style plotting._matplotlib",
     "pyarrow.": "_azurefs _flight _gcsfs _hdfs _orc _pyarrow_cpp_tests _s3fs _substrait conftest flight substrait",
     "pyqtgraph.": "examples jupyter opengl",

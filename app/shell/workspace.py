@@ -31,6 +31,7 @@ class Workspace(QSplitter):
         self._session = session
         self._files: list[File] = []
         self._tabs_called_for: set[str] = set()
+        self._tab_opened_meanwhile = False  # while a change was worked out, whose own tab must not replace it
         self._drawer_height = int(height) if (height := preferences.text("drawer")).isdecimal() else 0
         self.sources = SourcesPanel(session)
         self.plots = PlotArea(session)
@@ -53,6 +54,7 @@ class Workspace(QSplitter):
         self.setFocusProxy(self.plots)
         self.splitterMoved.connect(lambda: self._resize_drawer(0))
         self.drawer.toggled.connect(self._on_drawer_toggled)
+        self.drawer.tab_opened.connect(self._on_tab_opened)
         self.drawer.resize_wanted.connect(self._resize_drawer)
         self.drawer.page_made.connect(self._on_page_made)
         self.drawer.told.connect(self.told)
@@ -112,14 +114,17 @@ class Workspace(QSplitter):
             self.setSizes([above - by, below + by])
             self._drawer_height = self.sizes()[1]
 
+    def _on_tab_opened(self) -> None:
+        self._tab_opened_meanwhile |= self._session.pending
+
     def _open_new_tab(self) -> None:
         """Choosing groups, folds or development rows opens their tab. Opening a file that has them does not."""
         sources = self._session.settings.sources
         files = [source.file for source in sources]
         tabs = {tab for field, tab in _TABS_OF_FIELDS.items() if any(getattr(source, field) for source in sources)}
-        if (new := tabs - self._tabs_called_for) and files == self._files:
+        if (new := tabs - self._tabs_called_for) and files == self._files and not self._tab_opened_meanwhile:
             self.drawer.open(min(new))
-        self._files, self._tabs_called_for = files, tabs
+        self._files, self._tabs_called_for, self._tab_opened_meanwhile = files, tabs, False
 
     def _lock_while_opening(self) -> None:
         self.sources.setEnabled(not self._session.opening)

@@ -61,6 +61,11 @@ class Session(QObject):
         return self.analysis.settings if self.analysis else _EMPTY
 
     @property
+    def pending(self) -> bool:
+        """A change is being worked out."""
+        return self._pending is not None
+
+    @property
     def opening(self) -> bool:
         """Other data is on its way, so the controls on screen describe what is about to go."""
         return self._pending is not None and self._pending.opening

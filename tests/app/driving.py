@@ -69,8 +69,7 @@ def answer_file_dialog(window, path):
     window.activateWindow()
 
 
-def open_tab(window, key):
-    """Click a tab of the drawer, and return its page."""
+def click_tab(window, key):
     drawer = window.workspace.drawer
     if drawer.current != key and key == "costs":
         click(window.workspace.readout.costs)
@@ -79,8 +78,13 @@ def open_tab(window, key):
         assert drawer.tabs.isTabVisible(index), key
         click(drawer.tabs, drawer.tabs.tabRect(index).center())
     QApplication.processEvents()
-    assert drawer.current == key
-    return drawer.pages[key]
+
+
+def open_tab(window, key):
+    """Click a tab of the drawer, and return its page."""
+    click_tab(window, key)
+    assert window.workspace.drawer.current == key
+    return window.workspace.drawer.pages[key]
 
 
 def tabs_that_apply(window):

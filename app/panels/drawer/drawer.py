@@ -27,6 +27,7 @@ class Drawer(QFrame):
     """`current` is the key of the open tab, or None while the drawer is closed."""
 
     toggled = Signal(bool)
+    tab_opened = Signal()
     page_made = Signal(QWidget)
     resize_wanted = Signal(int)  # by this many pixels
     told = Signal(str)
@@ -76,6 +77,7 @@ class Drawer(QFrame):
             self.page_made.emit(self.pages[key])
         if self._applies(key):
             self._switch_to(key)
+            self.tab_opened.emit()
         return self.pages[key]
 
     def collapse(self) -> None:

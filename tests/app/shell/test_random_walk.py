@@ -14,11 +14,11 @@ from tests.app.driving import (
     CONTROL,
     choose,
     click,
+    click_tab,
     columns_on_screen,
     drag,
     drop,
     matrix_on_screen,
-    open_tab,
     press,
     table_on_screen,
     tabs_that_apply,
@@ -95,7 +95,10 @@ class User:
         self.any_option(self.readout.threshold.rule)
 
     def tab(self):
-        open_tab(self.window, self.random.choice(tabs_that_apply(self.window)))
+        key = self.random.choice(tabs_that_apply(self.window))
+        click_tab(self.window, key)
+        # A change that lands just then may take the tab away.
+        assert self.window.workspace.drawer.current == key or key not in tabs_that_apply(self.window)
 
     def list_rows(self):
         click(self.random.choice(list(self.readout.matrix.matrix.cells.values())))

@@ -29,7 +29,7 @@ _FOR_VIEW = {
     "cost": ("--cost-fn", "5"),
     "time": ("--time", "second", "--horizon", "0.4"),
 }
-_BEGINNINGS = {".pdf": b"%PDF", ".svg": b"<svg", ".html": b"<html", ".rocproj": b"{"}
+_BEGINNINGS = {".pdf": b"%PDF", ".svg": b"<svg", ".html": b"<html", ".md": b"AUC", ".rocproj": b"{"}
 
 
 def check_command(installed: Installation) -> None:

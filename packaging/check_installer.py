@@ -3,6 +3,8 @@
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import study
@@ -11,7 +13,7 @@ import wine_python
 from check_command import CSV, check_command
 from check_window import check_window
 from installation import HOME_NAME, Installation
-from product import NAME, PRODUCT
+from product import NAME, PRODUCT, PROJECT_ENDING
 from screen import CheckFailed, Screen, running, virtual_screen
 from wine_python import PREFIX, WINE, wine
 
@@ -29,8 +31,9 @@ def check_installer() -> int:
             programs = _install(screen)
             installed = Installation(home, wine_python.variables(), programs, (WINE,), ".exe")
             check_command(installed)
-            _open(installed, screen, _PROJECT)
-            _open(installed, screen, CSV, "/progidopen", "ROCExplorer.Data")
+            with _file_types_seen():
+                _open(installed, screen, _PROJECT)
+                _open(installed, screen, CSV, "/progidopen", "ROCExplorer.Data")
             check_window(installed, screen, wine_python.HOME / "pictures")
             _uninstall(programs, screen)
         except CheckFailed as failure:
@@ -50,6 +53,21 @@ def _install(screen: Screen) -> Path:
     if _is_registered("system.reg"):
         raise CheckFailed("It wrote to the machine's registry, which needs an administrator.")
     return program.parent
+
+
+@contextmanager
+def _file_types_seen() -> Iterator[None]:
+    """Windows looks for file types among the user's too. Wine looks only among the machine's, so they are copied."""
+    keys = (PROJECT_ENDING, "ROCExplorer.Project", "ROCExplorer.Data")
+    for key in keys:
+        wine("reg", "copy", rf"HKCU\Software\Classes\{key}", rf"HKCR\{key}", "/s", "/f")
+    wine_python.wait_for_programs()  # or the desktop would stay without a display
+    try:
+        yield
+    finally:
+        for key in keys:
+            wine("reg", "delete", rf"HKCR\{key}", "/f")
+        wine_python.stop_programs()
 
 
 def _open(installed: Installation, screen: Screen, name: str, *how: str) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -78,7 +79,10 @@ def set_up(source: Path) -> None:
 
 
 def _add_system_libraries() -> None:
-    """Windows 10 has these three. Wine 8 lacks two, and the third, for colour management, aborts."""
+    """Windows has these. Wine 8 lacks two, its colour management aborts, and NumPy needs more of the C library."""
+    system = PREFIX / "drive_c" / "windows" / "system32"
+    (system / "ucrtbase.dll").unlink()
+    shutil.copy(PYTHON / "ucrtbase.dll", system)
     qt = PYTHON / "Lib" / "site-packages" / "PySide6"
     sources = {
         "bcryptprimitives.dll": _RANDOM_BYTES,
@@ -86,7 +90,7 @@ def _add_system_libraries() -> None:
         "mscms.dll": _empty_functions(qt / "plugins" / "platforms" / "qwindows.dll", "mscms.dll"),
     }
     for name, source in sources.items():
-        (path := PREFIX / "drive_c" / "windows" / "system32" / name).unlink(missing_ok=True)
+        (path := system / name).unlink(missing_ok=True)
         compiler = ["x86_64-w64-mingw32-gcc", "-shared", "-xc", "-", "-ladvapi32", "-o", str(path)]
         subprocess.run(compiler, input=source, text=True, check=True)
 

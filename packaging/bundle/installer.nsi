@@ -1,5 +1,9 @@
 ; Filled in by packaging/windows.py. It writes only to the user's own folders and registry, so it needs no administrator.
 Unicode true
+; Debian's NSIS can make a 64-bit installer, which is the only kind that a 64-bit Wine runs.
+!if /FileExists "${NSISDIR}/Stubs/lzma_solid-amd64-unicode"
+  Target amd64-unicode
+!endif
 ManifestDPIAware true
 RequestExecutionLevel user
 SetCompressor /SOLID lzma

@@ -31,7 +31,7 @@ class OutdatedBar(QFrame):
         self._follower = Follower()
         self.follow = widgets.button(_("Follow the file"), partial(self._set_following, True))
         self.follow.setToolTip(widgets.tooltip(_("Read it again whenever it has been rewritten in full")))
-        self.stop_following = widgets.button(_("Stop following"), partial(self._set_following, False), "link")
+        self.stop_following = widgets.button(_("Stop following"), self._end_following, "link")
         self.stop_following.hide()  # the window puts it in the status bar
         line = widgets.row(self.label, self.read_again, self.follow)
         line.setContentsMargins(10, 5, 6, 5)
@@ -42,13 +42,16 @@ class OutdatedBar(QFrame):
         self._timer = QTimer(self, singleShot=True, interval=CHECK_EVERY_MS)
         self._timer.timeout.connect(self._check)
         session.changed.connect(self._on_changed)
-        session.opened.connect(partial(self._set_following, False))
+        session.opened.connect(self._end_following)  # a method, so that Qt disconnects it when this bar is deleted
         self._on_changed()
 
     def _set_following(self, following: bool) -> None:
         self._session.following = following
         self._show_following()
         self._explain("")
+
+    def _end_following(self) -> None:
+        self._set_following(False)
 
     def _show_following(self) -> None:
         self.follow.setVisible(not self._session.following)

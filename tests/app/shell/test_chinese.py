@@ -7,7 +7,7 @@ from string import Formatter
 
 import polib
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QMenu, QTabBar, QTableView, QWidget
 
@@ -122,6 +122,15 @@ def pick(window, *path):
 
 def figure_words(svg):
     return re.findall("<text[^>]*>([^<]+)</text>", svg)
+
+
+def test_a_file_opens_after_the_language_was_switched(window, load, settle):
+    load(window.session, CLINIC, scores=("marker",))
+    pick(window, "&View", "Language", "简体中文")
+    settle(window.session)
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    load(window.session, CLINIC, scores=("risk",))
+    assert window.workspace.readout.threshold.score.text() == "risk"
 
 
 def test_the_view_menu_switches_language_and_keeps_the_analysis(window, load, settle):

@@ -125,7 +125,9 @@ def _compare(work, small, large):
 def drag(inputs):
     yield "view", "step at 1,000 rows", "step, large", "ratio, target ≤ 1.25×", "99th percentile, aim < 16 ms"
     windows = [_opened(inputs.file("distinct scores", rows)) for rows in (1000, inputs.large)]
-    displays = {name: {"view": name, "log_fpr": False} for name, view in VIEWS.items() if view.scene and name != "cost"}
+    analysis = windows[0].session.analysis
+    applying = [name for name, view in VIEWS.items() if view.scene and not view.scene.why_not(analysis)]
+    displays = {name: {"view": name, "log_fpr": False} for name in applying}
     for name, display in (displays | {"roc, logarithmic": {"view": "roc", "log_fpr": True}}).items():
         for window in windows:
             window.session.edit(partial(edits.with_display, **display))

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import study
@@ -34,7 +35,12 @@ def check_installer() -> int:
             with _file_types_seen():
                 _open(installed, screen, _PROJECT)
                 _open(installed, screen, CSV, "/progidopen", "ROCExplorer.Data")
-            check_window(installed, screen, wine_python.HOME / "pictures")
+            # As from the Start menu: the window gets no streams.
+            check_window(
+                replace(installed, entrance=(WINE, "start", "/wait", "/d", rf"C:\{HOME_NAME}", "/unix")),
+                screen,
+                wine_python.HOME / "pictures",
+            )
             _uninstall(programs, screen)
         except CheckFailed as failure:
             sys.exit(f"The installer failed its check. {failure}")

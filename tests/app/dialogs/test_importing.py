@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from app.dialogs.importing.dialog import ImportDialog
-from roccore.data import dataset
+from roccore.data import store
 from roccore.data.store import DataStore
 from roccore.settings import File, Source
 
@@ -82,8 +82,8 @@ def test_it_shows_the_guesses_and_fits_a_small_screen(user):
 
 
 def test_nothing_is_read_on_the_gui_thread(user, monkeypatch):
-    threads, real = set(), dataset.open_table
-    monkeypatch.setattr(dataset, "open_table", lambda file: threads.add(threading.current_thread()) or real(file))
+    threads, real = set(), store.open_table
+    monkeypatch.setattr(store, "open_table", lambda file: threads.add(threading.current_thread()) or real(file))
     user.open("genuine.csv", "impostor.csv")
     assert threads
     assert threading.main_thread() not in threads

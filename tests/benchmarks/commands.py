@@ -4,6 +4,7 @@ import json
 import sys
 from pathlib import Path
 
+from roccore import Curve
 from roccore.analysis import Analyzer
 from roccore.export import export
 from roccore.settings import File, Settings, Source
@@ -72,7 +73,7 @@ def command(inputs):
 
 def _table_export(path, destination):
     analysis = Analyzer().run(Settings((Source(File(str(path))),)))
-    table = analysis.active.curve.table()
+    table = Curve(*analysis.active.curve.classes).table()
     spent, _answers = race(
         {"ours": lambda: export(analysis, destination), "peer": lambda: table.to_csv(destination, index=False)}, 2
     )

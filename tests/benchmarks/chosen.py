@@ -6,7 +6,6 @@ Prints the tables of docs/methods.md. The truth is the population's value at the
 Exits with 1 if a cell of the first table covers less than 93%, or is more than 1.4 times as wide as the classic one.
 """
 
-import argparse
 import itertools
 import math
 import sys
@@ -16,7 +15,7 @@ import numpy as np
 
 import roccore
 from roccore.stats.inference.intervals import fixed_interval
-from tests.benchmarks.coverage import NORMAL, STRUCTURES, binormal, shift, show
+from tests.benchmarks.coverage import NORMAL, STRUCTURES, binormal, main, shift, show
 
 MAIN = ("sensitivity", "specificity", "ppv", "npv", "accuracy", "youden")
 RULES = ("youden", "top-left", "f1", "mcc", "eer", "cost", "max-fpr=0.01", "min-sensitivity=0.9", "min-precision=0.8")
@@ -147,16 +146,5 @@ def large_table(random, samples):
 TABLES = {"rules": rules_table, "designs": designs_table, "large": large_table}
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("tables", nargs="*", metavar="TABLE", help=", ".join(TABLES))
-    parser.add_argument("--samples", type=int, default=2000, help="the most data sets for a cell")
-    arguments = parser.parse_args()
-    if unknown := set(arguments.tables) - set(TABLES):
-        parser.error(f"no such table: {', '.join(sorted(unknown))}")
-    results = [TABLES[name](np.random.default_rng(0), arguments.samples) for name in arguments.tables or TABLES]
-    return int(any(result is not None and not result for result in results))
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(TABLES, __doc__))

@@ -179,16 +179,16 @@ TABLES = {
 }
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("tables", nargs="*", metavar="TABLE", help=", ".join(TABLES))
-    parser.add_argument("--samples", type=int, default=2000, help="data sets for each cell")
+def main(tables, description):
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("tables", nargs="*", metavar="TABLE", help=", ".join(tables))
+    parser.add_argument("--samples", type=int, default=2000, help="the most data sets for a cell")
     arguments = parser.parse_args()
-    if unknown := set(arguments.tables) - set(TABLES):
+    if unknown := set(arguments.tables) - set(tables):
         parser.error(f"no such table: {', '.join(sorted(unknown))}")
-    results = [TABLES[name](np.random.default_rng(0), arguments.samples) for name in arguments.tables or TABLES]
+    results = [tables[name](np.random.default_rng(0), arguments.samples) for name in arguments.tables or tables]
     return int(any(result is not None and not result for result in results))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(TABLES, __doc__))

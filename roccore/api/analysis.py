@@ -2,7 +2,7 @@
 
 from typing import Any, Unpack
 
-from roccore.api.call import read_call, worded_for_python
+from roccore.api.call import read_call_with_language, worded_for_python
 from roccore.api.keyword_types import Data, Options
 from roccore.api.results import Results, delivered
 from roccore.cli.request import Request
@@ -41,10 +41,7 @@ def analyze(data: Data, scores: Any = None, /, **options: Unpack[Options]) -> Re
     >>> roccore.analyze([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8], threshold=0.35).point.tp
     2
     """
-    with worded_for_python():
-        arguments = read_call(data, scores, options)
-    with worded_for_python(given=arguments.options):
-        language = arguments.output().language
+    arguments, language = read_call_with_language(data, scores, options)
     with worded_for_python(language, arguments.options):
         request = Request(arguments)
         return delivered(request, request.run())

@@ -92,3 +92,12 @@ def worded_for_python(language: str = "", given: Mapping[str, list[str]] | None 
         ways_out = f" Try: {as_keywords(error.ways_out)}" if error.ways_out else ""
         error.args = (in_keywords(str(error), given or {}) + ways_out,)
         raise error.with_traceback(None) from None
+
+
+def read_call_with_language(data: Any, scores: Any, options: Mapping[str, Any]) -> tuple[Arguments, str]:
+    """The language for the rest of the call, which errors in reading it cannot use yet."""
+    with worded_for_python():
+        arguments = read_call(data, scores, options)
+    with worded_for_python(given=arguments.options):
+        language = arguments.output().language
+    return arguments, language

@@ -50,16 +50,13 @@ def explore(data: Data, scores: Any = None, /, **options: Unpack[Options]) -> "R
 def _explored(window: Child, data: Any, scores: Any, options: Options) -> "Results":
     # Imported here, so that this and the copying of the data happen while the window starts.
     from roccore.analysis import Notice, file_changes
-    from roccore.api.call import read_call, worded_for_python
+    from roccore.api.call import read_call_with_language, worded_for_python
     from roccore.api.results import Results, delivered
     from roccore.cli.request import Request
     from roccore.export.project import handover
     from roccore.export.project.fingerprint import with_paths
 
-    with worded_for_python():
-        arguments = read_call(data, scores, options)
-    with worded_for_python(given=arguments.options):
-        language = arguments.output().language
+    arguments, language = read_call_with_language(data, scores, options)
     with worded_for_python(language, arguments.options):
         request = Request(arguments)
         if request.output.validate:  # a drag would leave it no rule to try, and the user's work would be lost

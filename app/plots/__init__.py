@@ -1,3 +1,1 @@
-"""The plots on screen; the only users of pyqtgraph."""
-
-import PySide6.QtWidgets  # noqa: F401  (pyqtgraph takes the binding that is already imported)
+"""The plots on screen, painted from the figures of `roccore.present.views`."""

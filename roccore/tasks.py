@@ -4,7 +4,7 @@ Slow code calls `checkpoint` now and then. Outside a `Task` that does nothing, s
 """
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar, copy_context
 from typing import Any, Generic, Self, TypeVar, overload
 
@@ -63,6 +63,18 @@ def parallel(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
     with ThreadPoolExecutor(THREADS) as pool:
         futures = [pool.submit(copy_context().run, function, item) for item in items]
         return [future.result() for future in futures]
+
+
+def prefetched(items: Iterator[T]) -> Iterator[T]:
+    """The same items, each made on a thread of the caller's task while the one before is in use."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    context, boxed = copy_context(), ([item] for item in items)
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(context.run, next, boxed, [])
+        while box := coming.result():
+            coming = pool.submit(context.run, next, boxed, [])
+            yield box.pop()
 
 
 class cached(Generic[T]):

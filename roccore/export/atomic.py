@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,6 +15,7 @@ from roccore.tasks import checkpoint
 
 AnyPath = str | os.PathLike[str]
 _LONGEST_NAME = 255
+_SYNC_SECONDS = 0.1
 
 
 def check_writable(path: AnyPath, inputs: Iterable[AnyPath] = ()) -> None:
@@ -46,13 +48,34 @@ def replacing(path: AnyPath, inputs: Iterable[AnyPath] = (), *, private: bool = 
                 if target.exists() and not private:
                     with suppress(OSError):  # memory sticks and some network drives have no permissions
                         shutil.copymode(target, part)
-                yield stream
-                stream.flush()
-                os.fsync(stream.fileno())
+                with _synced(stream):
+                    yield stream
             checkpoint()
             part.replace(target)
         finally:
             part.unlink(missing_ok=True)
+
+
+@contextmanager
+def _synced(stream: BinaryIO) -> Iterator[None]:
+    """Everything is on the disk at the end. A long file goes there as it is written, so the last wait is short."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    ended, descriptor = threading.Event(), stream.fileno()
+
+    def keep_up() -> None:
+        while not ended.wait(_SYNC_SECONDS):
+            os.fsync(descriptor)
+
+    with ThreadPoolExecutor(1) as pool:
+        syncing = pool.submit(keep_up)
+        try:
+            yield
+        finally:
+            ended.set()
+    syncing.result()  # the system reports a failed write only once
+    stream.flush()
+    os.fsync(descriptor)
 
 
 def _real(path: AnyPath) -> Path:

@@ -1,7 +1,9 @@
 """What each feature adds to a plain analysis. There is no peer: this shows where the time goes."""
 
+import tempfile
+
 from tests.benchmarks.commands import analyze
-from tests.benchmarks.measuring import count, race_processes, seconds, times
+from tests.benchmarks.measuring import count, race_processes, seconds, times, verdict
 
 FEATURES = {
     "bootstrap interval of the AUC": "--auc-interval bootstrap",
@@ -31,6 +33,7 @@ FEATURES = {
     "input rows with decisions (Parquet)": "--table rows --export {folder}/rows.parquet",
     "project": "--export {folder}/project.rocproj",
 }
+TARGETS = {"clusters of five rows": 3, "threshold table (Parquet)": 3}  # at the large size
 
 
 def features(inputs):
@@ -40,7 +43,16 @@ def features(inputs):
     plain = race_processes(*map(analyze, paths))
     yield ("plain analysis of a Parquet file", *(seconds(run.seconds) for run in plain))
     for name, line in FEATURES.items():
-        options = [word.format(folder=inputs.folder) for word in line.split()]
-        runs = race_processes(*(analyze(path, *options) for path in paths), rounds=1)
-        pairs = zip(runs, plain, strict=True)
-        yield (name, *(f"{seconds(run.seconds)}, {times(run.seconds / base.seconds)}" for run, base in pairs))
+        spent = [_seconds(path, line, inputs.folder) for path in paths]
+        ratios = [each / base.seconds for each, base in zip(spent, plain, strict=True)]
+        cells = [f"{seconds(each)}, {times(ratio)}" for each, ratio in zip(spent, ratios, strict=True)]
+        if limit := TARGETS.get(name):
+            cells[-1] += f" ({verdict(f'≤ {limit}×', ratios[-1] <= limit)})"
+        yield (name, *cells)
+
+
+def _seconds(path, line, parent):
+    """Each run exports to an empty folder, or it would also pay for deleting the last one's file."""
+    with tempfile.TemporaryDirectory(dir=parent) as folder:
+        (run,) = race_processes(analyze(path, *(word.format(folder=folder) for word in line.split())), rounds=1)
+    return run.seconds

@@ -3,6 +3,7 @@ import os
 import stat
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -170,3 +171,18 @@ def test_importing_the_package_is_cheap():
         f"import sys, roccore.export, roccore.export.tables.text; sys.exit(sorted({heavy} & set(sys.modules)) or 0)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_failure_that_the_disk_reports_midway_keeps_the_earlier_file(earlier, monkeypatch):
+    before, reported = earlier.read_bytes(), threading.Event()
+
+    def failing_once(descriptor):
+        if not reported.is_set():
+            reported.set()
+            raise OSError(errno.EIO, "Input/output error")
+
+    monkeypatch.setattr(os, "fsync", failing_once)
+    with pytest.raises(InputError, match="Input/output error"), replacing(earlier) as stream:
+        stream.write(b"new")
+        assert reported.wait(30)
+    assert earlier.read_bytes() == before

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from roccore.export.tables.text import FORMULA, SIGNED_NUMBER, delimited
-from roccore.tasks import checkpoint, parallel
+from roccore.tasks import checkpoint, parallel, prefetched
 
 Block = Any  # a pyarrow.Table
 _SLICE = 8192  # rows that one thread turns into text at a time
@@ -50,9 +50,16 @@ def write_parquet(table: LongTable, stream: BinaryIO) -> None:
     from pyarrow import parquet
 
     first, blocks = table.peeked()
-    words = [field.name for field in first.schema if not pa.types.is_floating(field.type)]
-    with parquet.ParquetWriter(stream, first.schema, use_dictionary=words) as writer:
-        for block in blocks:
+    # Counts and measures seldom repeat. A dictionary would not shrink them, and compressing the measures would double
+    # the time to save a fifth of the space. The newer encodings are left alone, because some programs cannot read them.
+    fractions = {field.name for field in first.schema if pa.types.is_floating(field.type)}
+    counts = {field.name for field in first.schema if table.computed and pa.types.is_integer(field.type)}
+    repeating = [name for name in first.column_names if name not in fractions | counts]
+    compression = {name: "none" if table.computed and name in fractions else "snappy" for name in first.column_names}
+    with parquet.ParquetWriter(
+        stream, first.schema, use_dictionary=repeating, compression=compression, write_batch_size=_SLICE
+    ) as writer:
+        for block in prefetched(blocks):
             writer.write_table(block)
 
 

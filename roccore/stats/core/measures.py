@@ -1,7 +1,7 @@
 """Measures of a confusion matrix. A new one is one row of `MEASURES`."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
@@ -139,13 +139,20 @@ class Measure:
         >>> round(roccore.MEASURES["ppv"].value(point, roccore.Costs(prevalence=0.1)), 3)
         0.5
         """
-        if self.uses_costs and (rows := getattr(counts, "row_costs", None)):
-            costs = rows.at(counts.fp, counts.fn, costs)
-        # Floats, because products of large counts overflow int64.
-        cells = Cells(counts.tp * 1.0, counts.fp * 1.0, counts.tn * 1.0, counts.fn * 1.0, costs)
-        if self.uses_prevalence and costs.prevalence is not None:
-            cells = cells.at_prevalence(costs.prevalence)
-        return self.compute(cells)
+        return _values((self,), counts, costs)[self.key]
+
+
+def _values(measures: Iterable[Measure], counts: Matrix, costs: Costs) -> dict[str, Any]:
+    # Floats, because products of large counts overflow int64.
+    floats, values = (counts.tp * 1.0, counts.fp * 1.0, counts.tn * 1.0, counts.fn * 1.0), {}
+    for measure in measures:
+        cells = Cells(*floats, costs)
+        if measure.uses_costs and (rows := getattr(counts, "row_costs", None)):
+            cells.costs = rows.at(counts.fp, counts.fn, costs)
+        if measure.uses_prevalence and cells.costs.prevalence is not None:
+            cells = cells.at_prevalence(cells.costs.prevalence)
+        values[measure.key] = measure.compute(cells)
+    return values
 
 
 def _mcc(c: Cells) -> Any:
@@ -390,9 +397,9 @@ def table_columns(counts: Any, costs: Costs = EQUAL_COSTS) -> dict[str, Any]:
     """The threshold table of a `Counts`, by column. A `Point` gives columns of one row."""
     thresholds = counts.thresholds if hasattr(counts, "thresholds") else counts.threshold
     cells = map(np.atleast_1d, (thresholds, counts.tp, counts.fp, counts.tn, counts.fn))
-    values = {key: np.atleast_1d(measure.value(counts, costs)) for key, measure in MEASURES.items()}
+    values = _values(MEASURES.values(), counts, costs)
     columns = dict(zip(_COUNT_COLUMNS, cells, strict=True))
-    columns |= {name: values[key] for name, key in TABLE_MEASURES.items()}
+    columns |= {name: np.atleast_1d(values[key]) for name, key in TABLE_MEASURES.items()}
     if costs.prevalence is not None:
         columns[TARGET_PREVALENCE] = np.full(len(columns["tp"]), costs.prevalence)
     return columns

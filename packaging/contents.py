@@ -26,6 +26,7 @@ _UNUSED_MODULES = {
     "matplotlib.": "testing",
     "pandas.": "io.formats.style plotting._matplotlib",
     "pyarrow.": "_azurefs _flight _gcsfs _hdfs _orc _pyarrow_cpp_tests _s3fs _substrait conftest flight substrait",
+    "pyqtgraph.": "examples jupyter opengl",
 }
 _UNUSED_FILES = re.compile(
     r"""
@@ -43,8 +44,8 @@ _UNUSED_FILES = re.compile(
     """,
     re.VERBOSE,
 )
-# The first would have matplotlib list the system's fonts anew in every run; the second imports what is not needed.
-_UNUSED_START_HOOKS = re.compile("pyi_rth_(mplconfig|multiprocessing)")
+# The first would have matplotlib list the system's fonts anew in every run; the others import what is not needed.
+_UNUSED_START_HOOKS = re.compile("pyi_rth_(mplconfig|multiprocessing|pyqtgraph_multiprocess)")
 
 
 def own_modules() -> list[str]:

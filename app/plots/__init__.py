@@ -1,1 +1,3 @@
-"""The plots on screen, painted from the figures of `roccore.present.views`."""
+"""The plots on screen; the only users of pyqtgraph."""
+
+import PySide6.QtWidgets  # noqa: F401  (pyqtgraph takes the binding that is already imported)

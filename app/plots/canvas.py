@@ -1,6 +1,6 @@
 """Shows a scene. Its static figure is cached as two pixmaps, so a drag repaints only the marker layers.
 
-From the back: axes and bands, guides and bars, curves and legend, marker and counts.
+From the back: axes and bands (the view's cached background), guides and bars, curves and legend, marker and counts.
 """
 
 import threading
@@ -8,11 +8,10 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
 from itertools import filterfalse
-from math import ceil
 
-from PySide6.QtCore import QEvent, QPoint, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QFrame
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPixmap, QResizeEvent
 
 from app.plots.frame import lay_out, paint_frame, paint_message
 from app.plots.legend import Legend
@@ -29,19 +28,19 @@ from roccore.stats.core.curve import Point
 MANY_CURVES = 4  # more than this are thinned in the background
 
 
-class Canvas(QAbstractScrollArea):
+class Canvas(pg.GraphicsView):  # type: ignore[misc]
     """Layout is computed lazily, so several changes in a row cost as much as one."""
 
     zoom_changed = Signal()
 
     def __init__(self, session: Session, name: str) -> None:
-        super().__init__()
-        self.view_scene: Scene | None = None
+        self.view_scene: Scene | None = None  # set first, as the base class resizes itself
         self._plot_rect: PlotRect | None = None
         self._figure: Figure | None = None
         self._moving: list[Layer] | None = None
-        self._pictures: tuple[QPixmap, QPixmap] | None = None  # behind the guides, and in front of them
+        self._front: QPixmap | None = None
         self.indent = 0  # extra room on the left, to line up with a plot that has a y axis
+        super().__init__(background=None)
         self.session = session
         self._name = name
         self._ranges: tuple[Range, Range] | None = None  # None until the user zooms
@@ -54,9 +53,8 @@ class Canvas(QAbstractScrollArea):
         self._tracing = False
         self._marker_index = 0
         self._slid: tuple[float, float] | None = None  # a slider's handle, and the stop that it is being dragged to
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.viewport().setMouseTracking(True)
-        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAcceptDrops(False)  # a dropped file is the window's
+        self.viewport().setAcceptDrops(False)
         session.cell_hovered.connect(self._highlight)
         session.tracing.connect(self._trace)
         theme.changed.connect(self._rebuild)
@@ -98,7 +96,8 @@ class Canvas(QAbstractScrollArea):
         self._repaint_all()
 
     def _repaint_all(self) -> None:
-        self._pictures = None
+        self._front = None
+        self.resetCachedContent()
         self.show_point()
 
     def _trace(self, tracing: bool) -> None:
@@ -240,58 +239,40 @@ class Canvas(QAbstractScrollArea):
     # Painting
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
-        self._plot_rect = self._figure = self._moving = self._pictures = None
+        super().resizeEvent(event)
+        self._plot_rect = self._figure = self._moving = self._front = None
+        self.resetCachedContent()
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.DevicePixelRatioChange:
             self.resizeEvent(None)
-        return super().event(event)
+        return bool(super().event(event))
 
-    @property
-    def pictures(self) -> tuple[QPixmap, QPixmap]:
-        self._pictures = self._pictures or (self._draw_back(), self._draw_front())
-        return self._pictures
+    def drawBackground(self, painter: QPainter, _exposed: QRectF | QRect) -> None:
+        palette, bounds, figure = theme.palette, QRectF(self.rect()), self.figure
+        painter.fillRect(bounds, QColor(palette.paper))
+        if self.plot_rect is None:
+            paint_message(painter, figure.message, palette, bounds)
+            return
+        paint_frame(painter, self.plot_rect, figure, palette, bounds)
+        self.plot_rect.paint(painter, filterfalse(_in_front, figure.layers))
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        (back, front), plot_rect = self.pictures, self.plot_rect
-        with QPainter(self.viewport()) as painter:
-            painter.drawPixmap(0, 0, back)
-            self.paint_focus(painter)
-            if plot_rect:
-                plot_rect.paint(painter, filterfalse(_in_front, self.moving), self._highlighted)
-                painter.drawPixmap(0, 0, front)
-                plot_rect.paint(painter, filter(_in_front, self.moving), self._highlighted)
+    def drawForeground(self, painter: QPainter, _exposed: QRectF | QRect) -> None:
+        if self.plot_rect:
+            self.plot_rect.paint(painter, filterfalse(_in_front, self.moving), self._highlighted)
+            self._front = self._front or self._draw_front(self.plot_rect)
+            painter.drawPixmap(0, 0, self._front)
+            self.plot_rect.paint(painter, filter(_in_front, self.moving), self._highlighted)
         self._painted.set()
 
-    def paint_focus(self, painter: QPainter) -> None:
-        """Called between the axes and the curves."""
-
-    def _draw_back(self) -> QPixmap:
-        palette, bounds, figure = theme.palette, QRectF(self.rect()), self.figure
-        picture = self._blank(QColor(palette.paper))
-        with QPainter(picture) as painter:
-            if self.plot_rect is None:
-                paint_message(painter, figure.message, palette, bounds)
-            else:
-                paint_frame(painter, self.plot_rect, figure, palette, bounds)
-                self.plot_rect.paint(painter, filterfalse(_in_front, figure.layers))
-        return picture
-
-    def _draw_front(self) -> QPixmap:
+    def _draw_front(self, plot_rect: PlotRect) -> QPixmap:
         layers = list(filter(_in_front, self.figure.layers))
-        if self.plot_rect is None or not (layers or self.figure.legend):
-            return QPixmap()
-        picture = self._blank(QColor(Qt.GlobalColor.transparent))
+        picture = QPixmap(self.size() * plot_rect.viewport.density if layers or self.figure.legend else QSize(1, 1))
+        picture.setDevicePixelRatio(plot_rect.viewport.density)
+        picture.fill(Qt.GlobalColor.transparent)
         with QPainter(picture) as painter:
-            self.plot_rect.paint(painter, layers)
+            plot_rect.paint(painter, layers)
             self.legend.paint(painter, theme.palette)
-        return picture
-
-    def _blank(self, colour: QColor) -> QPixmap:
-        density = self.devicePixelRatioF()
-        picture = QPixmap(ceil(self.width() * density), ceil(self.height() * density))
-        picture.setDevicePixelRatio(density)
-        picture.fill(colour)
         return picture
 
 

@@ -5,10 +5,9 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPolygonF
-from shiboken6 import VoidPtr
 
 from roccore.present.plot.figure import DASHES, TEXT_SIZE, Area, Bars, Dots, Layer, Line, Stroke, Text
 from roccore.present.plot.viewport import Viewport, distance_to_chord
@@ -41,14 +40,6 @@ def tinted(colour: str, opacity: float) -> QColor:
     made = QColor(colour)
     made.setAlphaF(opacity)
     return made
-
-
-def _polygon_with_array(count: int) -> tuple[QPolygonF, NDArray[np.float64]]:
-    """The array is the polygon's own memory, a row for each point. Filling it takes no Python call per point."""
-    polygon = QPolygonF()
-    polygon.resize(count)
-    memory = VoidPtr(polygon.data(), 16 * count, True) if count else bytearray()
-    return polygon, np.frombuffer(memory, np.float64).reshape(count, 2)
 
 
 class PlotRect:
@@ -93,7 +84,8 @@ class PlotRect:
         painter.restore()
 
     def _polygon(self, layer: Line | Area) -> QPolygonF:
-        polygon, points = _polygon_with_array(len(layer.x))
+        polygon: QPolygonF = create_qpolygonf(len(layer.x))
+        points = ndarray_from_qpolygonf(polygon)
         points[:, 0], points[:, 1] = self.x(layer.x), self.y(layer.y)
         if getattr(layer, "cell", "") or (len(points) == 2 and (points[0] == points[1]).any()):
             points[:] = self._snapped(points.clip(-_FAR, _FAR))  # horizontal and vertical lines stay crisp

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import (
     QFocusEvent,
     QHelpEvent,
@@ -158,7 +158,7 @@ class Plot(Canvas):
         if isinstance(event, QHelpEvent):
             QToolTip.showText(event.globalPos(), tooltip(self.name_at(QPointF(event.pos()))), self)
             return True
-        return super().viewportEvent(event)
+        return bool(super().viewportEvent(event))
 
     def name_at(self, pixel: QPointF) -> str:
         """The whole name of the curve or the legend's row under the pointer."""
@@ -179,10 +179,11 @@ class Plot(Canvas):
         self._has_focus_ring = shown
         self.viewport().update()
 
-    def paint_focus(self, painter: QPainter) -> None:
+    def drawForeground(self, painter: QPainter, exposed: QRectF | QRect) -> None:
         if self._has_focus_ring:
             painter.setPen(pen(Stroke(theme.palette.accent, 1)))
             painter.drawRect(self.plot_rect.rect if self.plot_rect else QRectF(self.rect()).adjusted(1, 1, -1, -1))
+        super().drawForeground(painter, exposed)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = event.key()

@@ -207,11 +207,11 @@ def test_hovering_a_guide_lights_its_twins(qtbot, session, area):
 
 def test_a_drag_works_out_nothing_that_is_still(qtbot, session, area):
     area.grab()
-    still = area.plot.figure, area.strip.figure, area.plot.pictures
+    still = area.plot.figure, area.strip.figure, area.plot.scene().items()
     qtbot.mousePress(area.plot.viewport(), LEFT, pos=QPoint(200, 300))
     qtbot.mouseMove(area.plot.viewport(), QPoint(300, 40))
     area.grab()
-    assert (area.plot.figure, area.strip.figure, area.plot.pictures) == still
+    assert (area.plot.figure, area.strip.figure, area.plot.scene().items()) == still
     assert session.jobs.idle
     qtbot.mouseRelease(area.plot.viewport(), LEFT)
 

@@ -70,10 +70,14 @@ def prefetched(items: Iterator[T]) -> Iterator[T]:
     from concurrent.futures import ThreadPoolExecutor
 
     context, boxed = copy_context(), ([item] for item in items)
+
+    def following() -> list[T]:
+        return context.run(lambda: next(boxed, []))
+
     with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(context.run, next, boxed, [])
+        coming = pool.submit(following)
         while box := coming.result():
-            coming = pool.submit(context.run, next, boxed, [])
+            coming = pool.submit(following)
             yield box.pop()
 
 

@@ -14,7 +14,11 @@ PYTHON = HOME / "python"
 PREFIX = HOME / "prefix"
 WINE = "/usr/lib/wine/wine64"
 _SERVER = "/usr/lib/wine/wineserver"
-_DEBIAN_PACKAGES = ("wine", "wine64", "gcc-mingw-w64-x86-64-win32", "nsis", "openbox", "xclip", "xdotool", "xvfb")
+_DEBIAN_PACKAGES = (
+    *("wine", "wine64", "gcc-mingw-w64-x86-64-win32", "nsis", "openbox", "xclip", "xdotool", "xvfb"),
+    *("fonts-liberation", "fonts-wqy-microhei"),
+)
+_FONTS = ("liberation/LiberationSans-*.ttf", "wqy/wqy-microhei.ttc")  # for Arial and Microsoft YaHei
 _RANDOM_BYTES = """
 char SystemFunction036(void *, unsigned long);
 __declspec(dllexport) int ProcessPrng(void *to, unsigned long long count) { return SystemFunction036(to, count); }
@@ -76,6 +80,9 @@ def set_up(source: Path) -> None:
         wine("winecfg", "-v", "win10")
         wait_for_programs()
         _add_system_libraries()
+        for pattern in _FONTS:
+            for font in Path("/usr/share/fonts/truetype").glob(pattern):
+                shutil.copy(font, PREFIX / "drive_c" / "windows" / "Fonts")
 
 
 def _add_system_libraries() -> None:

@@ -10,6 +10,8 @@ from hypothesis import settings
 sys.path.append(str(Path(__file__).parents[1] / "packaging"))
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if sys.platform == "win32":  # there, that platform has no fonts unless it is told where they are
+    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
 
 # No test, nor any program that one starts, may touch the user's own preferences or last analysis.
 _home = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)

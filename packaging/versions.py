@@ -20,17 +20,8 @@ def requirements(which: str) -> list[str]:
     own: list[str] = project["dependencies"]
     if which == "oldest":
         own = [re.sub(r">=([^,]+).*", r"==\1", each) for each in own]
-    names = {_name(each) for each in own}
-    # The tests' own bound on a library of the product would hide the oldest version, and its type stubs follow it.
-    return [*own, *(each for each in project["optional-dependencies"]["test"] if not _is_about(each, names))]
-
-
-def _name(requirement: str) -> str:
-    return re.split(r"[^\w.-]", requirement)[0]
-
-
-def _is_about(requirement: str, names: set[str]) -> bool:
-    return _name(requirement).removesuffix("-stubs") in names
+    # Type stubs are for mypy alone, and bring bounds of their own on NumPy.
+    return [*own, *(each for each in project["optional-dependencies"]["test"] if not each.endswith("-stubs"))]
 
 
 def main(which: str = "", *words: str) -> int:
@@ -43,8 +34,9 @@ def main(which: str = "", *words: str) -> int:
     venv.create(folder, with_pip=True, symlinks=os.name != "nt")
     programs = folder / ("Scripts" if os.name == "nt" else "bin")
     install = [str(programs / "python"), "-m", "pip", "install", "--quiet"]
-    subprocess.run([*install, "--upgrade", *requirements(which)], check=True)
+    subprocess.run([*install, "--upgrade", "--upgrade-strategy=eager", *requirements(which)], check=True)
     subprocess.run([*install, "--no-deps", "-e", CHECKOUT], check=True)
+    subprocess.run([programs / "python", "-m", "pip", "list"], check=True)
     variables = {**os.environ, "PATH": os.pathsep.join([str(programs), os.environ["PATH"]])}
     # A FutureWarning is printed to users.
     tests = [str(programs / "python"), "-m", "pytest", "-W", "error::FutureWarning", *words]

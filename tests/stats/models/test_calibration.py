@@ -3,7 +3,6 @@ import dataclasses
 import numpy as np
 import pandas as pd
 import pytest
-from dcurves import dca
 from hypothesis import given
 from scipy.special import expit, logit
 from scipy.stats import binomtest
@@ -59,10 +58,24 @@ def test_other_scores_say_that_they_are_not_probabilities():
         assert calibration(curve).undefined and net_benefit(curve, [0.1]).undefined
 
 
-@pytest.mark.parametrize("prevalence", [None, 0.1])
-def test_net_benefit_agrees_with_dcurves(prevalence):
+# From dcurves 1.1.7: dca(CLINIC, "disease", ["risk"], thresholds, prevalence=prevalence). It needs Python below 3.14.
+@pytest.mark.parametrize(
+    ("prevalence", "model", "treat_all"),
+    [
+        (
+            None,
+            [0.3646043771, 0.3180555556, 0.2445512821, 0.1428403756, 0.04583333333],
+            [0.3644781145, 0.3009259259, 0.03205128205, -0.7723004695, -5.291666667],
+        ),
+        (
+            0.1,
+            [0.091089705, 0.03417665005, -0.02260184194, -0.02299550709, 0.01235955056],
+            [0.09090909091, 0.0, -0.3846153846, -1.535211268, -8.0],
+        ),
+    ],
+)
+def test_net_benefit_agrees_with_dcurves(prevalence, model, treat_all):
     thresholds = [0.01, 0.1, 0.35, 0.645, 0.9]  # 0.645 is a score
-    table = dca(CLINIC[["disease", "risk"]].copy(), "disease", ["risk"], thresholds, prevalence=prevalence)
     result = net_benefit(clinic("risk"), thresholds, prevalence)
-    assert result.model == pytest.approx(table[table.model == "risk"].net_benefit.to_numpy())
-    assert result.treat_all == pytest.approx(table[table.model == "all"].net_benefit.to_numpy())
+    assert result.model == pytest.approx(model)
+    assert result.treat_all == pytest.approx(treat_all)

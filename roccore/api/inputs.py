@@ -62,8 +62,9 @@ def amounts(values: Any, name: str, rows: int, *, whole: bool = False) -> Array 
     """Sampling weights, or frequencies if they must be `whole`."""
     if values is None:
         return None
-    array = complete(numbers(values, name, rows), name)
+    array = numbers(values, name, rows)
     if not (array.min() >= 0 and array.max() < np.inf):
+        complete(array, name)
         first = int(((array < 0) | (array == np.inf)).argmax())
         message = _("{name} must be finite and not negative, but position {first} holds {value}.")
         raise InputError(message.format(name=name, first=first, value=array[first]))
@@ -92,38 +93,43 @@ def listed(values: list[Any]) -> str:
     return ", ".join(map(repr, values[:12])) + (", …" if len(values) > 12 else "")
 
 
+def _mark_text(labels: Array, pair: Array, is_second: Array) -> int:
+    """Mark the rows that hold the second of two texts. Gives the number of rows, or 0 if any holds a third text.
+
+    numpy compares code points several times faster than text. One letter tells the two apart, and the rows are then
+    spelled out again, eight at a time, to check the others.
+    """
+    letters, spelled = np.ascontiguousarray(labels).view(np.uint32), pair.view(np.uint32).reshape(2, -1)
+    place = (spelled[0] != spelled[1]).argmax()
+    np.equal(letters[place :: spelled.shape[1]], spelled[1, place], out=is_second)
+    octets = spelled.take(np.unpackbits(np.arange(256, dtype=np.uint8)), axis=0).reshape(256, -1)
+    expected = octets.take(np.packbits(is_second), axis=0).ravel()
+    return len(labels) * np.array_equal(letters, expected[: len(letters)])
+
+
 def _two_values(labels: Array) -> tuple[Array, list[Any]] | None:
     """If there are just two values: which rows hold the larger, and the values. One pass, and no sorting."""
     if not len(labels):
         return None
     if labels.dtype == bool:
         return (labels, [False, True]) if 0 < np.count_nonzero(labels) < len(labels) else None
-    blocks = slices(len(labels), 2 * BLOCK)
-    for block in blocks:
+    blocks = slices(len(labels), 4 * BLOCK)
+    for block in (slice(64), *blocks):  # both values usually come early
         others = labels[block] != labels[0]
         if others[first := others.argmax()]:
-            low, high = sorted((labels[0], labels[block][first]))
+            low, high = sorted((labels.item(0), labels[block].item(first)))
             break
     else:
         return None
     is_high = np.empty(len(labels), bool)
 
-    def known_text(block: slice) -> int:
-        """By the code points, which numpy compares several times faster than it does text."""
-        pair = np.array([low, high], labels.dtype)
-        ends = pair.view(np.uint32).reshape(2, -1)
-        place = (ends[0] != ends[1]).argmax()
-        letters = np.ascontiguousarray(labels[block]).view(np.uint32)
-        found = np.equal(letters[place :: ends.shape[1]], ends[1, place], out=is_high[block])
-        return len(found) * np.array_equal(letters, ends.take(found.view(np.uint8), axis=0).ravel())
-
     def known(block: slice) -> int:
-        if labels.dtype.kind == "U":
-            return known_text(block)
-        np.equal(labels[block], high, out=is_high[block])
-        return int(np.count_nonzero(is_high[block]) + np.count_nonzero(labels[block] == low))
+        if labels.dtype.kind == "U" and len(labels) > BLOCK // 8:
+            return _mark_text(labels[block], np.array([low, high], labels.dtype), is_high[block])
+        own = labels[block]
+        return int(np.count_nonzero(np.equal(own, high, out=is_high[block])) + np.count_nonzero(own == low))
 
-    return (is_high, [low.item(), high.item()]) if sum(each(known, blocks, len(labels) / 8)) == len(labels) else None
+    return (is_high, [low, high]) if sum(each(known, blocks, len(labels) / 8)) == len(labels) else None
 
 
 def truth(labels: Any, positive: Any) -> Array:

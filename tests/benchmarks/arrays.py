@@ -1,5 +1,7 @@
 """The Python API against its peers. Each peer gets the input in the form it needs, and its answer is checked."""
 
+import time
+
 import numpy as np
 import polars as pl
 import polars_ds
@@ -33,10 +35,22 @@ def _auc_rivals(labels, scores, weights=None):
 
 
 def _race_auc(make, rows, seed):
-    """Small inputs are many different ones: a processor learns the branches of one that it sorts again and again."""
+    """Small inputs are many different ones: a processor learns the branches of one that it sorts again and again.
+
+    Every rival runs once. A peer that then takes over half as long again as the fastest is not run any more.
+    """
     samples = [_auc_rivals(*make(rows, seed * 1000 + each)) for each in range(max(1, min(100, 400_000 // rows)))]
-    spent, answers = race({name: lambda name=name: [sample[name]() for sample in samples] for name in samples[0]})
+    rivals = {name: lambda name=name: [sample[name]() for sample in samples] for name in samples[0]}
+    spent, answers = {}, {}
+    for name, work in rivals.items():
+        if rows < 1e6:
+            work()  # a first call's set-up would show
+        start = time.perf_counter()
+        answers[name] = work()
+        spent[name] = time.perf_counter() - start
     assert np.allclose(answers[US], answers["scikit-learn"], rtol=0, atol=1e-9)
+    limit = 1.5 * min(taken for name, taken in spent.items() if name != US)
+    spent |= race({name: work for name, work in rivals.items() if name == US or spent[name] <= limit})[0]
     return {name: total / len(samples) for name, total in spent.items()}
 
 
@@ -44,9 +58,9 @@ def arrays(inputs):
     yield HEADER
     labels, scores = binormal(inputs.large, inputs.seed)
     spent, rows = _race_auc(binormal, inputs.large, inputs.seed), count(inputs.large)
-    yield faster(f"`roc(y, s).auc`, {rows} rows", spent[US], "scikit-learn", spent["scikit-learn"], 20)
-    peer = min(("rapidstats", "scors"), key=spent.get)
-    yield faster(f"`roc(y, s).auc`, {rows} rows", spent[US], peer, spent[peer], 4)
+    ours = spent.pop(US)
+    for peer, target in (("scikit-learn", 20), (min(spent, key=spent.get), 8)):
+        yield faster(f"`roc(y, s).auc`, {rows} rows", ours, peer, spent[peer], target)
 
     def rates():
         points = roccore.roc(labels, scores).points()
@@ -79,13 +93,14 @@ def arrays(inputs):
 
 
 def shapes(inputs):
-    targets = {1000: 1, 100_000: 2, inputs.large: 2}
-    yield ("shape", *(f"{count(rows)} rows, target {target}×" for rows, target in targets.items()))
+    sizes = (1000, 100_000, inputs.large)
+    yield ("AUC, against the fastest peer", *(f"{count(rows)} rows" for rows in sizes))
     for name, make in ARRAY_SHAPES.items():
         cells = []
-        for rows, target in targets.items():
+        for rows, target in zip(sizes, (1, 2, 8 if make is binormal else 2), strict=True):
             spent = _race_auc(make, rows, inputs.seed)
             ours = spent.pop(US)
             peer = min(spent, key=spent.get)
-            cells.append(verdict(f"{seconds(ours)}, {times(spent[peer] / ours)} {peer}", spent[peer] / ours >= target))
+            ratio = spent[peer] / ours
+            cells.append(verdict(f"{seconds(ours)}, {times(ratio)} {peer}; target {target}×", ratio >= target))
         yield (name, *cells)

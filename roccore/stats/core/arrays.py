@@ -47,8 +47,8 @@ def take(column: Array, rows: Array, *, others: bool = False, threaded: bool = T
     if not (is_mask or column.flags.c_contiguous):  # numpy's `take` would copy it whole
         gathered: Array = column[rows]
         return gathered
-    if len(rows) <= 2 * BLOCK:
-        return column.compress(~rows if others else rows) if is_mask else column.take(rows)
+    if len(rows) <= 4 * BLOCK:
+        return column.take((~rows if others else rows).nonzero()[0] if is_mask else rows)
     blocks = slices(len(rows), 2 * BLOCK)
     sizes = np.array([block.stop - block.start for block in blocks])
     if is_mask:

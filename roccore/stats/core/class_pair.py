@@ -13,6 +13,7 @@ from roccore.stats.core.censoring import CensoredScores, Censoring
 from roccore.stats.core.clusters import ClusterInfluence, ClusterProducts
 from roccore.stats.core.row_costs import RowCosts
 from roccore.stats.core.sorted_class import SortedClass, sort_class
+from roccore.stats.core.sorting import order_step
 from roccore.stats.core.thresholds import Threshold, as_number
 from roccore.tasks import cached
 
@@ -40,6 +41,7 @@ class ClassPair:
         self.weighted = positive.weights is not None
         self.clustered = positive.clusters is not None
         self.cache = Cache()
+        self._merged: Array | None = None  # if the rows came sorted: which are positive, in ascending order of score
 
     @classmethod
     def build(
@@ -60,11 +62,15 @@ class ClassPair:
         A row whose weight or frequency is zero is no part of the curve.
         """
         is_positive, scores, *extras = nonzero_rows(is_positive, scores, weights, frequencies, clusters, costs)
+        step = order_step(scores)
         positive, negative = each(
-            lambda side: sort_class(is_positive, side, scores, *extras), (True, False), len(scores)
+            lambda side: sort_class(is_positive, side, scores, *extras, step=step), (True, False), len(scores)
         )
         censored = CensoredScores(censoring, is_positive, scores) if censoring else None
-        return cls(positive, negative, direction, censored, variance_factor)
+        pair = cls(positive, negative, direction, censored, variance_factor)
+        if step:
+            pair._merged = is_positive[::step].copy()
+        return pair
 
     def __repr__(self) -> str:
         sizes = f"positives={self.positives}, negatives={self.negatives}"
@@ -133,7 +139,7 @@ class ClassPair:
     def auc(self) -> float:
         if "summary" in self.__dict__ and not self.weighted:  # weighted sums would differ in the last digit
             return self.summary.auc
-        return placements.area(self.positive, self.negative, self.direction)
+        return placements.area(self.positive, self.negative, self.direction, self._merged)
 
     @property
     def average_precision(self) -> float:

@@ -17,13 +17,13 @@ def _gaps(edges: Array) -> Array:
     return edges[1:] - edges[:-1]
 
 
-def _pairs(own: SortedClass, other: SortedClass, masses: Array, doubled: Array) -> tuple[Any, Any]:
+def _pairs(own: SortedClass, other: SortedClass, masses: Array | None, doubled: Array) -> tuple[Any, Any]:
     """Twice the mass of pairs in which `own` is higher, and lower; a tie is half of each. Exact for counts."""
     pairs = 2 * own.total * other.total
     if isinstance(pairs, int) and pairs < 2**63:
-        higher = dot(masses, doubled)
-        return higher, 2 * other.total * int(masses.sum()) - higher
-    shares, places = masses / own.total, doubled / (2 * other.total)
+        higher, mass = (int(doubled.sum()), len(doubled)) if masses is None else (dot(masses, doubled), masses.sum())
+        return higher, 2 * other.total * int(mass) - higher
+    shares, places = (np.ones(len(doubled)) if masses is None else masses) / own.total, doubled / (2 * other.total)
     return dot(shares, places), dot(shares, 1 - places)
 
 
@@ -32,22 +32,30 @@ def _share_won(pairs: list[tuple[Any, Any]], direction: Direction) -> float:
     return float((higher if direction == "higher" else lower) / (higher + lower))
 
 
-def area(positive: SortedClass, negative: SortedClass, direction: Direction) -> float:
-    """The AUC: the chance that a positive outranks a negative, ties counting half."""
+def area(positive: SortedClass, negative: SortedClass, direction: Direction, merged: Array | None = None) -> float:
+    """The AUC: the chance that a positive outranks a negative, ties counting half.
+
+    `merged`, if known, says which of all rows are positive, in ascending order of score.
+    """
     if not len(positive) or not len(negative):
         return math.nan
     if len(negative) < len(positive):
-        return area(negative, positive, "lower" if direction == "higher" else "higher")
+        return area(
+            negative, positive, "lower" if direction == "higher" else "higher", None if merged is None else ~merged
+        )
 
     def block(span: slice) -> tuple[Any, Any]:
-        if positive.cumulative is None and negative.cumulative is None and positive.has_few_ties(span):
-            below, not_above = locate(positive.values[span], negative.values)
-            higher = 2 * int(below.sum()) if not_above is below else int(below.sum() + not_above.sum())
-            return higher, 2 * len(negative) * len(below) - higher
-        scores, edges = positive.runs(span)
-        below, not_above = locate(scores, negative.values)
-        doubled = negative.mass_below(below) + negative.mass_below(not_above)
-        return _pairs(positive, negative, _gaps(positive.mass_below(edges)), doubled)
+        if positive.has_few_ties(span):
+            scores, masses = positive.values[span], positive.masses(span)
+            below, not_above = locate(scores, negative.values, None if merged is None else merged[span.start :])
+        else:
+            scores, edges = positive.runs(span)
+            masses = _gaps(positive.mass_below(edges))
+            below, not_above = locate(scores, negative.values)
+        under = negative.mass_below(below)
+        return _pairs(
+            positive, negative, masses, under + (under if not_above is below else negative.mass_below(not_above))
+        )
 
     return _share_won(each(block, positive.spans(), len(positive)), direction)
 

@@ -1,5 +1,6 @@
 """The rows of one class in order of score. Every count is a binary search in two of these."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 from roccore.settings import Direction
 from roccore.stats.core.arrays import BLOCK, Array, distinct, run_edges, running_total, take
 from roccore.stats.core.sorting import sort_scores, sort_with_order
-from roccore.tasks import cached
+from roccore.tasks import THREADS, cached
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,13 +142,25 @@ def select(column: Array, is_positive: Array, positive: bool) -> Array:
     return take(column, is_positive, others=not positive, threaded=False)
 
 
-def sort_class(is_positive: Array, positive: bool, scores: Array, *extras: Array | None) -> SortedClass:
-    """One class of the rows; `extras` are their weights, frequencies, clusters and costs."""
+def sort_class(is_positive: Array, positive: bool, scores: Array, *extras: Array | None, step: int = 0) -> SortedClass:
+    """One class of the rows; `extras` are their weights, frequencies, clusters and costs.
+
+    `step` is the scores' `order_step`.
+    """
     values = select(scores, is_positive, positive)
-    if all(extra is None for extra in extras):
-        return SortedClass(sort_scores(values))
-    values, order = sort_with_order(values)
-    carried = [None if extra is None else select(extra, is_positive, positive).take(order) for extra in extras]
-    result = SortedClass(values, *carried)
+    threads = math.ceil(THREADS * len(values) / (len(scores) or 1) - 0.2)  # this class's share of them
+    carried = (None if extra is None else select(extra, is_positive, positive) for extra in extras)
+    if step:
+        result = SortedClass(
+            np.ascontiguousarray(values[::step]),
+            *(None if column is None else np.ascontiguousarray(column[::step]) for column in carried),
+        )
+    elif all(extra is None for extra in extras):
+        result = SortedClass(sort_scores(values, threads))
+    else:
+        values, order = sort_with_order(values, threads)
+        result = SortedClass(
+            values, *(None if column is None else take(column, order, threaded=threads > 1) for column in carried)
+        )
     result.total  # noqa: B018 (summed here, on this class's thread)
     return result

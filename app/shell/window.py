@@ -206,9 +206,9 @@ class MainWindow(QMainWindow):
             self.session.reload()  # the notices were worded when the files were read
 
     def _show_page(self) -> None:
-        has_data = self.session.analysis is not None
-        self.welcome.setVisible(not has_data)
-        self.workspace.setVisible(has_data)
+        leaving, coming = (self.welcome, self.workspace) if self.session.analysis else (self.workspace, self.welcome)
+        leaving.hide()  # first, or the window would grow to hold both
+        coming.show()
         self._show_title()
 
     def _show_title(self) -> None:

@@ -110,3 +110,7 @@ def table_on_screen(view):
     return [
         [model.index(row, column).data() for column in range(model.columnCount())] for row in range(model.rowCount())
     ]
+
+
+def click_arrow(box, *, up):
+    click(box, QPoint(box.width() - 9, box.height() * (1 if up else 3) // 4))

@@ -79,7 +79,8 @@ class FigurePage(ExportPage):
         self.preset.chosen.connect(lambda preset: self._commit(preset.applied(self._style)))
         self.numbers = {key: NumberBox(_(name), *span, whole=key == "dpi") for key, (name, span) in _NUMBERS.items()}
         for key, box in self.numbers.items():
-            box.setFixedWidth(64)
+            box.setFixedWidth(68)
+            box.setSingleStep(0 if key == "dpi" else 1)
             box.entered.connect(partial(self._set_number, key))
         self._pixels = label(role="small")
         self.band = switch(_("Confidence band"), lambda on: session.edit(partial(edits.with_display, band=on)))

@@ -91,9 +91,7 @@ class FollowUpFields(QuestionRow):
         box.entered.connect(partial(self._on_horizon, place))
         remove = partial(self._on_horizon, place, None)
         button = _small_button("×", _("Remove this horizon"), remove) if place else self.more
-        earlier = _small_button("‹", _("Earlier"), box.stepDown)
-        later = _small_button("›", _("Later"), box.stepUp)
-        line, layout = QWidget(), captioned(_("and by") if place else _("Event by"), earlier, box, later, button)
+        line, layout = QWidget(), captioned(_("and by") if place else _("Event by"), box, button)
         layout.setStretchFactor(box, 1)
         line.setLayout(layout)
         self.horizons.append(box)

@@ -43,6 +43,7 @@ class AucControls(BasePanel):
         )
         self.resamples = NumberBox(_("Bootstrap resamples"), FEWEST_RESAMPLES, MOST_RESAMPLES, whole=True)
         self.seed = NumberBox(_("Random seed"), 0, MOST_SEED, whole=True)
+        self.seed.setSingleStep(1)
         self.level.entered.connect(lambda level: self._set(level=level))
         self.auc_interval.chosen.connect(lambda method: self._set(auc_interval=method))
         self.proportions.chosen.connect(lambda method: self._set(proportions=method))

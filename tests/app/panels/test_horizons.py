@@ -5,11 +5,10 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QPushButton
 
 from app.panels.question.follow_up import FollowUpFields
 from roccore.settings import File, Settings, Source
-from tests.app.driving import LEFT, PLAIN, click, open_dialog
+from tests.app.driving import LEFT, PLAIN, click, click_arrow, open_dialog
 
 TESTS = Path(__file__).parents[2]
 AUC_AT_36 = pytest.approx(0.640638966381191)
@@ -28,7 +27,7 @@ def test_the_offer_and_the_arrows_lead_to_the_curve_at_36_months(window, followe
     session = window.session
     assert session.settings.sources[0].horizons == (24,) and not window.messages.texts
     for _click in range(6):
-        click(next(each for each in followed.findChildren(QPushButton) if each.accessibleName() == "Later"))
+        click_arrow(followed.horizons[0], up=True)
         settle(session)
     assert session.analysis.active.curve.auc == AUC_AT_36
     assert "estimates" in window.workspace.readout.matrix.note.text()

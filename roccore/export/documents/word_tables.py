@@ -15,7 +15,7 @@ from roccore.present.sheet import Sheet, cell_width
 _LETTER = 88  # a little under a digit at 9 points; points and brackets are narrower
 _PADDING = 200
 _LONGEST_WORD, _LONGEST_LINE = 20, 36  # letters
-_LEAF = 20  # columns of a diagram's grid under each of its last boxes
+_COLUMNS = 120  # of a diagram's grid
 _SIDES = ("top", "left", "bottom", "right")
 _KEPT_TOGETHER = 20  # rows
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -86,6 +86,7 @@ class _Cell:
     sides: set[str] = field(default_factory=set)
     box: Box | None = None
     merge: str = ""  # "restart" or "continue", for a box that is two rows tall
+    arrowhead: str = ""
 
 
 _Row = dict[int, _Cell]  # by first column
@@ -93,32 +94,36 @@ _Placed = tuple[Box, int, int]  # a box, and the columns that it and those under
 
 
 def flow_table(root: Box, width: int) -> str:
-    """The boxes are cells of a fine grid, and the lines between them are the borders of empty cells."""
-    columns = root.leaves * _LEAF
+    """The boxes are cells of a fine grid. The arrows are the borders of empty cells, with a letter for a head."""
+    leaf = _COLUMNS // root.leaves
+    columns = root.leaves * leaf
     rows: list[_Row] = []
     level: list[_Placed] = [(root, 0, columns)]
     while level:
-        boxes, upper, lower, fork = _Row(), _Row(), _Row(), _Row()
+        boxes, upper, lower, fork, heads = _Row(), _Row(), _Row(), _Row(), _Row()
         below: list[_Placed] = []
         for box, start, end in level:
-            middle, half = (start + end) // 2, min((end - start) // 2 - 1, max(_LEAF // 2 - 1, columns // 7))
+            middle, half = (start + end) // 2, min((end - start) // 2 - 1, max(leaf * 9 // 20, columns // 7))
             boxes[middle - half] = _Cell(middle + half, set(_SIDES), box)
-            edges = list(accumulate((child.leaves * _LEAF for child in box.children), initial=start))
+            edges = list(accumulate((child.leaves * leaf for child in box.children), initial=start))
             below += zip(box.children, edges, edges[1:], strict=False)
             if not box.children:
                 continue
-            upper[middle], lower[middle] = _Cell(middle + 2, {"left"}), _Cell(middle + 2, {"left"})
+            upper[middle], lower[middle] = _Cell(middle + 4, {"left"}), _Cell(middle + 4, {"left"})
             if box.excluded:
                 upper[middle].sides.add("bottom")
-                right = min(end - 1, middle + 2 + columns * 3 // 8)
-                upper[middle + 2] = _Cell(right, set(_SIDES), box.excluded, "restart")
-                lower[middle + 2] = _Cell(right, set(_SIDES), None, "continue")
+                left, right = middle + 5, min(end - 1, middle + 5 + columns * 3 // 8)
+                upper[left - 1] = _Cell(left, merge="restart", arrowhead="►")
+                lower[left - 1] = _Cell(left, merge="continue")
+                upper[left] = _Cell(right, set(_SIDES), box.excluded, "restart")
+                lower[left] = _Cell(right, set(_SIDES), None, "continue")
             centres = [(left + right) // 2 for left, right in pairwise(edges)]
             for centre, following in zip(centres, [*centres[1:], None], strict=True):
                 fork[centre] = _Cell(following, {"left", "top"}) if following else _Cell(centre + 1, {"left"})
+                heads[centre - 3] = _Cell(centre + 3, arrowhead="▼")
         stem = {start: _Cell(start + 1, {"left"}) for start, cell in lower.items() if not cell.merge}
         has_excluded = any(cell.merge for cell in upper.values())
-        rows += [boxes, *([stem, upper, lower] if has_excluded else []), *([stem, fork] if below else [])]
+        rows += [boxes, *([stem, upper, lower] if has_excluded else []), *([stem, fork, heads] if below else [])]
         level = below
     unit = width // columns
     return _table([unit] * columns, [_flow_row(row, columns, unit) for row in rows])
@@ -135,10 +140,22 @@ def _flow_row(row: _Row, columns: int, unit: int) -> str:
         if cell.box:
             title, *lines = cell.box.lines
             content = _paragraph([title], "center", bold=True) + _paragraph(lines, "center")
+        elif cell.arrowhead:
+            content = _arrowhead(cell.arrowhead)
         cells.append(_cell((cell.end - start) * unit, properties, content))
         start = cell.end
     tall = max((len(cell.box.lines) for cell in row.values() if cell.box and cell.merge), default=0)
-    return _row(cells, f'<w:trHeight w:val="{max(160, 130 * tall)}"/>')
+    least = 0 if all(cell.arrowhead for cell in row.values()) else max(160, 130 * tall)
+    return _row(cells, f'<w:trHeight w:val="{least}"/>')
+
+
+def _arrowhead(letter: str) -> str:
+    """In a font that has both triangles, on a line no taller than they are, and reaching into the cell's margins."""
+    line = 90 if letter == "▼" else 140
+    spacing = f'<w:spacing w:after="0" w:line="{line}" w:lineRule="exact"/>'
+    layout = f'<w:keepNext/>{spacing}<w:ind w:left="-100" w:right="-100"/><w:jc w:val="center"/>'
+    font = '<w:rFonts w:ascii="Arial" w:hAnsi="Arial" w:eastAsia="Arial"/><w:sz w:val="14"/>'
+    return f"<w:p><w:pPr>{layout}</w:pPr><w:r><w:rPr>{font}</w:rPr><w:t>{letter}</w:t></w:r></w:p>"
 
 
 def _border(side: str, eighths: int) -> str:

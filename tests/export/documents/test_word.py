@@ -176,3 +176,9 @@ def test_a_copy_with_a_combination_can_go_on_to_follow_up_and_is_headed_by_its_o
     document = written(edits.with_source(accept(settings), 0, horizons=(36,)), tmp_path)
     headings = [each.text for each in document.paragraphs if each.style.name == "Heading 2"]
     assert headings == ["Outcome: advanced", "Outcome: relapse by 36 months"] * 2
+
+
+def test_an_arrowhead_points_at_every_box_of_the_flow_diagram_but_the_first(tmp_path):
+    diagram = written(settings_of(PLAIN), tmp_path).element.xpath("//w:tbl")[-1]
+    letters = "".join(diagram.xpath(".//w:t/text()"))
+    assert (letters.count("▼"), letters.count("►"), letters.count("Excluded")) == (3, 1, 1)

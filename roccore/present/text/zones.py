@@ -20,9 +20,11 @@ def short_of(result: Result) -> str:
 
 
 def zone_ranges(analysis: Analysis, result: Result) -> list[str]:
-    """Such as "< 15", "15 to < 32" and "≥ 32"."""
+    """Such as "< 15", "15 to < 32" and "≥ 32"; or "> 32", "> 15 to 32" and "≤ 15". The smaller end comes first."""
     texts = [at.threshold_text for at in analysis.zones_of(result)]
-    between = [
-        _("{start} to {end}").format(start=start, end=f"{short_of(result)} {end}") for start, end in pairwise(texts)
-    ]
+    ends = (
+        (wider, f"< {stricter}") if result.direction == "higher" else (f"> {stricter}", wider)
+        for wider, stricter in pairwise(texts)
+    )
+    between = [_("{start} to {end}").format(start=start, end=end) for start, end in ends]
     return [f"{short_of(result)} {texts[0]}", *between, f"{result.operator} {texts[-1]}"]

@@ -1,5 +1,7 @@
 """The matrix with a column for each zone, for the window and for files."""
 
+import re
+
 import numpy as np
 
 from roccore.analysis import Analysis, Result, zones
@@ -12,7 +14,7 @@ from roccore.present.text.zones import zone_names, zone_ranges
 from roccore.stats.inference.zones import LIKELIHOOD_RATIO, PROBABILITY
 
 _SMALL = 12.0
-_HEAD, _LINE = 38.0, 21.0
+_HEAD, _LINE = 48.0, 21.0
 TEXT_HEIGHT = _HEAD + 4 * _LINE  # of everything but the cells
 
 
@@ -42,10 +44,9 @@ def zone_matrix(
     named = zip(zone_names(len(found)), zone_ranges(analysis, active), found, strict=True)
     for index, (name, scores, zone) in enumerate(reversed(list(named))):
         x = margin + cell_width * (index + 0.5)
-        layers += [
-            fitted(x, top + 28, name, palette.ink, _SMALL, bold=True),
-            fitted(x, top + 12, scores, palette.muted, _SMALL),
-        ]
+        lines = _wrapped(scores, cell_width)
+        layers.append(fitted(x, top + 39, name, palette.ink, _SMALL, bold=True))
+        layers += [fitted(x, top + 23 - 14 * row, line, palette.muted, _SMALL) for row, line in enumerate(lines)]
         cells = ("tp", "fp") if index == 0 else ("fn", "tn") if index == len(found) - 1 else ("", "")
         counts = (zone.positives, zone.cells.tpr), (zone.negatives, zone.cells.fpr)
         for y, cell, (count, share) in zip(levels, cells, counts, strict=False):
@@ -64,3 +65,9 @@ def zone_matrix(
         )
         layers += [fitted(x, y, text, palette.ink, 13, bold=True) for y, text in zip(levels[2:], values, strict=True)]
     return layers
+
+
+def _wrapped(scores: str, width: float) -> list[str]:
+    """A range that is too wide breaks before its upper end."""
+    found = re.fullmatch(r"(.{2,}?) ((?:< )?\S+)", scores)
+    return list(found.groups()) if found and text_width(scores, _SMALL) > width else [scores]

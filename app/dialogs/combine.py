@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QListWidget, QListW
 
 from app import widgets
 from app.state.session import Session
+from app.widgets.ticks import TickDelegate
 from roccore.analysis.combining import combined, without_combination
 from roccore.data.question.combined_scores import holds_categories
 from roccore.i18n import _
@@ -41,15 +42,13 @@ class CombineDialog(QDialog):
         self.columns.setUniformItemSizes(True)
         self.columns.setStyleSheet("QListView { outline: none; } QListView::item { padding: 3px 4px; }")
         self._fill(dataset.source.combinations[editing] if editing else dataset.source.scores)
-        self.columns.itemPressed.connect(self._note_state)
-        self.columns.itemClicked.connect(self._toggle)
+        self.columns.setItemDelegate(TickDelegate(self))
         self.columns.itemChanged.connect(self._check)
         self.search = QLineEdit(placeholderText=_("Find a score"), clearButtonEnabled=True)
         self.search.setAccessibleName(_("Find a score"))
         self.search.textChanged.connect(self._narrow)
         self.as_categories: dict[str, QCheckBox] = {}
         self._boxes = widgets.column(spacing=4)
-        self._pressed = _UNCHECKED
 
         about = _("Logistic regression makes one score of the ticked columns. Its curve is cross-validated.")
         self.problem = widgets.label(role="muted", wrap=True)
@@ -89,13 +88,6 @@ class CombineDialog(QDialog):
                 item.setData(_COLUMN, name)
                 item.setCheckState(_CHECKED if name in ticked else _UNCHECKED)
                 self._items.append(item)
-
-    def _note_state(self, item: QListWidgetItem) -> None:
-        self._pressed = item.checkState()
-
-    def _toggle(self, item: QListWidgetItem) -> None:
-        """A click on the name ticks it too. One on the box has done so already."""
-        item.setCheckState(_UNCHECKED if self._pressed == _CHECKED else _CHECKED)
 
     def _narrow(self, text: str) -> None:
         for item in self._items:

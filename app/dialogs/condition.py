@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QStackedWidget, QTreeWidget, Q
 from app import widgets
 from app.state.jobs import Jobs
 from app.widgets.histogram import Histogram
+from app.widgets.ticks import TickDelegate
 from roccore.analysis import edits
 from roccore.condition import RANGE, Condition
 from roccore.data.question.column_summary import ColumnSummary, summarize
@@ -57,6 +58,8 @@ class ConditionDialog(QDialog):
         self.upper.setAccessibleName(_("Upper value"))
         self.ticks = QTreeWidget()
         self.ticks.setRootIsDecorated(False)
+        self.ticks.setItemDelegate(TickDelegate(self))
+        self.ticks.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
         self.ticks.setHeaderLabels([_("Value"), _("Rows")])
         self.ticks.setAccessibleName(_("Values"))
         self.ticks.setColumnWidth(0, 340)

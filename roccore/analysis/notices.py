@@ -22,7 +22,7 @@ def notices(analysis: Analysis) -> Iterator[Notice]:
             yield Notice(text.format(column=dataset.truth_name, values=listed(unused)))
     yield from map(Notice, selection_notes(analysis))
     if analysis.settings.slices and (reason := why_not_searched(analysis.active)):
-        yield Notice(reason, offer=(_("Stop searching"), partial(replace, slices=False)))
+        yield Notice(reason, offer=(_("Turn off weak spots"), partial(replace, slices=False)))
     for result in analysis.results:
         if result.curve.auc < 0.5:
             yield _backwards(analysis, result)

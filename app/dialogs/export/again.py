@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QHeaderView, QTreeWidget, QTreeWidgetItem
 from app import widgets
 from app.state.session import Session
 from app.widgets.progress import JobProgress
+from app.widgets.ticks import TickDelegate
 from roccore.analysis import named
 from roccore.export.project.saved_exports import Outcome, Planned, export_again, plan
 from roccore.i18n import _, ngettext
@@ -32,6 +33,7 @@ class ExportAgainDialog(QDialog):
         self.files.setStyleSheet("QTreeView::item { padding: 4px 16px 4px 4px; }")
         self.files.setHeaderLabels([_("File"), _("Analysis"), _("What happens")])
         self.files.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.files.setItemDelegate(TickDelegate(self))
         self.files.itemChanged.connect(self._show_buttons)
         self.message = widgets.label(wrap=True)
         self.message.hide()

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QListWidget, QListWidgetItem, Q
 
 from app import widgets
 from app.shell.theme import theme
+from app.widgets.ticks import TickDelegate
 from roccore.i18n import _
 
 Options = Iterable[tuple[str, object]]
@@ -104,7 +105,7 @@ class _ShortList(QListWidget):
             self.clear()
             self.addItems(list(texts))
         self.ensurePolished()
-        self.setFixedHeight(round(min(len(texts), 5.5) * self.sizeHintForRow(0)) + 2 * self.frameWidth())
+        self.setFixedHeight(round(min(len(texts), 9.5) * self.sizeHintForRow(0)) + 2 * self.frameWidth())
 
 
 class ScoreList(_ShortList):
@@ -112,6 +113,7 @@ class ScoreList(_ShortList):
 
     def __init__(self) -> None:
         super().__init__(_("Scores"))
+        self.setItemDelegate(TickDelegate(self))
         self.itemChanged.connect(self._on_changed)
 
     def offer(self, names: Sequence[str], chosen: Sequence[str]) -> None:

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
-from PySide6.QtWidgets import QAbstractButton, QFrame, QGridLayout, QLineEdit, QScrollBar, QWidget
+from PySide6.QtWidgets import QAbstractButton, QBoxLayout, QFrame, QGridLayout, QLineEdit, QScrollBar, QWidget
 
 from app import widgets
 from app.shell.theme import theme
@@ -81,7 +81,8 @@ class ScoreRow(QFrame):
         grid.addWidget(self.swatch, 0, 0)
         grid.addLayout(widgets.row(self.name, self.rename, None, spacing=2), 0, 1)
         grid.addWidget(self.auc, 0, 2)
-        grid.addLayout(widgets.row(self.direction, self.missing, None, spacing=2), 1, 1, 1, 2)
+        self._captions = widgets.row(self.direction, self.missing, None, spacing=2)
+        grid.addLayout(self._captions, 1, 1, 1, 2)
         grid.setColumnStretch(1, 1)
 
     def show_score(self, analysis: Analysis, key: ScoreKey) -> None:
@@ -113,6 +114,9 @@ class ScoreRow(QFrame):
             higher = source.direction_of(self.key.score) == "higher"
             text = (_("higher is positive") if higher else _("lower is positive")) + " ⇅"
             hint = _("Click to turn the direction round")
+        # A fitted score's caption fills its line, so the rows left out go on another.
+        is_fitted = self.key.score in source.combinations or self.key.score in source.recalibrations
+        self._captions.setDirection(QBoxLayout.Direction.TopToBottom if is_fitted else QBoxLayout.Direction.LeftToRight)
         self.direction.setText(text)
         self.direction.setToolTip(widgets.tooltip(hint))
 
@@ -120,6 +124,7 @@ class ScoreRow(QFrame):
         self.auc.setText("" if auc is None else numbers.rate(auc))
         self.missing.brief = _("· {count} out").format(count=numbers.count(left_out))
         self.missing.setText(_("· {count} left out").format(count=numbers.count(left_out)) if left_out else "")
+        self.missing.setVisible(left_out > 0)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

@@ -119,6 +119,8 @@ class SourceSection(QWidget):
         self.menu.addAction(_("Truth from a condition…"), self._edit_truth).setVisible(self.truth.isEnabled())
         for title, row in self.rows.items():
             self.menu.addAction(_(title), row.start).setVisible(row.is_offered())
+        combine = self.scores.combine  # a long list of scores pushes it out of sight
+        self.menu.addAction(_("Combine scores …"), combine.click).setVisible(not combine.isHidden())
         self.menu.addSeparator()
         self.menu.addAction(_("Columns and layout…"), self._on_options)
         self.menu.popup(self.more.mapToGlobal(self.more.rect().bottomLeft()))

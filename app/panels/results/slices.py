@@ -13,6 +13,6 @@ class SliceControls(BasePanel):
     def __init__(self, page: SectionPage) -> None:
         super().__init__(page.session)
         self.stop = widgets.button(
-            _("Stop searching"), lambda: self.session.edit(partial(replace, slices=False)), "link"
+            _("Turn off weak spots"), lambda: self.session.edit(partial(replace, slices=False)), "link"
         )
         self.setLayout(widgets.column(widgets.row(self.stop, None), None))

@@ -41,7 +41,7 @@ def blocks(length: int, size: int = BLOCK) -> Iterator[slice]:
 
 def recode(codes: Rows, new_codes: Sequence[int] | Rows) -> Rows:
     """Code i becomes `new_codes[i]`, and -1 stays."""
-    lookup: Rows = np.append(new_codes, -1).astype(code_type(int(np.max(new_codes, initial=0)) + 1))
+    lookup: Rows = np.append(new_codes, [-1]).astype(code_type(int(np.max(new_codes, initial=0)) + 1))
     if lookup.dtype == codes.dtype and np.array_equal(lookup[:-1], np.arange(len(new_codes))):
         return codes
     result: Rows = np.empty_like(lookup, shape=len(codes))

@@ -201,5 +201,5 @@ def narrowed(integers: NDArray[Any]) -> NDArray[Any]:
 
 
 def _recode(codes: NDArray[Any], places: NDArray[Any], words: int) -> NDArray[Any]:
-    recoded: NDArray[Any] = np.append(places, -1).astype(code_type(words))[codes]
+    recoded: NDArray[Any] = np.append(places, [-1]).astype(code_type(words))[codes]
     return recoded

@@ -12,6 +12,7 @@ from roccore.data.dataset import Dataset
 from roccore.data.guess import names
 from roccore.data.question.percentages import on_one_scale
 from roccore.data.samples.account import Rows
+from roccore.data.table import arrow
 from roccore.data.table.column import Column, Words
 from roccore.i18n import _
 from roccore.stats.core.arrays import distinct, slices
@@ -119,11 +120,10 @@ def columns_as_written(dataset: Dataset, wanted: list[str]) -> list[Column]:
             column = on_one_scale(table, column, source.percent)
         if column.numbers is None or not (column.name in names.IDENTIFIER or column.name in keys):
             return column
-        import pyarrow.compute as pc
-
-        text = table.fetch_text(column.name)
-        differs = pc.any(pc.match_substring_regex(Words.of(text.words).array, _MORE_THAN_A_NUMBER)).as_py()
-        return text if differs else column
+        written = table.fetch_keys(column.name)
+        is_long = written.numbers is not None and np.nanmax(written.numbers) >= 10**15
+        differs = is_long or (written.words and arrow.matches(Words.of(written.words).array, _MORE_THAN_A_NUMBER).any())
+        return table.fetch_text(column.name) if differs else column
 
     return [as_written(column) for column in table.fetch(wanted)]
 

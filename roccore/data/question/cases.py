@@ -101,21 +101,21 @@ class CaseMatcher:
             return Partners("different")
         stated = all(self.wanted)
         found = []
-        for key in self._keys():
+        for key in self.id_columns():
             found.append(self._by_ids(key, a, b, stated))
             if found[-1].verdict == "same":
                 return found[-1]
         if found and any(self.wanted):  # the user's ids have the last word
             return min(found, key=lambda each: get_args(Verdict).index(each.verdict))
-        by_position = _by_position(a, b, stated and not found)
-        if by_position.verdict == "same" or not any(self._has_real_ids(each) for each in found):
-            found.insert(0, by_position)
+        in_order = by_position(a, b, stated=stated and not found)
+        if in_order.verdict == "same" or not any(self._has_real_ids(each) for each in found):
+            found.insert(0, in_order)
         return min(found, key=lambda each: get_args(Verdict).index(each.verdict))
 
     def _has_real_ids(self, found: Partners) -> bool:
         return not all(_numbers_rows(self.layouts[0], name) for name in found.by)
 
-    def _keys(self) -> Iterator[Key]:
+    def id_columns(self) -> Iterator[Key]:
         """Each id alone, then all together, then with the columns that tell one repetition from another."""
         first, second = self.layouts
         named = [named_ids(layout.table, wanted) for layout, wanted in zip(self.layouts, self.wanted, strict=True)]
@@ -168,7 +168,7 @@ class CaseMatcher:
         return replace(found, verdict="same")
 
 
-def _by_position(a: Cases, b: Cases, stated: bool) -> Partners:
+def by_position(a: Cases, b: Cases, *, stated: bool = False) -> Partners:
     if not np.array_equal(a.truth, b.truth):
         return Partners("other-truth" if stated else "different")
     is_sure = stated or _irregularity(a.truth) >= _ENOUGH_BITS
@@ -198,7 +198,7 @@ def _bits(places: int, chosen: int) -> float:
 
 def _spellings(table: Table, name: str, rows: Rows) -> list[tuple[str, int]]:
     """Each id as its letters and its last number: "P-012" is ("P-", 12)."""
-    column = table.fetched(name) or table.fetch_text(name)
+    column = table.fetched(name) or table.fetch_keys(name)
     found = []
     for row in rows.tolist():
         parts = re.fullmatch(r"(.*?)(\d{1,15})(?:\.0)?(\D*)", text := column.text(row)[-100:])

@@ -2,15 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import TypeVar
 
 import numpy as np
 
 from roccore.data.guess import names
-from roccore.data.question.cases import CaseMatcher, Cases, Partners, has_repeats, likely_ids, named_ids
+from roccore.data.question.cases import CaseMatcher, Cases, Partners, by_position, likely_ids, named_ids
 from roccore.data.question.cohort import Cohort
 from roccore.data.question.layouts import Layout
+from roccore.data.question.repeats import ids_repeat, rules_out_pairs
 from roccore.data.samples.account import Mask
 from roccore.data.table.categories import Categories, categories, word_counts
 from roccore.data.table.column_names import listed, match_column
@@ -97,13 +98,13 @@ def suspects(layout: Layout, source: Source) -> list[str]:
     table, profiles = layout.table, layout.roles.profiles
     ids = named_ids(table, source.id) or likely_ids(layout)
     taken = {source.label, *source.scores, source.model, source.weight, source.frequency, source.cluster, *ids}
-    repeats = any(has_repeats(table.head[name], table.head_is_all) for name in ids)
+    repeats = cache(partial(ids_repeat, table, ids))
 
     def may_be(name: str) -> bool:
         profile = profiles[name]
         if profile.count == 1:  # the next model may begin further down
             return not table.head_is_all and (not profile.numeric or _is_named(name) or name in names.FOLD)
-        if _is_named(name) or repeats:
+        if _is_named(name) or repeats():
             return True
         found = categories(table.head[name], MAX_MODELS)
         return not ids and found is not None and int(np.ptp(word_counts(found.codes, len(found.values)))) <= 1
@@ -157,7 +158,8 @@ def find_model_column(cohort: Cohort, *, may_ask: bool) -> str | None:
             return _Evidence(None, False)
         a, b = sides
         same_classes = name in _MODEL and np.array_equal(np.sort(a.truth), np.sort(b.truth))
-        partners = matcher.match(a, b)
+        is_settled = not (_is_named(name) or source.id is not None) and rules_out_pairs(layout, name)
+        partners = by_position(a, b) if is_settled else matcher.match(a, b)
         return _Evidence(Partners(partners.verdict, partners.by), same_classes)
 
     question = None

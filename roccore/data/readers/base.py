@@ -33,10 +33,7 @@ class FileTable(Table):
         if not head or not len(head[0]):
             raise access.empty(display_name(file))
         readers = [CellReader(name, file.decimal, thorough=True) for name in unique_names(names)]
-        columns = [
-            cells if isinstance(cells, Column) else reader.read(cells)
-            for reader, cells in zip(readers, head, strict=True)
-        ]
+        columns = CellReader.read_each(readers, head)
         self._mark_given = file.decimal is not None
         self._head_marks = {reader.name: reader.marks for reader in readers}
         usual = file.decimal or _usual_mark([*self._head_marks.values()])
@@ -48,6 +45,7 @@ class FileTable(Table):
         super().__init__(replace(file, decimal=usual), [without_placeholders(column) for column in columns], **details)
         self.written = tuple(names)
         self._places = {name: place for place, name in enumerate(self.names)}
+        self._first: dict[str, Column] = {}
         self.stamp = access.fingerprint(self.paths)
 
     def _keep_head(self) -> None:
@@ -55,6 +53,15 @@ class FileTable(Table):
         for name, marks in self._head_marks.items():
             if self._marks[name] != "," and not (marks.commas or marks.unsure):
                 self._kept[name, False] = self.head[name]
+
+    def first_rows(self, names: Sequence[str], count: int) -> list[Column]:
+        if self.head_is_all or count <= HEAD_ROWS:
+            return super().first_rows(names, count)
+        self._first.update({name: whole for name in names if (whole := self.fetched(name)) is not None})
+        if unread := [name for name in names if name in self._places and len(self._first.get(name, ())) < count]:
+            readers = [CellReader(name, self._marks[name]) for name in unread]
+            self._first.update(zip(unread, map(without_placeholders, self._gather(readers, count)), strict=True))
+        return [self._first[name].take(slice(count)) for name in names]
 
     def _pieces(self, readers: Mapping[int, CellReader]) -> Pieces:
         """Read the columns at these places, some rows at a time."""
@@ -66,7 +73,7 @@ class FileTable(Table):
 
     def _read(self, names: Sequence[str], as_text: bool) -> list[Column]:
         stage(_("Reading {name}").format(name=self.name))
-        readers = [CellReader(name, self._marks[name], as_text=as_text) for name in names]
+        readers = [CellReader(name, self._marks[name], as_keys=as_text) for name in names]
         columns = self._gather(readers)
         if as_text:
             return columns
@@ -87,8 +94,8 @@ class FileTable(Table):
         reader.check_marks()
         return column
 
-    def _gather(self, readers: Sequence[CellReader]) -> list[Column]:
-        expected = self.estimated_rows + self.estimated_rows // 8
+    def _gather(self, readers: Sequence[CellReader], enough: int | None = None) -> list[Column]:
+        expected = enough or self.estimated_rows + self.estimated_rows // 8
         builders = [ColumnBuilder(reader.name, expected) for reader in readers]
         with access.refusing(self.file):
             self._check_unchanged()
@@ -98,6 +105,8 @@ class FileTable(Table):
                         for builder, piece in zip(builders, pieces, strict=True):
                             builder.append(piece)
                         limits.check_rows(self.name, builders[0].rows)
+                        if enough and builders[0].rows >= enough:
+                            break
                         checkpoint(min(builders[0].rows / self.estimated_rows, 1.0))
                 return [builder.finish() for builder in builders]
             finally:

@@ -53,6 +53,16 @@ def text_bytes(array: Arrow) -> bytes:
     return bytes(memoryview(data)[offsets[0] : offsets[-1]])
 
 
+def text_sizes(array: Arrow) -> NDArray[Any]:
+    """In bytes, of each cell of a string array."""
+    return np.diff(_offsets(array))
+
+
+def first_bytes(array: Arrow) -> NDArray[np.uint8]:
+    """Of each cell of a string array that has no empty one."""
+    return np.frombuffer(array.buffers()[2], np.uint8)[_offsets(array)[:-1]]
+
+
 def as_lines(array: Arrow) -> bytes:
     """A string array's cells, each ended by a line feed."""
     offsets = _offsets(array)

@@ -1,6 +1,7 @@
 """Cells of any format, as Arrow arrays, to columns."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -26,10 +27,19 @@ _MIXED = pa.struct([("number", pa.float64()), ("text", pa.large_string())])
 class CellReader:
     """Reads one column, a piece at a time and on any thread, and remembers what it saw of decimal marks."""
 
-    def __init__(self, name: str, mark: Mark | None = None, *, as_text: bool = False, thorough: bool = False) -> None:
+    def __init__(
+        self,
+        name: str,
+        mark: Mark | None = None,
+        *,
+        as_text: bool = False,
+        as_keys: bool = False,
+        thorough: bool = False,
+    ) -> None:
         self.name = name
         self.mark = mark
-        self.as_text = as_text
+        self.as_text = as_text or as_keys
+        self.as_keys = as_keys  # as text, but for pieces whose numbers give their spelling back
         self.thorough = thorough  # survey every cell, not only pieces that hold the other mark
         self._marks: list[Marks] = []
 
@@ -51,7 +61,25 @@ class CellReader:
         if pa.types.is_decimal(kind) and not self.as_text:  # by its digits: Arrow's cast to double is not the nearest
             return Column(self.name, numbers.parse(arrow.as_strings(cells), "."))
         texts = as_texts(cells)
+        if self.as_keys and _are_plain_integers(texts):
+            return Column(self.name, _numbers(arrow.cast(texts, pa.int64())))
         return self._read_clean(texts) or self._read_texts(texts)
+
+    @staticmethod
+    def read_each(readers: Sequence["CellReader"], columns: Sequence[Arrow]) -> list[Column]:
+        """As `read` gives them, but quicker for many short columns. A `Column` among them is passed on."""
+        texts = {
+            reader.name: cells
+            for reader, cells in zip(readers, columns, strict=True)
+            if reader._may_be_clean and not isinstance(cells, Column) and cells.type == pa.large_string()
+        }
+        clean = clean_cells.each_as_numbers(texts)
+        return [
+            cells
+            if isinstance(cells, Column)
+            else reader._surveyed(clean.get(reader.name), cells) or reader.read(cells)
+            for reader, cells in zip(readers, columns, strict=True)
+        ]
 
     def check_marks(self) -> None:
         """Refuse if a cell like 1,234 was met, and the other cells do not settle how to read it."""
@@ -71,13 +99,20 @@ class CellReader:
                 message, field="decimal", candidates=(",", "."), column=self.name, ways_out=[WayOut("decimal", ",")]
             )
 
+    @property
+    def _may_be_clean(self) -> bool:
+        return not self.as_text and self.mark != ","
+
     def _read_clean(self, texts: Arrow) -> Column | None:
-        if self.as_text or self.mark == ",":
+        if not self._may_be_clean:
             return None
-        column = clean_cells.as_numbers(self.name, texts)
+        column = self._surveyed(clean_cells.as_numbers(self.name, texts), texts)
+        return column or clean_cells.as_words(self.name, texts) or self._read_repeated_words(texts)
+
+    def _surveyed(self, column: Column | None, texts: Arrow) -> Column | None:
         if column and self.thorough:
             self._marks.append(numbers.survey(texts))
-        return column or clean_cells.as_words(self.name, texts) or self._read_repeated_words(texts)
+        return column
 
     def _read_repeated_words(self, texts: Arrow) -> Column | None:
         """A long column of a few words, such as sites: each word is looked at once, not each cell."""
@@ -130,8 +165,12 @@ class CellReader:
 
 def from_values(values: Sequence[object]) -> Arrow:
     """Python values of any mix of types, as a workbook or JSON gives them, for `CellReader.read`."""
-    if all(type(value) is int and -(2**63) <= value < 2**63 for value in values):
-        return arrow.from_numpy(np.array(values, np.int64))
+    kinds = set(map(type, values))
+    if kinds <= {int}:
+        with suppress(OverflowError):
+            return arrow.from_numpy(np.array(values, np.int64))
+    if kinds == {float}:
+        return arrow.from_numpy(numbers.compact(np.fromiter(values, float, len(values))))
     typed = [type(value) is float or (type(value) is int and abs(value) < numbers.EXACT_INTEGERS) for value in values]
     doubles = np.array([value if number else np.nan for value, number in zip(values, typed, strict=True)], float)
     if all(typed):
@@ -158,6 +197,25 @@ def without_placeholders(column: Column) -> Column:
     if places and (others == {"true", "false"} or (column.numbers is not None and not others)):
         return column.tidied(without=places)
     return column
+
+
+def _are_plain_integers(texts: Arrow) -> bool:
+    """Digits alone, without a leading zero, and few enough for a double."""
+    if texts.null_count or not arrow.text_bytes(texts).isdigit():
+        return False
+    sizes = arrow.text_sizes(texts)
+    return bool(sizes.all() and sizes.max() < 16 and (sizes[arrow.first_bytes(texts) == ord("0")] == 1).all())
+
+
+def spelled(keys: Column) -> Column:
+    """A column that was read `as_keys`, with its numbers as text too."""
+    if keys.numbers is None:
+        return keys
+    is_number = ~np.isnan(keys.numbers)
+    texts = arrow.as_strings(arrow.from_numpy(np.where(is_number, keys.numbers, 0).astype(np.int64), is_number))
+    if keys.codes is not None:
+        texts = arrow.compute().coalesce(texts, replace(keys, numbers=None).to_arrow())
+    return replace(CellReader(keys.name, as_text=True).read(texts), value_labels=keys.value_labels)
 
 
 def _numbers(cells: Arrow) -> NDArray[Any]:

@@ -1,5 +1,7 @@
 """Short columns that need no tidying, read without `arrow.compute`, which takes longer to import than they to read."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pyarrow as pa
 
@@ -12,14 +14,29 @@ _MOST_NUMBERS, _MOST_WORDS = 5000, 1000  # cells; beyond these `arrow.compute` i
 
 def as_numbers(name: str, texts: Arrow) -> Column | None:
     """None unless every cell is a plain number, with a decimal point if any."""
-    if len(texts) > _MOST_NUMBERS or texts.null_count or arrow.text_bytes(texts).translate(None, b"0123456789+-eE."):
-        return None
+    return each_as_numbers({name: texts}).get(name)
+
+
+def each_as_numbers(columns: Mapping[str, Arrow]) -> dict[str, Column]:
+    """Those that `as_numbers` reads. One call to Arrow takes them all, since a call costs more than its cells."""
+    lines = {name: arrow.as_lines(texts) for name, texts in columns.items() if _has_only_numerals(texts)}
     try:
-        cells = arrow.doubles(arrow.as_lines(texts), [])
+        cells = arrow.to_numpy(arrow.doubles(b"".join(lines.values()), [])) if lines else np.empty(0)
     except pa.ArrowInvalid:
-        return None
-    values = numbers.compact(arrow.to_numpy(cells))
-    return None if numbers.beyond_doubles(values) else Column(name, values, size=len(values))
+        return {}
+    found, start = {}, 0
+    for name in lines:
+        values = numbers.compact(cells[start : start + len(columns[name])])
+        start += len(values)
+        if not numbers.beyond_doubles(values):
+            found[name] = Column(name, values, size=len(values))
+    return found
+
+
+def _has_only_numerals(texts: Arrow) -> bool:
+    if len(texts) > _MOST_NUMBERS or texts.null_count or not numbers.is_number(texts[0].as_py()):
+        return False
+    return not arrow.text_bytes(texts).translate(None, b"0123456789+-eE.") and arrow.text_sizes(texts).all().item()
 
 
 def as_words(name: str, texts: Arrow) -> Column | None:

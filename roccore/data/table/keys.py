@@ -17,17 +17,12 @@ def key_codes(*places: tuple[Table, str]) -> list[Rows]:
     """Codes from 0 that the columns share, and -1 where there is no key. As written, so 007 is not 7."""
     if len(places) > 1 and len(set(places)) == 1:
         return key_codes(places[0]) * len(places)
-    if all(name in table.integers for table, name in places):
-        numbers = [table.fetch([name])[0].numbers for table, name in places]
-        whole = [part for part in numbers if part is not None and part.dtype.kind in "iu"]
-        if len(whole) == len(places):
-            return _whole_number_codes(whole)
-    return _text_codes([_as_written(table, name) for table, name in places])
-
-
-def _as_written(table: Table, name: str) -> Column:
-    column = table.fetched(name)
-    return column if column is not None and column.numbers is None else table.fetch_text(name)
+    columns = [table.fetch_keys(name) for table, name in places]
+    whole = [one.numbers for one in columns if one.numbers is not None and one.numbers.dtype.kind in "iu"]
+    if len(whole) == len(places):
+        return _whole_number_codes(whole)
+    texts = zip(places, columns, strict=True)
+    return _text_codes([one if one.numbers is None else table.fetch_text(name) for (table, name), one in texts])
 
 
 def _whole_number_codes(columns: Sequence[Rows]) -> list[Rows]:

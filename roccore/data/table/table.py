@@ -118,8 +118,25 @@ class Table:
         return self._fetch(list(names), as_text=False)
 
     def fetch_text(self, name: str) -> Column:
-        """A whole column with every cell as text, as written: for keys, where "007" is not "7"."""
-        return (Table._read(self, [name], True) if self.is_derived(name) else self._fetch([name], as_text=True))[0]
+        """A whole column with every cell as text, as written."""
+        from roccore.data.table.cells import spelled
+
+        return spelled(self._as_written(name))
+
+    def fetch_keys(self, name: str) -> Column:
+        """A whole column in which "007" is not "7". Cells may be whole numbers, where that loses no spelling."""
+        column = self.fetch([name])[0] if name in self.integers else self.fetched(name)
+        if column is not None and (
+            column.numbers is None or (name in self.integers and column.numbers.dtype.kind in "iu")
+        ):
+            return column
+        return self._as_written(name)
+
+    def first_rows(self, names: Sequence[str], count: int) -> list[Column]:
+        """Up to `count` rows, which may be more than `head` has. A file's table reads no further than that."""
+        is_enough = self.head_is_all or count <= HEAD_ROWS
+        columns = [self.head[name] for name in names] if is_enough else self.fetch(names)
+        return [column.take(slice(count)) for column in columns]
 
     def fetched(self, name: str) -> Column | None:
         """The whole column if it has been read. Never waits."""
@@ -140,8 +157,11 @@ class Table:
         if text not in self.notes:
             self.notes = (*self.notes, text)
 
+    def _as_written(self, name: str) -> Column:
+        return (Table._read(self, [name], True) if self.is_derived(name) else self._fetch([name], as_text=True))[0]
+
     def _read(self, names: Sequence[str], as_text: bool) -> list[Column]:
-        """Read whole columns. Here: the text of columns that are in memory."""
+        """Read whole columns; `as_text`, as `fetch_keys` gives them. Here: the text of columns that are in memory."""
         from roccore.data.table.cells import CellReader
 
         return [CellReader(column.name, as_text=True).read(column.to_arrow()) for column in self.fetch(names)]

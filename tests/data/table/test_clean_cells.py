@@ -17,7 +17,10 @@ UNTIDY = ["", ".", "NA", " 1", "a ", "\u3000a", "5%", "a%", "1,5", "inf", "∞",
 
 def read(cells, mark, thorough):
     reader = CellReader("x", mark, thorough=thorough)
-    column = reader.read(arrow.from_texts(["cut off", *cells])[1:])
+    return contents(reader, reader.read(arrow.from_texts(["cut off", *cells])[1:]))
+
+
+def contents(reader, column):
     arrays = column.numbers, column.codes, column.in_percent
     return [each if each is None else (each.dtype, each.tobytes()) for each in arrays], list(column.words), reader.marks
 
@@ -45,3 +48,11 @@ def test_an_untidy_cell_takes_the_full_way(cell):
 def test_every_digit_is_kept():
     values = np.random.default_rng(0).normal(size=500)
     assert (clean_cells.as_numbers("x", arrow.from_texts(map(repr, values.tolist()))).numbers == values).all()
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.lists(st.lists(st.sampled_from(NUMBERS * 4 + WORDS + UNTIDY), min_size=2, max_size=2), max_size=4))
+def test_columns_read_together_are_as_each_alone(columns):
+    readers = [CellReader(str(place), thorough=True) for place in range(len(columns))]
+    together = CellReader.read_each(readers, [arrow.from_texts(cells) for cells in columns])
+    assert list(map(contents, readers, together)) == [read(cells, None, True) for cells in columns]

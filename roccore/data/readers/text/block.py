@@ -7,6 +7,7 @@ with array operations and parsed again. Which lines are rows never depends on th
 from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -57,6 +58,11 @@ class BlockParser:
             place: pa.float64() if self._is_plain(place, head[reader.name]) else self._as_text[place]
             for place, reader in readers.items()
         }
+        # `_parse_plain` needs a column of numbers. Parsing one more is quicker than looking for the rows.
+        self._with_numbers = self._typed
+        if pa.float64() not in self._typed.values():
+            spare = (place for place, one in enumerate(head.values()) if place not in readers and _is_all_numbers(one))
+            self._with_numbers = self._typed | dict.fromkeys(islice(spare, 1), pa.float64())
 
     def parse(self, block: bytes, is_last: bool) -> tuple[list[Column], Rows]:
         if not is_last and (quick := self._parse_plain(block)):
@@ -82,24 +88,24 @@ class BlockParser:
     def _parse_plain(self, block: bytes) -> tuple[list[Column], Rows] | None:
         dialect = self._dialect
         syntax, comment = dialect.syntax, dialect.comment.encode()
-        if pa.float64() not in self._typed.values() or (comment and comment in block):
+        if pa.float64() not in self._with_numbers.values() or (comment and comment in block):
             return None
         if syntax.padded or (syntax.backslashes and b"\\" in block) or (syntax.separator == " " and _is_aligned(block)):
             return None
         try:
-            cells = read_cells(block, dialect, self._typed, self._mark)
+            cells = read_cells(block, dialect, self._with_numbers, self._mark)
         except pa.ArrowInvalid:
             return None
         # A number in every row, under a name that is no number, rules out empty rows and repeated headers.
         if not any(
             array.type == pa.float64() and not array.null_count and not numbers.is_number(dialect.names[place])
-            for place, array in zip(self._typed, cells, strict=True)
+            for place, array in zip(self._with_numbers, cells, strict=True)
         ):
             return None
         count = len(cells[0])
         if syntax.quote.encode() in block and count != np.count_nonzero(np.frombuffer(block, np.uint8) == NEWLINE):
             return None
-        pieces = self._pieces(cells)
+        pieces = self._pieces(cells[: len(self._typed)])
         return None if pieces is None else (pieces, Rows(b"", count))
 
     def _pieces(self, cells: list[Arrow]) -> list[Column] | None:
@@ -241,6 +247,10 @@ def _is_aligned(block: bytes) -> bool:
     data = np.frombuffer(block, np.uint8)
     space, blank = data == ord(" "), data <= ord(" ")
     return bool(b"\t" in block or space[0] or (space[1:] & blank[:-1]).any() or (space[:-1] & blank[1:]).any())
+
+
+def _is_all_numbers(head: Column) -> bool:
+    return head.codes is None and head.in_percent is None and not head.missing().any()
 
 
 def _text_type(head: Column) -> Arrow:

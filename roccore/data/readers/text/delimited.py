@@ -124,7 +124,7 @@ class TextTable(FileTable):
             self.note(message.format(encoding=stream.encoding))
 
     def _pieces(self, readers: Mapping[int, CellReader]) -> Pieces:
-        parser = BlockParser(self._dialect, readers, self.head)
+        parser = BlockParser(self._dialect, readers, dict(islice(self.head.items(), len(self._dialect.names))))
         found: list[Rows] = []
         try:
             for pieces, rows in _in_order(parser.parse, self._blocks()):

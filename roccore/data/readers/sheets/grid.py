@@ -1,6 +1,6 @@
 """Rows of typed cells, as in a sheet, to a table."""
 
-from collections import defaultdict
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 from operator import itemgetter
@@ -21,7 +21,7 @@ from roccore.tasks import checkpoint
 
 
 def grid_table(file: File, grid: Grid, **details: Any) -> Table:
-    filled = [place for place, row in enumerate(grid) if row and not _is_blank(row)]
+    filled = [place for place, row in enumerate(grid) if row and not (isinstance(row[0], str) and _is_blank(row))]
     if not filled:
         raise access.empty(display_name(file))
     width = len(grid[filled[0]])
@@ -31,7 +31,7 @@ def grid_table(file: File, grid: Grid, **details: Any) -> Table:
     outline = find_outline(sample, [place + 1 for place in first], file.header)
     header = None if outline.header is None else first[outline.header]
     start = first[outline.start] if outline.start < len(first) else len(grid)
-    body = [place for place in filled if place >= start]
+    body = filled[bisect_left(filled, start) :]
     end = _end(grid, start, filled[-1] + 1, Body(sample[outline.start :]))
     later = [] if header is None else [found for found in later_tables(grid, header, body) if found[1] < end]
     if later and header is not None:
@@ -40,21 +40,20 @@ def grid_table(file: File, grid: Grid, **details: Any) -> Table:
         body = [place for place in body if place < later[0][0]]
         end = _end(grid, start, body[-1] + 1, Body([as_texts(grid[place]) for place in body[:SAMPLE_ROWS]]))
 
-    skipped: dict[SkipKind, list[int]] = defaultdict(list)
-    skipped["empty"] = np.delete(np.arange(len(grid)), filled).tolist()
-    places = []
-    for place in filled:
-        if place == header:
-            continue
-        if not start <= place < end:
-            skipped["title" if place < start else "footer"].append(place)
-        elif header is not None and grid[place] == grid[header] and isinstance(grid[place][-1], str):
-            skipped["header"].append(place)
-        else:
-            places.append(place)
+    top, bottom = bisect_left(filled, start), bisect_left(filled, max(start, end))
+    places = filled[top:bottom]
+    skipped: dict[SkipKind, list[int]] = {
+        "empty": np.delete(np.arange(len(grid)), filled).tolist() if len(filled) < len(grid) else [],
+        "title": [place for place in filled[:top] if place != header],
+    }
+    rows = [grid[place] for place in places]
+    if header is not None and isinstance(grid[header][-1], str) and grid[header] in rows:
+        skipped["header"] = [place for place in places if grid[place] == grid[header]]
+        places = [place for place in places if grid[place] != grid[header]]
+        rows = [grid[place] for place in places]
+    skipped["footer"] = filled[bottom:]
 
-    names, columns, rows = [], [], [grid[place] for place in places]
-    is_used = []
+    names, columns, is_used = [], [], []
     for position, name in enumerate([""] * width if header is None else as_texts(grid[header])):
         checkpoint()
         cells = list(map(itemgetter(position), rows))
@@ -81,6 +80,4 @@ def _end(grid: Grid, start: int, end: int, body: Body) -> int:
 
 
 def _is_blank(row: Sequence[object]) -> bool:
-    if row and not isinstance(row[0], str):  # nearly always, and much quicker
-        return False
     return all(isinstance(cell, str) and not cell.strip() for cell in row)

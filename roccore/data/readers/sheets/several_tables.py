@@ -24,10 +24,10 @@ def later_tables(grid: Grid, header: int, places: Sequence[int]) -> Iterator[tup
     """Where each further table begins, with any title, and where its header is. `places` are the filled rows below."""
     names, last = as_texts(grid[header]), 0
     titles = {tuple(as_texts(row)) for row in grid[max(header - 3, 0) : header]}
-    for at in range(_FEWEST_ROWS, len(places) - _FEWEST_ROWS):
-        place = places[at]
-        after_gap = places[at - 2] < place - 2
-        if at - last < _FEWEST_ROWS or not (after_gap or (names[0] and grid[place][0] == grid[header][0])):
+    first = grid[header][0] if names[0] else object()
+    below = enumerate(places[_FEWEST_ROWS:-_FEWEST_ROWS], _FEWEST_ROWS)
+    for at, place in [(at, place) for at, place in below if places[at - 2] < place - 2 or grid[place][0] == first]:
+        if at - last < _FEWEST_ROWS:
             continue
         row = as_texts(grid[place])
         if sum(map(bool, row)) < 2 or any(map(is_number, row)):

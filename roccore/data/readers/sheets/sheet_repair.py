@@ -38,7 +38,7 @@ def repaired(archive: ZipFile, sparse: Collection[str]) -> tuple[io.BytesIO, dic
             content = archive.read(member)
             if SHEET_MEMBER.fullmatch(member) and member.endswith(".xml"):
                 content = _STYLE_OF_HUGE.sub(b"", content)
-                if member in sparse and (name := _sheet_name(archive, member)) and (closed := _closed_up(content)):
+                if member in sparse and (name := sheet_name(archive, member)) and (closed := _closed_up(content)):
                     content, places[name] = closed
             target.writestr(member, content)
     copy.seek(0)
@@ -67,7 +67,7 @@ def _letters(column: int) -> bytes:
     return _letters((column - 1) // 26) + bytes([ord("A") + (column - 1) % 26]) if column else b""
 
 
-def _sheet_name(archive: ZipFile, member: str) -> str | None:
+def sheet_name(archive: ZipFile, member: str) -> str | None:
     links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     ids = [link.get("Id") for link in links if PurePosixPath(link.get("Target", "")).name == PurePosixPath(member).name]
     for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet"):

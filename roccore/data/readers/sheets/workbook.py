@@ -1,8 +1,9 @@
 """Excel and OpenDocument workbooks."""
 
 import zipfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 from xml.etree.ElementTree import ParseError
@@ -21,7 +22,7 @@ from python_calamine import (
 from roccore.data.readers import access
 from roccore.data.readers.sheets.grid import grid_table
 from roccore.data.readers.sheets.several_tables import Grid, as_texts
-from roccore.data.readers.sheets.sheet_repair import Places, repaired
+from roccore.data.readers.sheets.sheet_repair import Places, repaired, sheet_name
 from roccore.data.readers.sheets.sheet_span import Span, spans
 from roccore.data.readers.table_bounds import SAMPLE_ROWS, Body
 from roccore.data.readers.text import delimited
@@ -64,7 +65,7 @@ def _read_zipped(file: File) -> tuple[list[str], str, Grid]:
         if not (sparse and can_repair):
             _check_spans(name, found.values())
             try:
-                return _read_as_it_is(file)
+                return _read_as_it_is(file, _unmerged(archive, found) if can_repair else ())
             except _ImpossibleDate:
                 if not can_repair:
                     raise
@@ -75,12 +76,20 @@ def _read_zipped(file: File) -> tuple[list[str], str, Grid]:
     return _read_book(file, copy, places)
 
 
-def _read_as_it_is(file: File) -> tuple[list[str], str, Grid]:
+def _unmerged(archive: zipfile.ZipFile, found: Mapping[str, Span]) -> list[str | None]:
+    """The large sheets without merged cells. To look for those, the library parses a sheet a second time."""
+    large = (member for member, span in found.items() if span.cells > _SMALL_SHEET_CELLS // 10)
+    return [sheet_name(archive, member) for member in large if not found[member].may_have_merged_cells]
+
+
+def _read_as_it_is(file: File, unmerged: Collection[str | None] = ()) -> tuple[list[str], str, Grid]:
     with Path(file.path).open("rb") as stream:  # so that the content decides the format, not the ending
-        return _read_book(file, stream, {})
+        return _read_book(file, stream, {}, unmerged)
 
 
-def _read_book(file: File, stream: BinaryIO, places: Mapping[str, Places]) -> tuple[list[str], str, Grid]:
+def _read_book(
+    file: File, stream: BinaryIO, places: Mapping[str, Places], unmerged: Collection[str | None] = ()
+) -> tuple[list[str], str, Grid]:
     """The names of the sheets, the one that is chosen, and its cells."""
     try:
         book = CalamineWorkbook.from_filelike(stream)
@@ -89,18 +98,20 @@ def _read_book(file: File, stream: BinaryIO, places: Mapping[str, Places]) -> tu
         raise InputError(message.format(name=display_name(file))) from error
     with book:
         sheets = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-        return sheets, *_choose(book, sheets, file, places)
+        hidden = {sheet.name for sheet in book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible}
+        return sheets, *_choose(
+            file, sheets, hidden, lambda name: _cells(book, name, places.get(name), name not in unmerged)
+        )
 
 
-def _choose(book: CalamineWorkbook, sheets: list[str], file: File, places: Mapping[str, Places]) -> tuple[str, Grid]:
+def _choose(file: File, sheets: list[str], hidden: set[str], cells: Callable[[str], Grid]) -> tuple[str, Grid]:
     if file.sheet is not None:
         sheet = access.choose_sheet(file, sheets)
-        return sheet, _cells(book, sheet, places.get(sheet))
-    hidden = {sheet.name for sheet in book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible}
+        return sheet, cells(sheet)
     best: dict[str, Grid] = {}
     best_rank = (0, False)
     for sheet in sheets:
-        grid = _cells(book, sheet, places.get(sheet))
+        grid = cells(sheet)
         rank = _likeness(grid), sheet not in hidden
         if rank[0] and rank >= best_rank:
             best = {sheet: grid} if rank > best_rank else dict.fromkeys([*best, sheet], ())
@@ -121,10 +132,10 @@ def _likeness(grid: Grid) -> int:
     return 2 if figures or (len(body.classes) > 1 and len(body.rows) > 2) else 1
 
 
-def _cells(book: CalamineWorkbook, name: str, places: Places | None) -> Grid:
+def _cells(book: CalamineWorkbook, name: str, places: Places | None, with_merged: bool) -> Grid:
     try:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
-        merged = sheet.merged_cell_ranges or []
+        sheet = book.get_sheet_by_name(name, load_merged_cells=with_merged)
+        merged = (with_merged and sheet.merged_cell_ranges) or []
     except MergedCellsNotSupported:
         sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
     if sheet.start is None:
@@ -147,10 +158,11 @@ def _cells(book: CalamineWorkbook, name: str, places: Places | None) -> Grid:
 def _rows(sheet: CalamineSheet) -> list[Any]:
     rows: list[Any] = []
     try:
-        for row in sheet.iter_rows():
-            if len(rows) % 4096 == 0:
-                checkpoint(min(len(rows) / sheet.height, 1.0))
+        remaining = sheet.iter_rows()
+        for row in remaining:
+            checkpoint(min(len(rows) / sheet.height, 1.0))
             rows.append(row)
+            rows.extend(islice(remaining, 4096))
     except BaseException as error:
         if not isinstance(error, OverflowError) and type(error).__name__ != "PanicException":  # cannot be imported
             raise

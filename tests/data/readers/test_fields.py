@@ -2,9 +2,12 @@
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from roccore.data.readers import open_table
 from roccore.data.readers.text import fields, stream
+from roccore.data.readers.text.records import Syntax
 from roccore.errors import InputError
 from roccore.settings import File
 
@@ -46,3 +49,15 @@ def test_a_long_line_is_not_made_up_for_by_a_short_one(tmp_path):
     lines[201].pop()
     with pytest.raises(InputError, match="line 201 has 61 fields"):
         read(tmp_path / "a.csv", lines, [1, 2])
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.data(), st.integers(1, 40), st.sampled_from(["\n", "\r\n", "\r"]))
+def test_any_columns_are_cut_as_by_splitting(data, width, ending):
+    line = st.lists(st.sampled_from(["", "1", "0.25", "x" * 63, "y" * 130]), min_size=width, max_size=width)
+    lines = data.draw(st.lists(line, min_size=1, max_size=4))
+    places = sorted(data.draw(st.sets(st.integers(0, width - 1), min_size=1)))
+    text = "".join(",".join(line) + ending for line in lines).encode()
+    found = fields.Fields.find(text, Syntax(","), width)
+    assert found.only(places).decode() == "".join(",".join(line[place] for place in places) + "\n" for line in lines)
+    assert fields.Fields.find(text, Syntax(","), width + 1) is None

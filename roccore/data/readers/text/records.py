@@ -58,7 +58,7 @@ class Syntax:
     def normalised(self, block: bytes) -> bytes:
         """With every line ending in a line feed, and aligned columns one space apart."""
         if b"\r" in block:
-            block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            block = with_line_feeds(block)
         if not block.endswith(b"\n"):
             block += b"\n"
         if self.backslashes and b"\\" in block:
@@ -132,6 +132,14 @@ class Records:
             cell[1:-1].replace(quote * 2, quote).strip() if cell[:1] == quote == cell[1:][-1:] else cell
             for cell in islice(cells, most)
         ]
+
+
+def with_line_feeds(text: bytes) -> bytes:
+    """In place of CR LF, and of CR alone."""
+    data = np.frombuffer(text, np.uint8)
+    if not text.endswith(b"\r") and (data[np.flatnonzero(data == ord("\r")) + 1] == NEWLINE).all():
+        return text.replace(b"\r", b"")  # a search for one byte is many times as fast as one for two
+    return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def outside(places: Places, quote_edges: Places) -> Places:

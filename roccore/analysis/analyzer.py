@@ -42,7 +42,8 @@ class Analyzer:
         self._screenings = Cache()
         self._aucs = Cache()  # of scores that are not on show, by the same keys
 
-    def run(self, settings: Settings) -> Analysis:
+    def run(self, settings: Settings, *, will_compare: bool = False) -> Analysis:
+        """`will_compare` says that the paired tests will be asked for. They need less memory if they come first."""
         check(settings)
         settings = with_shared_costs(settings)
         datasets = tuple(self._load(index, source) for index, source in enumerate(settings.sources))
@@ -60,6 +61,10 @@ class Analyzer:
         )
 
         stage(_("Sorting the scores"))
+        if will_compare and len(shown) > 1:
+            from roccore.analysis.paired_scores import compare_ahead
+
+            compare_ahead(datasets, settings)
         frozen = [holdout.key] if holdout and holdout.key else []
         wanted = [*shown, *(pin.key for pin in pins), *frozen]
         known = {key: self._result(key, datasets) for key in dict.fromkeys(wanted)}
@@ -142,12 +147,8 @@ class Analyzer:
     def _result(self, key: ScoreKey, datasets: tuple[Dataset, ...]) -> Result:
         dataset = datasets[key.source]
         sample = dataset.sample(key.score)
-        classes = [dataset.sample(score).positive for score in dataset.source.scores if dataset.is_multiclass]
-        name = (
-            sample.positive
-            if dataset.is_multiclass and len(set(classes)) == len(classes)
-            else dataset.without_horizon(key.score)
-        )
+        is_class = dataset.is_multiclass and _has_a_class_each(dataset)
+        name = sample.positive if is_class else dataset.without_horizon(key.score)
         if sample.model is not None and dataset.by_column.scores == (sample.score,):
             name = sample.model
         file = ""
@@ -246,6 +247,13 @@ class Analyzer:
             variance_factor=sample.variance_factor,
             **sample.design,
         )
+
+
+def _has_a_class_each(dataset: Dataset) -> bool:
+    scores = dataset.source.scores
+    return dataset.question.cohort.cache.get(
+        ("a class each", scores), lambda: len({dataset.sample(score).positive for score in scores}) == len(scores)
+    )
 
 
 def _with_group(name: str, group: str, alone: bool = False) -> str:

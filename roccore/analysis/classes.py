@@ -12,6 +12,7 @@ from roccore.data.question.class_table import ClassTable
 from roccore.data.samples.account import Rows
 from roccore.settings import ScoreKey, Settings
 from roccore.stats.core.curve import Curve
+from roccore.stats.core.sorted_class import row_masses
 
 if TYPE_CHECKING:
     from roccore.stats.models.averages import AverageCurves
@@ -30,7 +31,7 @@ class ClassCell:
 
 def summary(dataset: Dataset) -> "Multiclass":
     """For a data set that has `scores_by_class`."""
-    from roccore.stats.models.multiclass import multiclass, row_masses
+    from roccore.stats.models.multiclass import multiclass
 
     def compute(table: ClassTable) -> "Multiclass":
         return multiclass(table.codes, table.columns, table.classes, row_masses(table.weights, table.frequencies))
@@ -107,7 +108,6 @@ def averages(analysis: Analysis) -> "tuple[AverageCurves, float, float]":
 
 def _class_averages(table: ClassTable) -> "AverageCurves":
     from roccore.stats.models.averages import average_curves
-    from roccore.stats.models.multiclass import row_masses
 
     masses, used = row_masses(table.weights, table.frequencies), table.codes >= 0
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
+from roccore.analysis import paired_scores
 from roccore.analysis.partners import paired_samples, partners, share_rows
 from roccore.analysis.results import Analysis, OperatingPoint, Result
 from roccore.data.question.cases import POSITION, Partners
@@ -19,8 +20,6 @@ from roccore.tasks import checkpoint
 
 Pair = tuple[Result, Result]
 Paired = tuple[compare.Comparison, int, tuple[float, float]]  # with the rows in common, and the AUCs on them
-
-MOST_SCORES = 50  # pairs grow with the square of the scores, so more than these are compared only on request
 
 SAME_CASES = N_("Are these the same cases? The truths agree, but so would those of two cohorts sorted by class.")
 
@@ -132,7 +131,7 @@ def reference(analysis: Analysis) -> Result | None:
 
 def has_too_many_scores(analysis: Analysis) -> bool:
     """For every pair of them to be compared."""
-    return len(analysis.results) > MOST_SCORES and not analysis.settings.all_pairs
+    return paired_scores.are_too_many(len(analysis.results), analysis.settings)
 
 
 def _score_pairs(analysis: Analysis) -> Iterator[Pair]:
@@ -160,22 +159,13 @@ def _paired(analysis: Analysis, pairs: list[Pair], level: float) -> dict[Pair, P
         if (samples := paired_samples(analysis, a, b)) is None:
             continue
         same = analysis.settings.reference is None and share_rows(a, b) and a.sample.rows_key == b.sample.rows_key
-        key = (a.key.source, a.sample.positive, a.sample.rows_key) if same else (a, b)
+        key = (a.key.source, paired_scores.batch_key(a.sample)) if same else (a, b)
         batches.setdefault(key, {}).update(zip((a, b), samples, strict=True))
     found: dict[Pair, Paired] = {}
     for batch in batches.values():
-        sample = next(iter(batch.values()))
-        columns, directions = [each.scores for each in batch.values()], [result.direction for result in batch]
-        factors = [each.paired_variance_factor for each in batch.values()]
-        outcomes = compare.paired_tests(
-            sample.is_positive,
-            columns,
-            directions,
-            level=level,
-            censoring=sample.censoring,
-            variance_factors=factors,
-            **sample.design,
-        )
+        first, sample = next(iter(batch.items()))
+        directions = [result.direction for result in batch]
+        outcomes = paired_scores.paired_tests(first.dataset, [*batch.values()], directions, level)
         aucs = {result: _auc_on(result, own) for result, own in batch.items()}
         for (a, b), outcome in zip(combinations(batch, 2), outcomes, strict=True):
             found[a, b] = outcome, sample.account.used, (aucs[a], aucs[b])

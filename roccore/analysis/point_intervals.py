@@ -1,6 +1,7 @@
 """The intervals at an operating point: which kind applies, and their values."""
 
 from collections.abc import Hashable, Iterable
+from functools import partial
 
 from roccore.analysis.results import Analysis, OperatingPoint
 from roccore.errors import InputError
@@ -40,27 +41,22 @@ def classic(analysis: Analysis, at: OperatingPoint, key: str) -> Interval:
 
 def interval(analysis: Analysis, at: OperatingPoint, key: str, choice: Choice | None) -> Interval:
     """`choice` is what gave the point its threshold, if a rule did. Slow the first time where it is allowed for."""
-    if choice is None or not allows_for(analysis, choice):
-        return classic(analysis, at, key)
-    methods = analysis.settings.methods
-
-    def every_measure() -> dict[str, tuple[Interval, Interval]]:
-        return {
-            each: (
-                fixed_interval(each, choice.curve, choice.point, methods, choice.costs),
-                chosen_interval(choice, each, methods),
-            )
-            for each in MEASURES
-        }
-
-    fixed, chosen = analysis.remember(_cache_key(at.result.key, choice), every_measure)[key]
-    return chosen if at.result.group is None else group_interval(key, classic(analysis, at, key), fixed, chosen)
+    return intervals(analysis, at, [key], choice)[key]
 
 
 def intervals(
     analysis: Analysis, at: OperatingPoint, keys: Iterable[str], choice: Choice | None
 ) -> dict[str, Interval]:
-    return {key: interval(analysis, at, key, choice) for key in keys}
+    if choice is None or not allows_for(analysis, choice):
+        return {key: classic(analysis, at, key) for key in keys}
+    methods = analysis.settings.methods
+    chosen = analysis.remember(
+        _cache_key(at.result.key, choice), lambda: {key: chosen_interval(choice, key, methods) for key in MEASURES}
+    )
+    if at.result.group is None:
+        return {key: chosen[key] for key in keys}
+    fixed = partial(fixed_interval, curve=choice.curve, point=choice.point, methods=methods, costs=choice.costs)
+    return {key: group_interval(key, classic(analysis, at, key), fixed(key), chosen[key]) for key in keys}
 
 
 def ready(analysis: Analysis, key: ScoreKey | None = None) -> bool:

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from roccore.analysis.comparing import MOST_SCORES
+from roccore.analysis.paired_scores import MOST_SCORES
 from roccore.analysis.partners import partners, share_rows
 from roccore.analysis.results import Analysis, OperatingPoint, Result
 from roccore.data.samples.account import Rows

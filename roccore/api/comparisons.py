@@ -13,6 +13,7 @@ from roccore.i18n import _
 from roccore.settings import Direction
 from roccore.stats.core.arrays import Array
 from roccore.stats.core.curve import Threshold
+from roccore.stats.core.sorted_class import row_masses
 from roccore.stats.core.thresholds import calls
 from roccore.stats.inference import compare as tests
 from roccore.stats.inference.compare import Comparison, McNemar
@@ -171,7 +172,7 @@ def multiclass(
             codes, names = _column_numbers(names, len(columns))[codes], list(range(len(columns)))
     if inputs.direction(direction) == "lower":
         columns = [classes.reversed_scores(column) for column in columns]
-    masses = classes.row_masses(**inputs.structure(len(codes), weights, frequencies))
+    masses = row_masses(**inputs.structure(len(codes), weights, frequencies))
     return classes.multiclass(codes, columns, names, masses)
 
 

@@ -41,7 +41,7 @@ def run(words: Sequence[str]) -> int:
     if not arguments.files:
         raise InputError("Name a file of labels and scores. Try: roccore analyze FILE")
     request = Request(arguments)
-    analysis = request.run()
+    analysis = request.run(to_print=True)
     request.check_output(analysis)
     text = request.printed(analysis)
     for warning in request.export(analysis):

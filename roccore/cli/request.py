@@ -55,8 +55,8 @@ class Request:
         )
         self._requested = ["validation"] if output.validate else []
 
-    def run(self) -> Analysis:
-        analysis = self.analyzer.run(self.settings)
+    def run(self, *, to_print: bool = False) -> Analysis:
+        analysis = self.analyzer.run(self.settings, will_compare=to_print and not self.output.rule)
         unused_options.check_scores(self.arguments, self._base, self.settings, analysis)
         unused_options.check_labels(self.arguments, analysis)
         unused_options.check_repeats(self.arguments, analysis)

@@ -115,7 +115,7 @@ def test_a_reference_and_common_rows(study, run):
 
 
 def test_many_scores_are_paired_only_on_request(run, monkeypatch):
-    monkeypatch.setattr("roccore.analysis.comparing.MOST_SCORES", 3)
+    monkeypatch.setattr("roccore.analysis.paired_scores.MOST_SCORES", 3)
     scores = " ".join(f"--score {name}" for name in MARKERS[:4])
     counts = [len(run(f"{scores} {more}")["comparisons"]) for more in ("", "--reference geneA", "--all-pairs")]
     assert counts == [0, 3, 6]

@@ -32,7 +32,6 @@ FILE_SHAPES = {
     "text labels": [],
     "weights": ["--weight", "weight"],
     "50 groups": ["--group", "site"],
-    "20 scores": ["--score=score", *(f"--score=score{number}" for number in range(2, 21))],
     "200 unused columns": [],
     "semicolons, decimal commas": [],
     "Parquet": [],
@@ -47,7 +46,7 @@ def _pandas(path):
     return [sys.executable, "-P", HERE / "peer_pandas.py", path]
 
 
-def _polars(path, shape):
+def polars_script(path, shape):
     return [sys.executable, "-P", HERE / "peer_polars.py", path, shape]
 
 
@@ -61,7 +60,7 @@ def _agreeing(ours, *peers):
 def command(inputs):
     yield HEADER
     path, work = inputs.file("distinct scores", inputs.large), f"{count(inputs.large)}-row CSV"
-    ours, pandas, polars = _agreeing(*race_processes(analyze(path), _pandas(path), _polars(path, ""), rounds=5))
+    ours, pandas, polars = _agreeing(*race_processes(analyze(path), _pandas(path), polars_script(path, ""), rounds=5))
     yield faster(f"{work} ({size(path.stat().st_size)})", ours.seconds, "pandas + scikit-learn", pandas.seconds, 6)
     yield faster(work, ours.seconds, "polars + rapidstats", polars.seconds, 2.5)
     yield at_most(f"{work}, peak memory", ours.memory, "polars + rapidstats", polars.memory, 0.5, size)
@@ -82,7 +81,7 @@ def _table_export(path, destination):
 
 def _against_polars(path, shape, rounds):
     ours, peer = _agreeing(
-        *race_processes(analyze(path, *FILE_SHAPES.get(shape, [])), _polars(path, shape), rounds=rounds)
+        *race_processes(analyze(path, *FILE_SHAPES.get(shape, [])), polars_script(path, shape), rounds=rounds)
     )
     return f"{seconds(ours.seconds)}, {times(peer.seconds / ours.seconds)}, memory {times(ours.memory / peer.memory)}"
 

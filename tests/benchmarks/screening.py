@@ -9,7 +9,7 @@ import numpy as np
 from roccore.stats.inference.auc_intervals import default_ends
 from roccore.stats.inference.screening import rank_markers
 from tests.benchmarks.coverage import shift, show
-from tests.benchmarks.measuring import HEADER, at_most, faster, race_processes, script
+from tests.benchmarks.measuring import HEADER, at_most, faster, race_processes, script, size
 
 PEER = """
 import sys, pandas
@@ -43,6 +43,7 @@ def screening(inputs):
     scores = [f"--score=gene{place}" for place in range(1000)]
     thousand, quarter = race_processes([*few, *scores], [*few, *scores[:250]], rounds=1)
     yield at_most("1,000 scores", thousand.seconds, "250 scores", quarter.seconds, 4)
+    yield at_most("the same, peak memory", thousand.memory, "250 scores", quarter.memory, 4, size)
 
 
 def coverage(random, sizes, auc, markers=200, samples=1000):

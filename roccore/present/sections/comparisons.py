@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import cast
 
-from roccore.analysis import Analysis, comparing
+from roccore.analysis import Analysis, comparing, paired_scores
 from roccore.errors import WayOut
 from roccore.i18n import N_, _
 from roccore.present.fields import interval_fields, method_term
@@ -28,7 +28,7 @@ def comparisons(analysis: Analysis) -> Sheet | None:
     held_back = ""
     if comparing.has_too_many_scores(analysis) and not comparing.reference(analysis):
         text = _("More than {count} scores are compared only on request: choose a reference score, or every pair.")
-        held_back = text.format(count=comparing.MOST_SCORES)
+        held_back = text.format(count=paired_scores.MOST_SCORES)
     if not (tests or held_back):
         return None
     several = len(tests) > 1

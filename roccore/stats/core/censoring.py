@@ -12,8 +12,9 @@ import numpy as np
 from roccore.errors import InputError
 from roccore.i18n import _
 from roccore.stats.core.arrays import Array, Floats, dot
-from roccore.stats.core.placements import RowPlacements, small_sample_factor
-from roccore.stats.core.sorted_class import SortedClass
+from roccore.stats.core.placements import small_sample_factor
+from roccore.stats.core.row_placements import RowPlacements
+from roccore.stats.core.sorted_class import row_masses
 from roccore.stats.core.sorting import sort_with_order
 from roccore.tasks import cached, checkpoint
 
@@ -122,14 +123,6 @@ class CensoredScores:
 
     @cached
     def auc_variance(self) -> float:
-        classes, orders = [], []
-        frequencies = self.censoring.frequencies
-        for side in (self.is_positive, ~self.is_positive):
-            values, order = sort_with_order(self.scores[side])
-            repeats = None if frequencies is None else frequencies[side][order]
-            classes.append(SortedClass(values, self.censoring.weights[side][order], repeats))
-            orders.append(order)
-        found = RowPlacements(classes, 1, orders)
-        places = found.of(0), found.of(1)
-        mean = np.average(places[0][orders[0]], weights=classes[0].masses())
-        return self.censoring.variance(self.is_positive, [own - mean for own in places])[0]
+        masses = row_masses(self.censoring.weights, self.censoring.frequencies)
+        places = RowPlacements(self.is_positive, [self.scores], ["higher"], masses)
+        return self.censoring.variance(self.is_positive, [places.deviations(which)[0] for which in (0, 1)])[0]

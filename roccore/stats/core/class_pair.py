@@ -10,7 +10,8 @@ from roccore.settings import Direction
 from roccore.stats.core import placements
 from roccore.stats.core.arrays import Array, each
 from roccore.stats.core.censoring import CensoredScores, Censoring
-from roccore.stats.core.clusters import ClusterInfluence, ClusterProducts
+from roccore.stats.core.cluster_products import ClusterProducts
+from roccore.stats.core.clusters import ClusterInfluence, ClusterUnits
 from roccore.stats.core.row_costs import RowCosts
 from roccore.stats.core.sorted_class import SortedClass, sort_class
 from roccore.stats.core.sorting import order_step
@@ -147,13 +148,16 @@ class ClassPair:
         return self.summary.average_precision
 
     @cached
+    def _cluster_units(self) -> ClusterUnits:
+        return ClusterUnits(self.positive, self.negative)
+
+    @cached
     def cluster_influence(self) -> ClusterInfluence:
-        places = placements.RowPlacements(self.classes, 1 if self.direction == "higher" else -1)
-        return ClusterInfluence.of(self.classes, [places.of(which, plus=0.5 - self.auc) for which in (0, 1)])
+        return self._cluster_units.auc_influence(self.auc, self.direction)
 
     @cached
     def cluster_products(self) -> ClusterProducts:
-        return ClusterProducts(self.positive, self.negative)
+        return ClusterProducts(self._cluster_units)
 
     @cached
     def row_costs(self) -> RowCosts | None:

@@ -1,7 +1,6 @@
 """Where one class's scores fall among the other's. The AUC, its DeLong variance and average precision follow."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -128,39 +127,3 @@ def summarise(positive: SortedClass, negative: SortedClass, direction: Direction
         part.squares_about(mean) for parts in other_parts for part in parts
     )
     return Summary(_share_won(list(pairs), direction), variance, min(1.0, sum(precisions) / positives))
-
-
-def _leads(own: SortedClass, other: SortedClass, order: Array | None) -> Array:
-    """For each row, the other class's mass below it less that above it; at the row's place in `order`, if given."""
-    is_small_count = isinstance(other.total, int) and other.total < 2**31
-    leads = np.empty(len(own), np.int32 if is_small_count else np.float64)
-
-    def block(span: slice) -> None:
-        scores, edges = own.runs(span)
-        below, not_above = locate(scores, other.values)
-        found = (other.mass_below(below) + other.mass_below(not_above) - other.total).astype(leads.dtype, copy=False)
-        rows = span if order is None else order[span]
-        leads[rows] = found if len(scores) == span.stop - span.start else found.repeat(_gaps(edges))
-
-    each(block, own.spans(), len(own))
-    return leads
-
-
-class RowPlacements:
-    """Each row's placement, from -1/2 (below all of the other class) to 1/2 (above all); the negatives' is reversed.
-
-    With sign 1, the mean in each class is the AUC of "higher" less 1/2. They are kept as counts, in half the memory.
-    """
-
-    def __init__(
-        self, classes: Sequence[SortedClass], sign: int, orders: Sequence[Array | None] = (None, None)
-    ) -> None:
-        positive, negative = classes
-        self._leads = _leads(positive, negative, orders[0]), _leads(negative, positive, orders[1])
-        self._scales = 2 * sign * negative.total, -2 * sign * positive.total
-
-    def of(self, which: int, rows: slice = slice(None), plus: float = 0.0) -> Floats:
-        """Of the positives (0) or the negatives (1)."""
-        places: Floats = self._leads[which][rows] / self._scales[which]
-        places += plus
-        return places

@@ -7,7 +7,8 @@ import numpy as np
 
 from roccore.settings import Costs, Direction
 from roccore.stats.core.arrays import ratio, running_total
-from roccore.stats.core.clusters import ClusterProducts
+from roccore.stats.core.cluster_products import ClusterProducts
+from roccore.stats.core.clusters import ClusterUnits
 from roccore.stats.core.interval_kinds import FN, FP
 from roccore.stats.core.sorted_class import SortedClass
 
@@ -43,7 +44,9 @@ class RowCosts:
         self.misses = _ClassCosts(positive, ascending=self._higher)
         self.alarms = _ClassCosts(negative, ascending=not self._higher)
         clustered = positive.clusters is not None
-        self._clusters = ClusterProducts(self.misses.weighted, self.alarms.weighted) if clustered else None
+        self._clusters = (
+            ClusterProducts(ClusterUnits(self.misses.weighted, self.alarms.weighted)) if clustered else None
+        )
         self._observed = positive.observed + negative.observed
 
     def at(self, fp: Any, fn: Any, costs: Costs) -> Costs:

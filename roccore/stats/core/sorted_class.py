@@ -1,15 +1,29 @@
 """The rows of one class in order of score. Every count is a binary search in two of these."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from roccore.settings import Direction
-from roccore.stats.core.arrays import BLOCK, Array, distinct, run_edges, running_total, take
+from roccore.stats.core.arrays import BLOCK, Array, distinct, each, run_edges, slices, take
+from roccore.stats.core.running_total import RunningTotal
 from roccore.stats.core.sorting import sort_scores, sort_with_order
 from roccore.tasks import THREADS, cached
+
+
+def row_masses(weights: Array | None, frequencies: Array | None) -> Array | None:
+    """What each row counts for, or `None` when all count 1. They are whole numbers unless there are weights."""
+    if weights is None:
+        return None if frequencies is None else np.asarray(frequencies, np.int64)
+    return np.asarray(weights if frequencies is None else weights * frequencies, np.float64)
+
+
+def _masses(weights: Array | None, frequencies: Array | None, rows: slice | Array) -> Any:
+    return row_masses(None if weights is None else weights[rows], None if frequencies is None else frequencies[rows])
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,18 +44,19 @@ class SortedClass:
 
     def masses(self, rows: slice | Array = slice(None)) -> Array | None:
         """Each row's mass, or `None` when all are 1."""
-        if self.weights is None:
-            return None if self.frequencies is None else self.frequencies[rows]
-        return self.weights[rows] if self.frequencies is None else self.weights[rows] * self.frequencies[rows]
+        masses: Array | None = _masses(self.weights, self.frequencies, rows)
+        return masses
 
     @cached
-    def cumulative(self) -> Array | None:
-        masses = self.masses()
-        return None if masses is None else running_total(masses)
+    def cumulative(self) -> RunningTotal | None:
+        if self.weights is None and self.frequencies is None:
+            return None
+        # Not a bound method: that would be a reference cycle, which delays freeing the rows.
+        return RunningTotal(partial(_masses, self.weights, self.frequencies), len(self))
 
     @cached
     def total(self) -> float:
-        return len(self) if self.cumulative is None else self.cumulative[-1].item()
+        return len(self) if self.cumulative is None else self.cumulative[len(self)].item()
 
     @cached
     def observed(self) -> int:
@@ -49,15 +64,15 @@ class SortedClass:
         return len(self) if self.frequencies is None else int(self.frequencies.sum())
 
     @cached
-    def _cumulative_squares(self) -> Array | None:
-        if self.weights is None:
-            return self.cumulative
-        totals = np.zeros(len(self) + 1)
-        squares = np.divide(self.weights, self.total, out=totals[1:])  # all in one array, as it is as long as the data
-        squares *= squares
-        if self.frequencies is not None:
-            squares *= self.frequencies
-        return totals.cumsum(out=totals)
+    def _cumulative_squares(self) -> RunningTotal:
+        weights, frequencies, total = np.asarray(self.weights), self.frequencies, self.total
+
+        def squares(rows: slice | Array) -> Array:
+            shares: Array = weights[rows] / total
+            shares *= shares
+            return shares if frequencies is None else shares * frequencies[rows]
+
+        return RunningTotal(squares, len(self))
 
     def mass_below(self, index: Any) -> Any:
         """The mass of the first `index` rows in ascending order."""
@@ -67,7 +82,6 @@ class SortedClass:
         """The sum of each observed row's squared share of the class, over the first `index` rows."""
         if self.weights is None:
             return self.mass_below(index) / float(self.total) ** 2
-        assert self._cumulative_squares is not None
         return self._cumulative_squares[index]
 
     @cached
@@ -142,25 +156,37 @@ def select(column: Array, is_positive: Array, positive: bool) -> Array:
     return take(column, is_positive, others=not positive, threaded=False)
 
 
+def _reordered(columns: Sequence[Array | None], order: Array, threads: int) -> list[Array | None]:
+    """The columns' rows in this order. One column takes the place of `order` in memory, if its type is as wide."""
+    last = next((one for one in columns if one is not None and one.itemsize == order.itemsize), None)
+    found = [None if one is None or one is last else take(one, order, threaded=threads > 1) for one in columns]
+    if last is None:
+        return found
+    out = order.view(last.dtype)
+
+    def fill(block: slice) -> None:
+        out[block] = take(last, order[block])
+
+    each(fill, slices(len(order), 2 * BLOCK), len(order) if threads > 1 else 0)
+    return [out if one is last else own for one, own in zip(columns, found, strict=True)]
+
+
 def sort_class(is_positive: Array, positive: bool, scores: Array, *extras: Array | None, step: int = 0) -> SortedClass:
     """One class of the rows; `extras` are their weights, frequencies, clusters and costs.
 
     `step` is the scores' `order_step`.
     """
-    values = select(scores, is_positive, positive)
-    threads = math.ceil(THREADS * len(values) / (len(scores) or 1) - 0.2)  # this class's share of them
-    carried = (None if extra is None else select(extra, is_positive, positive) for extra in extras)
+    share = np.count_nonzero(is_positive) / (len(scores) or 1)
+    threads = math.ceil(THREADS * (share if positive else 1 - share) - 0.2)  # this class's share of them
     if step:
-        result = SortedClass(
-            np.ascontiguousarray(values[::step]),
-            *(None if column is None else np.ascontiguousarray(column[::step]) for column in carried),
-        )
+        columns = (None if column is None else select(column, is_positive, positive) for column in (scores, *extras))
+        values, *carried = (column if column is None else np.ascontiguousarray(column[::step]) for column in columns)
+        assert values is not None
+        result = SortedClass(values, *carried)
     elif all(extra is None for extra in extras):
-        result = SortedClass(sort_scores(values, threads))
+        result = SortedClass(sort_scores(select(scores, is_positive, positive), threads))
     else:
-        values, order = sort_with_order(values, threads)
-        result = SortedClass(
-            values, *(None if column is None else take(column, order, threaded=threads > 1) for column in carried)
-        )
+        values, order = sort_with_order(scores, threads, is_positive if positive else ~is_positive)
+        result = SortedClass(values, *_reordered(extras, order, threads))
     result.total  # noqa: B018 (summed here, on this class's thread)
     return result

@@ -4,10 +4,12 @@ binary search, so both are done with it on shortened keys, and the few rows whos
 
 import math
 import platform
+from functools import partial
+from itertools import accumulate, pairwise
 
 import numpy as np
 
-from roccore.stats.core.arrays import BLOCK, Array, each, slices, take
+from roccore.stats.core.arrays import BLOCK, Array, distinct, each, slices, take
 from roccore.tasks import checkpoint
 
 _WORTH_PACKING = 2048  # rows
@@ -42,36 +44,98 @@ def _sort(values: Array, threads: int) -> None:
     each(lambda part: _sort(*part), [(values[:cut], threads // 2), (values[cut:], threads - threads // 2)], len(values))
 
 
-def sort_with_order(values: Array, threads: int = 1) -> tuple[Array, Array]:
-    """The values in ascending order, and where each came from."""
+class Ranking:
+    """Rows in order of score, in 8 bytes a row: those that the mask `among` marks, or else all, perhaps with `flags`.
+
+    A key is a score's bits as a float64, with the row's number and then its flag in place of the last ones. Each of the
+    `spans` has its own range of scores. Within one, the order is exact only after `runs` or `sort_into`.
+    """
+
+    def __init__(self, scores: Array, threads: int, among: Array | None = None, flags: Array | None = None) -> None:
+        self._scores, self._shift = scores, int(flags is not None)
+        low_bits = self._low_bits = (1 << len(scores).bit_length() + self._shift) - 1
+        blocks = slices(len(scores), 2 * BLOCK)
+        sizes = [block.stop - block.start if among is None else np.count_nonzero(among[block]) for block in blocks]
+        starts = [0, *accumulate(sizes)]
+        keys = self.keys = np.empty(starts[-1], np.int64)
+
+        def pack(index: int) -> None:
+            block, own = blocks[index], keys[starts[index] : starts[index + 1]]
+            if among is None:
+                values, rows = scores[block], np.arange(block.start, block.stop)
+            else:
+                rows = among[block].nonzero()[0]
+                values = scores[block].take(rows)
+                rows += block.start
+            if flags is not None:
+                rows += rows
+                rows += flags[block]
+            np.add(values, 0.0, out=own.view(np.float64), dtype=np.float64)  # -0.0 becomes 0.0
+            if own.min(initial=0) < 0:
+                own ^= (own >> 63) & (2**63 - 1)  # the bits of negative floats run backwards
+            own &= ~low_bits
+            own |= rows
+
+        each(pack, range(len(blocks)), len(scores) if threads > 1 else 0)
+        _sort(keys, threads)
+        checkpoint()
+        cuts = distinct(keys.searchsorted(keys[:: 2 * BLOCK] & ~low_bits)).tolist()
+        self.spans = [slice(*ends) for ends in pairwise([*cuts, len(keys)])]
+
+    def rows(self, places: slice | Array) -> Array:
+        rows: Array = self.keys[places] & self._low_bits
+        rows >>= self._shift
+        return rows
+
+    def flags(self, span: slice) -> Array:
+        return (self.keys[span].astype(np.uint8) & 1).view(np.bool_)
+
+    def _settle(self, span: slice) -> tuple[Array, Array]:
+        """Put right the rows whose keys collide. Gives their places in the span, and their scores."""
+        keys = self.keys[span]
+        collides = np.zeros(len(keys) + 1, bool)  # with the row before
+        collides[1:-1] = (keys[1:] ^ keys[:-1]).view(np.uint64) <= self._low_bits
+        places = (collides[:-1] | collides[1:]).nonzero()[0]
+        values = take(self._scores, self.rows(places + span.start), threaded=False)
+        if not _ascends(values):
+            order = values.argsort()
+            keys[places], values = keys.take(places.take(order)), values.take(order)
+        return places, values
+
+    def runs(self, span: slice) -> Array:
+        """Where in the span each run of equal scores starts, and then its length."""
+        places, values = self._settle(span)
+        starts = np.ones(span.stop - span.start + 1, bool)
+        starts[places[1:]] = values[1:] != values[:-1]
+        return starts.nonzero()[0]
+
+    def sort_into(self, ordered: Array, span: slice) -> None:
+        """Write the span's scores into `ordered`, and leave only the rows' numbers in its `keys`."""
+        own = ordered[span]
+        own[:] = take(self._scores, self.rows(span), threaded=False)
+        if not _ascends(own):
+            places, values = self._settle(span)
+            own[places] = values
+        self.keys[span] = self.rows(span)
+
+
+def _ascends(values: Array) -> bool:
+    return bool((values[:-1] <= values[1:]).all())
+
+
+def sort_with_order(values: Array, threads: int = 1, among: Array | None = None) -> tuple[Array, Array]:
+    """The values in ascending order, and where each came from. With a mask `among`, only those that it marks."""
     if len(values) <= _WORTH_PACKING or values.itemsize <= 2:
-        order = values.argsort(kind="stable" if values.itemsize <= 2 else None)
-        return values.take(order), order
-    if step := order_step(values):
-        return values[::step].copy(), np.arange(len(values)) if step > 0 else np.arange(len(values) - 1, -1, -1)
-    # Each key is the value's bits as a float64, with the row's number in place of the last ones.
-    low_bits = (1 << len(values).bit_length()) - 1
-    order = np.empty(len(values), np.int64)
-    for block in slices(len(values), BLOCK):
-        bits, keys = values[block].astype(np.float64, copy=False).view(np.int64), order[block]
-        np.bitwise_and(bits, ~low_bits, out=keys)
-        if keys.min() < 0:
-            keys ^= (bits >> 63) & (2**63 - 1 - low_bits)  # the bits of negative floats run backwards
-        keys |= np.arange(block.start, block.stop)
-    checkpoint()
-    _sort(order, threads)
-    checkpoint()
-    order &= low_bits
-    ordered = take(values, order, threaded=threads > 1)
-    if not (ordered[:-1] <= ordered[1:]).all():
-        collides = np.zeros(len(values) + 1, bool)  # with the row before
-        for block in slices(len(values) - 1, BLOCK):
-            bits = ordered[block.start : block.stop + 1].astype(np.float64, copy=False).view(np.uint64)
-            collides[1:][block] = (bits[1:] ^ bits[:-1]) <= low_bits
-        rows = (collides[:-1] | collides[1:]).nonzero()[0]
-        source = rows[ordered[rows].argsort()]
-        ordered[rows], order[rows] = ordered[source], order[source]
-    return ordered, order
+        rows = np.arange(len(values)) if among is None else among.nonzero()[0]
+        order = rows.take(values[rows].argsort(kind="stable" if values.itemsize <= 2 else None))
+    elif step := order_step(values):
+        order = np.ascontiguousarray((np.arange(len(values)) if among is None else among.nonzero()[0])[::step])
+    else:
+        ranking = Ranking(values, threads, among)
+        ordered = np.empty(len(ranking.keys), values.dtype)
+        each(partial(ranking.sort_into, ordered), ranking.spans, len(ordered) if threads > 1 else 0)
+        return ordered, ranking.keys
+    return take(values, order, threaded=threads > 1), order
 
 
 def _places(is_score: Array) -> Array:

@@ -1,26 +1,27 @@
 """Tests between two scores, or between two groups."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
 from roccore.i18n import N_
 from roccore.settings import Direction
-from roccore.stats.core.arrays import BLOCK, Array, Floats, dot, each, slices
+from roccore.stats.core.arrays import Array, Floats, dot, each, slices, take
 from roccore.stats.core.censoring import Censoring
 from roccore.stats.core.class_pair import nonzero_rows
-from roccore.stats.core.clusters import ClusterInfluence
+from roccore.stats.core.clusters import ClusterUnits
 from roccore.stats.core.curve import Curve
-from roccore.stats.core.placements import RowPlacements, small_sample_factor
-from roccore.stats.core.sorted_class import SortedClass, select
-from roccore.stats.core.sorting import sort_with_order
+from roccore.stats.core.placements import small_sample_factor
+from roccore.stats.core.row_placements import RowPlacements
+from roccore.stats.core.sorted_class import SortedClass, row_masses, select
 from roccore.stats.core.thresholds import calls
 from roccore.stats.inference.auc_intervals import ONE_CLASS, TOO_FEW
-from roccore.stats.inference.distributions import critical_value, two_sided_p
+from roccore.stats.inference.distributions import critical_value, sign_test_p, two_sided_p
 
 __all__ = ["Comparison", "Discordance", "McNemar", "calls", "holm", "mcnemar", "paired_tests", "unpaired_delong"]
 
@@ -75,42 +76,41 @@ def _test(difference: float, variance: float, degrees: float, level: float, meth
     return Comparison(difference, low, high, z, two_sided_p(z, degrees), method, se=error)
 
 
-def _placements(is_positive: Array, scores: Array, direction: Direction, rows: list[SortedClass]) -> RowPlacements:
-    """For each class, its rows' placements in their own order."""
-
-    def ordered(which: int) -> tuple[SortedClass, Array]:
-        values, order = sort_with_order(select(scores, is_positive, which == 0))
-        carried = rows[which].weights, rows[which].frequencies
-        return SortedClass(values, *(None if column is None else column[order] for column in carried)), order
-
-    classes, orders = zip(*each(ordered, (0, 1), len(scores)), strict=True)
-    return RowPlacements(classes, 1 if direction == "higher" else -1, orders)
+def _total(rows: Array, amounts: Array | None) -> Any:
+    """Of the rows that a mask marks; their number if there are no amounts."""
+    return int(np.count_nonzero(rows)) if amounts is None else take(amounts, rows).sum().item()
 
 
-def _variance_terms(deviations: Callable[[int, slice], Floats], scores: int, side: SortedClass) -> Floats:
-    """One class's part in the variance of each difference, for the pairs in the order of `combinations`.
+def _class_totals(is_positive: Array, amounts: Array | None) -> tuple[Any, Any]:
+    return _total(is_positive, amounts), _total(~is_positive, amounts)
+
+
+def _paired_variances(
+    places: RowPlacements, observed: Sequence[int], scales: Callable[[slice], Array | None]
+) -> Floats:
+    """Of each difference, for the pairs in the order of `combinations`. `scales` multiply a block's deviations.
 
     Covariances give all pairs at once, but two nearly equal scores would lose their digits that way. The differences
     of those are squared as they are.
     """
-    first, second = np.triu_indices(scores, 1)
+    first, second = np.triu_indices(len(places.means), 1)
 
-    def block(rows: slice) -> Floats:
-        stacked = np.stack([deviations(score, rows) for score in range(scores)])
-        if side.weights is not None:
-            stacked *= side.weights[rows]
-        if side.frequencies is not None:
-            stacked *= np.sqrt(side.frequencies[rows])
+    def terms(which: int, block: slice) -> Floats:
+        stacked = places.deviations(which, block)
+        if (scale := scales(block)) is not None:
+            stacked *= scale.take(places.rows(which, block))
         products = stacked @ stacked.T
         squares = products[first, first] + products[second, second]
         sums: Floats = squares - 2 * products[first, second]
-        for pair in np.flatnonzero(sums <= _NEARLY_EQUAL * squares):
+        for pair in np.flatnonzero(sums < _NEARLY_EQUAL * squares):
             gap = stacked[first[pair]] - stacked[second[pair]]
             sums[pair] = dot(gap, gap)
-        return sums
+        return sums * (small_sample_factor(observed[which]) / float(places.totals[which]) ** 2)
 
-    sums: Floats = np.sum(each(block, slices(len(side), max(1024, 8 * BLOCK // scores)), len(side)), axis=0)
-    return sums * small_sample_factor(side.observed) / float(side.total) ** 2
+    variances = np.zeros(len(first))
+    for batch in slices(len(places.blocks), 64):  # or many scores would keep a long array for every block
+        variances += sum(each(lambda block: terms(0, block) + terms(1, block), places.blocks[batch], sum(observed)))
+    return variances
 
 
 def paired_tests(
@@ -136,34 +136,35 @@ def paired_tests(
     )
     if is_positive.all() or not is_positive.any():
         return [_test(math.nan, math.nan, math.inf, level, method)] * len(pairs)
-    # Each class in the rows' own order, with scores that are all equal and so trivially sorted.
-    rows = [
-        SortedClass(
-            np.broadcast_to(0, int(np.count_nonzero(is_positive == positive))),
-            *(
-                None if column is None else select(column, is_positive, positive)
-                for column in (weights, frequencies, clusters)
-            ),
-        )
-        for positive in (True, False)
-    ]
-    places = [_placements(is_positive, *score, rows) for score in zip((first, *others), directions, strict=True)]
-    means = [float(np.average(own.of(0), weights=rows[0].masses())) for own in places]
+    masses = row_masses(weights, frequencies)
+    places = RowPlacements(is_positive, (first, *others), directions, masses)
+    means = places.means.tolist()
 
-    def deviations(which: int, score: int, part: slice = slice(None)) -> Floats:
-        return places[score].of(which, part, -means[score])
+    def scales(block: slice) -> Array | None:
+        own = None if weights is None else weights[block]
+        return own if frequencies is None else np.sqrt(frequencies[block]) * (1 if own is None else own)
 
-    gaps = ([deviations(which, a) - deviations(which, b) for which in (0, 1)] for a, b in pairs)
+    def gaps(pair: tuple[int, int], which: int) -> Iterator[tuple[Array, Floats]]:
+        for block in places.blocks:
+            rows, found = places.rows(which, block), places.gaps(which, *pair, block)
+            yield clusters[block].take(rows), found if masses is None else found * masses[block].take(rows)
+
     if censoring:
-        spreads = [censoring.variance(is_positive, gap) for gap in gaps]
+        spreads = [censoring.variance(is_positive, [places.gaps(which, *pair) for which in (0, 1)]) for pair in pairs]
     elif clusters is None:
-        variances = sum(
-            _variance_terms(partial(deviations, which), len(places), side) for which, side in enumerate(rows)
-        )
-        spreads = [(variance, math.inf) for variance in np.asarray(variances).tolist()]
+        observed = _class_totals(is_positive, frequencies)
+        spreads = [(variance, math.inf) for variance in _paired_variances(places, observed, scales).tolist()]
     else:
-        influences = (ClusterInfluence.of((rows[0], rows[1]), gap) for gap in gaps)
-        spreads = [(influence.variance, influence.clusters - 1) for influence in influences]
+        # Each class in the rows' own order, with scores that are all equal and so trivially sorted.
+        positive, negative = (
+            SortedClass(
+                np.broadcast_to(0, int(np.count_nonzero(is_positive == side))),
+                *(None if one is None else select(one, is_positive, side) for one in (weights, frequencies, clusters)),
+            )
+            for side in (True, False)
+        )
+        units = ClusterUnits(positive, negative)
+        spreads = [(units.influence(partial(gaps, pair)).variance, units.clusters - 1) for pair in pairs]
     factors = variance_factors or [1.0] * len(columns)
     return [
         _test(means[a] - means[b], variance * max(factors[a], factors[b]), degrees, level, method)
@@ -279,34 +280,29 @@ def mcnemar(
     variance_factor: float = 1.0,
 ) -> McNemar:
     """McNemar's test between two sets of calls: among the positives, among the negatives, and among all rows."""
+    positives, negatives = map(float, _class_totals(is_positive, row_masses(weights, frequencies)))
     differ = (called_a != called_b).nonzero()[0]
-    truth = is_positive[differ]
-    a_right = called_a[differ] == truth
-    repeats = np.ones(len(differ), np.int64) if frequencies is None else frequencies[differ].astype(np.int64)
-    masses = repeats if weights is None else repeats * weights[differ].astype(np.float64)
-    everything = weights if frequencies is None else frequencies if weights is None else weights * frequencies
-    positives = float(np.count_nonzero(is_positive) if everything is None else everything.sum(where=is_positive))
-    negatives = float(len(is_positive) - positives if everything is None else everything.sum(where=~is_positive))
+    truth = is_positive.take(differ)
+    a_right = called_a.take(differ) == truth
+    weights, frequencies, clusters = (None if one is None else one[differ] for one in (weights, frequencies, clusters))
+    masses = row_masses(weights, frequencies)
     exact = weights is None and clusters is None
     method = "mcnemar-exact" if exact else "mcnemar-adjusted"
 
     def test(rows: Array, total: float) -> Discordance:
-        only_a, only_b = masses[rows & a_right].sum().item(), masses[rows & ~a_right].sum().item()
+        only_a, only_b = _total(rows & a_right, masses), _total(rows & ~a_right, masses)
         if not total:
             return Discordance(only_a, only_b, math.nan, math.nan, method, ONE_CLASS)
         if only_a == only_b:
             p = 1.0
         elif exact:
-            from scipy.special import betainc
-
-            fewer, more = sorted((only_a / variance_factor, only_b / variance_factor))
-            p = min(1.0, 2 * float(betainc(more, fewer + 1, 0.5)))
+            p = sign_test_p(only_a / variance_factor, only_b / variance_factor)
         else:
-            signed = np.where(a_right, masses, -masses)[rows] / total
+            signed = np.where(a_right, 1 / total, -1 / total) * rows * (1 if masses is None else masses)
             if clusters is None:
-                squares = dot(signed, signed / np.maximum(repeats[rows], 1))
+                squares = dot(signed, signed if frequencies is None else signed / np.maximum(frequencies, 1))
             else:
-                sums = np.bincount(clusters[differ[rows]], signed)
+                sums = np.bincount(clusters, signed)
                 squares = dot(sums, sums)
             p = two_sided_p(signed.sum() / math.sqrt(squares * variance_factor)) if squares else 1.0
         return Discordance(only_a, only_b, (only_a - only_b) / total, p, method)

@@ -31,6 +31,19 @@ def two_sided_p(statistic: float, degrees: float = math.inf) -> float:
     return float(2 * stdtr(degrees, -abs(statistic)))
 
 
+def sign_test_p(ups: float, downs: float) -> float:
+    """The two-sided chance of so uneven a split of fair coins, as the incomplete beta function's series.
+
+    The counts need not be whole.
+    """
+    fewer, more = sorted((ups, downs))
+    tosses = fewer + more
+    first = math.lgamma(tosses + 1) - math.lgamma(more + 1) - math.lgamma(fewer + 1) - tosses * math.log(2)
+    steps = np.arange(1, 80 + 13 * math.sqrt(tosses))  # later terms are below 1e-17
+    p = math.exp(first) * (1 + ((tosses + steps) / (2 * (more + steps))).cumprod().sum())
+    return min(1.0, float(f"{p:.12g}"))  # so that 1/16 is not printed as if it were a hair less or more
+
+
 def wilson(share: Any, size: Any, level: float) -> tuple[Any, Any]:
     """Wilson's score interval for numbers or arrays, in a form that is exactly 0 and 1 at the ends."""
     spread = critical_value(level) ** 2 / (2 * size)

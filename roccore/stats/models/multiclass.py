@@ -88,13 +88,6 @@ def multiclass(codes: Array, columns: Columns, classes: Sequence[Any], masses: A
     )
 
 
-def row_masses(weights: Array | None, frequencies: Array | None) -> Array | None:
-    """What each row counts for. They are whole numbers unless there are weights."""
-    if weights is None:
-        return None if frequencies is None else frequencies.astype(np.int64)
-    return np.asarray(weights * (1.0 if frequencies is None else frequencies), float)
-
-
 def reversed_scores(scores: Array) -> Array:
     """In the opposite order, with no overflow."""
     return -scores if scores.dtype.kind == "f" else ~scores

@@ -1,0 +1,55 @@
+"""Sums over the first rows of a class, at any row, in next to no memory."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from roccore.stats.core.arrays import BLOCK, Array, slices
+
+MOST_KEPT = 1 << 20  # sums; past this, only every `STRIDE`th is kept
+STRIDE = 32
+
+
+class RunningTotal:
+    """`total[i]` is the sum of the first i amounts, for one i or an array of them.
+
+    `amounts` gives those of a slice or an array of rows, with a leading axis if there are several series. A sum that
+    is not kept is added up again from the last one that is, in the same order, and so has the same digits.
+    """
+
+    def __init__(self, amounts: Callable[[slice | Array], Array], length: int) -> None:
+        first = amounts(slice(0, 1))
+        self._amounts, self._length = amounts, length
+        stride = self._stride = STRIDE if first.size * length > MOST_KEPT else 1
+        self._kept = np.zeros((*first.shape[:-1], length // stride + 1), first.dtype)
+        for block in slices(length, 2 * BLOCK):
+            sums = self._onward(block.start // stride, block)
+            self._kept[..., block.start // stride : block.stop // stride + 1] = sums[..., ::stride]
+
+    def _onward(self, kept: Any, rows: slice | Array) -> Array:
+        """A kept sum, and then the sum after each of the rows that follow it."""
+        sums = np.concatenate((self._kept[..., kept, None], self._amounts(rows)), axis=-1)
+        return sums.cumsum(axis=-1, out=sums)
+
+    def __getitem__(self, index: Any) -> Any:
+        stride = self._stride
+        if stride == 1 or not np.size(index):
+            return self._kept.take(index, axis=-1)
+        index = np.asarray(index)
+        kept, stop = int(index.min()) // stride, int(index.max())
+        if stop - kept * stride <= stride * index.size:  # close together
+            return self._onward(kept, slice(kept * stride, stop)).take(index - kept * stride, axis=-1)
+        starts, steps = np.divmod(index, stride)
+        rows = np.minimum(starts[..., None] * stride + np.arange(stride - 1), self._length - 1)
+        return self._onward(starts, rows)[..., *np.indices(index.shape), steps]
+
+    def searchsorted(self, total: Any, side: Any) -> Any:
+        """As on the array of all sums, for a single series."""
+        after = self._kept.searchsorted(total, side)
+        if self._stride == 1:
+            return after
+        start = np.maximum(after - 1, 0) * self._stride
+        sums = self[np.minimum(start[..., None] + np.arange(self._stride), self._length)]
+        passed = (np.less if side == "left" else np.less_equal)(sums, np.asarray(total)[..., None])
+        return np.minimum(start + passed.sum(axis=-1), self._length + 1)

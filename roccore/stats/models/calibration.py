@@ -179,8 +179,11 @@ def _logistic_fit(curve: Curve) -> tuple[float, float]:
     def block(line: Floats, p: Floats, truth: int, w: Floats) -> Likelihood:
         return likelihood((2 * truth - 1) * np.stack((np.ones(len(p)), np.log(p / (1 - p)))), w, line)
 
-    line, settled = newton(lambda line: total(_by_block(curve, ranges, partial(block, line))), np.zeros(2))
-    return (float(line[0]), float(line[1])) if settled else (math.nan, math.nan)
+    for start in ([0.0, 1.0], [0.0, 0.0]):  # most scores are near the ideal line
+        line, settled = newton(lambda line: total(_by_block(curve, ranges, partial(block, line))), np.array(start))
+        if settled:
+            return float(line[0]), float(line[1])
+    return math.nan, math.nan
 
 
 @dataclass(frozen=True, eq=False)

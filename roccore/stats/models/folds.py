@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from roccore.stats.core.arrays import Array, running_total
+from roccore.stats.core.arrays import Array, running_total, take
 
 FOLDS = 10
 
@@ -27,6 +27,7 @@ def stratified_folds(is_positive: Array, clusters: Array | None, seed: int) -> F
     shares = is_positive if clusters is None else np.bincount(clusters, is_positive) / np.bincount(clusters)
     shuffled = np.random.default_rng(seed).permutation(len(shares))
     fold = np.empty(len(shares), np.int8)
-    fold[shuffled[shares[shuffled].argsort(kind="stable")]] = np.arange(len(shares)) % FOLDS
+    dealt = np.tile(np.arange(FOLDS, dtype=np.int8), len(shares) // FOLDS + 1)[: len(shares)]
+    fold[take(shuffled, take(shares, shuffled).argsort(kind="stable"))] = dealt
     fold = fold if clusters is None else fold[clusters]
     return Folds(fold.argsort(kind="stable"), list(pairwise(running_total(np.bincount(fold)).tolist())))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -15,11 +15,12 @@ _CELLS = 1 << 17  # of the design, worked on at once
 _SINGULAR = 1e-13
 _SEPARATED_AFTER = 30  # steps; a finite maximum is reached in about ten
 _MOST_STEPS = 200
+_PILOT_CASES = 50_000  # a fit to about so many is the start for far more
 
 
 def probability(log_odds: Array) -> Floats:
     small = np.exp(-np.abs(log_odds))
-    result: Floats = np.where(log_odds > 0, 1, small) / (1 + small)
+    result: Floats = np.maximum(small, log_odds > 0) / (1 + small)
     return result
 
 
@@ -28,8 +29,8 @@ def likelihood(signed: Floats, weights: Floats | None, coefficients: Floats) -> 
     margin = coefficients @ signed
     small = np.exp(-np.abs(margin))
     right = 1 / (1 + small)
-    losses, wrong, curvature = np.log1p(small) - np.minimum(margin, 0), small * right, small * right * right
-    np.copyto(wrong, right, where=margin < 0)
+    losses, curvature = -np.log(right) - np.minimum(margin, 0), small * right * right
+    wrong = np.maximum(small, margin < 0) * right  # `np.where` would mispredict a branch on many rows
     if weights is None:
         return float(losses.sum()), signed @ wrong, (signed * curvature) @ signed.T
     return dot(losses, weights), signed @ (wrong * weights), (signed * (curvature * weights)) @ signed.T
@@ -38,6 +39,10 @@ def likelihood(signed: Floats, weights: Floats | None, coefficients: Floats) -> 
 def total(parts: Sequence[Likelihood]) -> Likelihood:
     losses, scores, informations = zip(*parts, strict=True)
     return sum(losses), np.sum(scores, axis=0), np.sum(informations, axis=0)
+
+
+def _newton_step(coefficients: Floats, score: Floats, information: Floats) -> Floats:
+    return np.asarray(np.linalg.lstsq(information, information @ coefficients + score, _SINGULAR)[0], np.float64)
 
 
 def newton(
@@ -54,7 +59,7 @@ def newton(
             step /= 2
             continue
         best, least = best + step, loss
-        step = np.linalg.lstsq(information, information @ best + score, _SINGULAR)[0] - best
+        step = _newton_step(best, score, information) - best
         if np.all(np.abs(step) <= tolerance * (1 + np.abs(best))):
             return best + step, True
     return best, False
@@ -78,10 +83,31 @@ class Regression:
         """By maximum likelihood, unless that has no finite answer or `start` is penalised."""
         zeros = np.zeros(len(self.signed))
         if not (start and start.penalised):
-            found, settled = newton(self.plain, start.coefficients if start else zeros, _SEPARATED_AFTER, tolerance)
-            if settled:
-                return Fit(found, penalised=False)
+            start = start or self._pilot()
+            for first in (start.coefficients, zeros) if start else (zeros,):
+                found, settled = newton(self.plain, first, _SEPARATED_AFTER, tolerance)
+                if settled:
+                    return Fit(found, penalised=False)
         return Fit(newton(self.firth, zeros, tolerance=tolerance)[0], penalised=True)
+
+    def _pilot(self) -> Fit | None:
+        if (step := self.signed.shape[1] // _PILOT_CASES) < 4:
+            return None
+        thinned = self._part(slice(None, None, step))
+        thinned = replace(thinned, signed=thinned.signed.copy())
+        found, settled = newton(thinned.plain, np.zeros(len(self.signed)), _SEPARATED_AFTER, 1e-2)
+        return Fit(found, penalised=False) if settled else None
+
+    def starts_without(self, whole: Fit, ranges: Sequence[tuple[int, int]]) -> list[Fit]:
+        """For each range of a partition, the first Newton step from `whole` without its cases. All take one pass."""
+        if whole.penalised:
+            return [whole] * len(ranges)
+        parts = [self._part(slice(*rows)).plain(whole.coefficients) for rows in ranges]
+        rests = (total(parts[:index] + parts[index + 1 :]) for index in range(len(parts)))
+        return [Fit(_newton_step(whole.coefficients, *rest[1:]), penalised=False) for rest in rests]
+
+    def _part(self, cases: slice) -> "Regression":
+        return Regression(self.signed[:, cases], None if self.weights is None else self.weights[cases])
 
     def likelihood_ratio(self, fit: Fit, dropped: Array) -> float:
         """The statistic for holding these coefficients at 0. Any penalty stays the whole model's (Heinze 2002)."""

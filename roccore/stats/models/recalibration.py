@@ -1,15 +1,15 @@
 """Monotone maps from a score to a probability: Platt's logistic one, and isotonic steps."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from roccore.stats.core.arrays import Array, Floats
+from roccore.stats.core.arrays import BLOCK, Array, Floats, each, slices, take
 from roccore.stats.core.curve import Curve
+from roccore.stats.core.sorted_class import SortedClass
 from roccore.stats.models.folds import stratified_folds
-from roccore.stats.models.logistic import Regression, probability
+from roccore.stats.models.logistic import Fit, Regression, probability
 from roccore.stats.operating.hull import convex_hull
 from roccore.tasks import checkpoint
 
@@ -34,7 +34,7 @@ class Recalibration:
         return found
 
 
-Fit = Callable[[Array, Floats, Floats | None], Recalibration]
+Ranges = list[tuple[int, int]]
 
 
 def _logit(scores: Floats) -> Floats:
@@ -43,17 +43,52 @@ def _logit(scores: Floats) -> Floats:
     return log_odds
 
 
-def platt(is_positive: Array, scores: Floats, weights: Floats | None, *, on_logit: bool) -> Recalibration:
-    values = _logit(scores) if on_logit else scores
-    centre, spread = float(values.mean()), float(values.std()) or 1.0
-    signed = np.where(is_positive, 1.0, -1.0) * np.stack((np.ones(len(values)), (values - centre) / spread))
-    intercept, slope = Regression(signed, None if weights is None else weights / weights.mean()).fit().coefficients
-    return Recalibration(float(intercept - slope * centre / spread), float(slope / spread), on_logit)
+def _platt(is_positive: Array, scores: Floats, weights: Floats | None, folds: Ranges) -> Iterator[Recalibration]:
+    """The map from all rows, and then that without each fold."""
+    on_logit = bool(scores.min() >= 0 and scores.max() <= 1)
+    signed = np.empty((2, len(scores)))
+    signs, values = signed
+
+    def fill(rows: slice) -> None:
+        signs[rows], values[rows] = 2.0 * is_positive[rows] - 1, _logit(scores[rows]) if on_logit else scores[rows]
+
+    each(fill, slices(len(scores), BLOCK), len(scores))
+    # About the median, scores that are constant outside one fold are all 0 there, and get no slope.
+    centre, spread = float(np.median(values[:: 1 + len(values) // BLOCK])), float(values.std()) or 1.0
+    values -= centre
+    values /= spread
+    values *= signs
+
+    def in_units(fit: Fit) -> Recalibration:
+        intercept, slope = fit.coefficients
+        return Recalibration(float(intercept - slope * centre / spread), float(slope / spread), on_logit)
+
+    regression = Regression(signed, None if weights is None else weights / weights.mean())
+    whole = regression.fit()
+    yield in_units(whole)
+    for fold, start in zip(folds, regression.starts_without(whole, folds), strict=True):
+        own = None if weights is None else weights / np.delete(weights, slice(*fold)).mean()
+        yield in_units(replace(regression, weights=own, held_out=fold).fit(start))
 
 
-def isotonic(is_positive: Array, scores: Floats, weights: Floats | None, *, sign: float) -> Recalibration:
+def _isotonic(is_positive: Array, scores: Floats, weights: Floats | None, folds: Ranges) -> Iterator[Recalibration]:
+    """As `_platt`. The rows are sorted once, and carry their fold as they would a cluster."""
+    codes = np.arange(len(folds), dtype=np.int8).repeat([stop - start for start, stop in folds])
+    curve, sign = Curve.build(is_positive, scores, weights=weights, clusters=codes), 1.0
+    if not curve.auc >= 0.5:
+        curve, sign = Curve.build(is_positive, -scores, weights=weights, clusters=codes), -1.0
+
+    def without(side: SortedClass, fold: int) -> SortedClass:
+        kept = np.asarray(side.clusters) != fold
+        return SortedClass(take(side.values, kept), None if side.weights is None else take(side.weights, kept))
+
+    yield _steps(curve, sign)
+    for fold in range(len(folds)):
+        yield _steps(Curve(without(curve.positive, fold), without(curve.negative, fold)), sign)
+
+
+def _steps(curve: Curve, sign: float) -> Recalibration:
     """The edges of the curve's convex hull are the blocks of pool-adjacent-violators."""
-    curve = Curve.build(is_positive, sign * scores, weights=weights)
     hull = convex_hull(curve)
     hits, misses = np.diff(hull.tp), np.diff(hull.fp)
     # Platt's bounds: so few rows cannot show a probability of exactly 0 or 1.
@@ -72,16 +107,17 @@ def recalibrate(
     method: str, is_positive: Array, scores: Floats, weights: Floats | None, clusters: Array | None
 ) -> tuple[Recalibration, Floats]:
     """The map from all rows, and each row's probability by a map that has not seen it or its cluster."""
-    fit: Fit
-    if method == "platt":
-        fit = partial(platt, on_logit=bool(scores.min() >= 0 and scores.max() <= 1))
-    else:
-        fit = partial(isotonic, sign=1.0 if Curve.build(is_positive, scores, weights=weights).auc >= 0.5 else -1.0)
     folds = stratified_folds(is_positive, None if clusters is None else np.unique(clusters, return_inverse=True)[1], 0)
-    unseen = np.empty(len(scores))
-    for start, stop in folds.ranges:
+    is_positive, scores = take(is_positive, folds.order), take(scores, folds.order)
+    weights = None if weights is None else take(weights, folds.order)
+    maps = (_platt if method == "platt" else _isotonic)(is_positive, scores, weights, folds.ranges)
+    whole, unseen = next(maps), np.empty(len(scores))
+
+    def apply(found: Recalibration, fold: slice) -> None:
+        held, rows = scores[fold], folds.order[fold]
+        each(lambda block: unseen.put(rows[block], found.apply(held[block])), slices(len(held), BLOCK), len(held))
+
+    for (start, stop), found in zip(folds.ranges, maps, strict=True):
         checkpoint(start / len(scores))
-        held, rest = folds.order[start:stop], np.delete(folds.order, slice(start, stop))
-        found = fit(is_positive[rest], scores[rest], None if weights is None else weights[rest])
-        unseen[held] = found.apply(scores[held])
-    return fit(is_positive, scores, weights), unseen
+        apply(found, slice(start, stop))
+    return whole, unseen

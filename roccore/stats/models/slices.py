@@ -80,7 +80,8 @@ class SliceSearch:
             self._rows,
         )
         positive, negative = self._classes
-        parts = [locate(positive.scores[block], negative.scores) for block in slices(len(positive.scores), BLOCK)]
+        blocks = slices(len(positive.scores), BLOCK)
+        parts = each(lambda block: locate(positive.scores[block], negative.scores), blocks, self._rows)
         has_ties = not all(np.array_equal(below, up_to) for below, up_to in parts)
         # For each positive, the negatives below it; with ties, also those that are not above it.
         self._places = [np.concatenate(one) for one in [*zip(*parts, strict=True)][: 1 + has_ties]]

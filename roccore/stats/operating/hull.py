@@ -3,8 +3,10 @@
 import numpy as np
 
 from roccore.settings import Costs
-from roccore.stats.core.arrays import Array
+from roccore.stats.core.arrays import Array, each
 from roccore.stats.core.curve import Counts, Curve
+from roccore.stats.core.curve_search import strictest_first
+from roccore.stats.core.sorting import locate
 from roccore.stats.operating.cutoffs import RULES, check_costs
 
 
@@ -26,25 +28,38 @@ def convex_hull(curve: Curve) -> Counts:
     array([ inf, 0.8 , 0.35, 0.1 ])
     """
     kind = np.int64 if not curve.weighted and curve.positives * curve.negatives < 2**62 else np.float64
+    positive, negative, direction = curve.positive, curve.negative, curve.direction
+
+    def candidates(span: slice) -> Array:
+        """Apart from the two ends, only a positive's score can be a corner."""
+        scores, edges = positive.runs(span)
+        below, not_above = locate(scores, negative.values)
+        hits, misses = edges[1:], not_above
+        if direction == "higher":
+            scores, hits, misses = scores[::-1], len(positive) - edges[-2::-1], len(negative) - below[::-1]
+        corners: Array = scores[
+            _upper_hull(negative.mass_called(misses, direction), positive.mass_called(hits, direction), kind)
+        ]
+        return corners
 
     def compute() -> Counts:
-        parts = [part for batch in curve.map_blocks(lambda block: _upper_hull(block, kind)) for part in batch]
-        return _upper_hull(Counts.joined([parts], sum(map(len, parts))), kind)
+        last = strictest_first(curve, *(side.ranked(direction)[-1:] for side in curve.classes))[-1:]
+        points = curve.at_scores(strictest_first(curve, last, *each(candidates, positive.spans(), len(positive))))
+        return points[_upper_hull(points.fp, points.tp, kind)]
 
     return curve.cache.get("hull", compute)
 
 
-def _upper_hull(points: Counts, kind: type) -> Counts:
-    places = np.arange(len(points))
-    x: Array = points.fp.astype(kind, copy=False)
-    y: Array = points.tp.astype(kind, copy=False)
+def _upper_hull(x: Array, y: Array, kind: type) -> list[int]:
+    """Which of the points are corners."""
+    places, x, y = np.arange(len(x)), x.astype(kind, copy=False), y.astype(kind, copy=False)
     # Whole-array passes drop most points at once; Andrew's monotone chain does the rest.
     while len(places) > 32:
-        across, up = np.diff(x), np.diff(y)
+        across, up = x[1:] - x[:-1], y[1:] - y[:-1]
         keep = np.concatenate(([True], up[:-1] * across[1:] > up[1:] * across[:-1], [True])).nonzero()[0]
         if len(keep) > 0.95 * len(places):
             break
-        places, x, y = places[keep], x[keep], y[keep]
+        places, x, y = places.take(keep), x.take(keep), y.take(keep)
     stack: list[tuple[int, float, float]] = []
     for place, right, top in zip(places.tolist(), x.tolist(), y.tolist(), strict=True):
         while len(stack) > 1:
@@ -53,7 +68,7 @@ def _upper_hull(points: Counts, kind: type) -> Counts:
                 break
             stack.pop()
         stack.append((place, right, top))
-    return points[[place for place, _x, _y in stack]]
+    return [place for place, _x, _y in stack]
 
 
 def iso_cost_slope(curve: Curve, costs: Costs) -> float:

@@ -8,6 +8,7 @@ import numpy as np
 
 from roccore.stats.core.arrays import BLOCK, Array, Floats, dot, ratio, run_edges, slices
 from roccore.stats.core.sorting import sort_with_order
+from roccore.tasks import THREADS
 
 Factor = tuple[Array, int]  # each row's level, -1 for none; and the number of levels
 
@@ -39,7 +40,7 @@ class ClassRows:
         self, members: Array, scores: Array, factors: Sequence[Factor], design: Sequence[Array | None]
     ) -> None:
         rows = members.nonzero()[0]
-        self.scores, order = sort_with_order(scores.take(rows))
+        self.scores, order = sort_with_order(scores.take(rows), THREADS)
         self._members, self._order = members, order
 
         def ordered(column: Array) -> Array:

@@ -5,11 +5,11 @@ All three are one minus a mean of losses between 0 and 1, so one test serves; se
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -85,14 +85,15 @@ class SliceSearch:
         has_ties = not all(np.array_equal(below, up_to) for below, up_to in parts)
         # For each positive, the negatives below it; with ties, also those that are not above it.
         self._places = [np.concatenate(one) for one in [*zip(*parts, strict=True)][: 1 + has_ties]]
-        measured = each(self._measure, range(len(self._crossings)), self._rows)
+        jobs: list[Callable[[], Any]] = [partial(self._measure, index) for index in range(len(self._crossings))]
+        *measured, losses = each(lambda job: job(), [*jobs, self._losses], self._rows)
         self._auc = np.concatenate([auc for auc, _sizes in measured])
         self._sizes = [Sizes(*np.hstack([sizes[side] for _auc, sizes in measured])) for side in (0, 1)]
         is_slice = np.concatenate([np.indices(self._shape(one)).all(axis=0).ravel() for one in self._crossings])
         is_slice &= sum(sizes.rows for sizes in self._sizes) < sum(side.whole.rows for side in self._classes)
         enough = [is_slice & (one.rows >= FEWEST_ROWS) & (one.clusters >= FEWEST_CLUSTERS) for one in self._sizes]
         self._tested = np.array([enough[0] & enough[1], *enough])
-        self._overall_auc, self._auc_null = self._null_of_auc()
+        self._overall_auc, self._auc_null = self._null_of_auc(losses)
         del self._places  # as long as the data, and no longer needed
 
     def rows_of(self, levels: Levels) -> Array:
@@ -168,18 +169,22 @@ class SliceSearch:
         auc = np.clip(ratio(doubled, 2 * sizes[0].mass * sizes[1].mass), 0, 1)
         return auc if self._direction == "higher" else 1 - auc, sizes
 
-    def _null_of_auc(self) -> tuple[float, Null]:
+    def _losses(self) -> list[Floats]:
         """A row's loss is the share of the other class that it is ranked wrongly against."""
         positive, negative = self._classes
         count = len(negative.scores)
         through = None if negative.mass is None else running_total(negative.mass)
         beaten = reduce(np.add, (places if through is None else through[places] for places in self._places))
-        passed = reduce(np.add, (np.bincount(places, positive.mass, count + 1) for places in self._places)).cumsum()
+        passed = reduce(np.add, (np.bincount(places, positive.mass, count + 1) for places in self._places))
+        passed.cumsum(out=passed)
         losses = [
             1 - beaten / (len(self._places) * negative.whole.mass[0]),
             passed[:-1] / (len(self._places) * positive.whole.mass[0]),
         ]
-        losses = losses if self._direction == "higher" else [1 - one for one in losses]
+        return losses if self._direction == "higher" else [1 - one for one in losses]
+
+    def _null_of_auc(self, losses: list[Floats]) -> tuple[float, Null]:
+        positive, negative = self._classes
         loss = positive.mean(losses[0])
         (first, first_row), (second, second_row) = map(ClassRows.null, self._classes, losses, self._sizes)
         of_pairs = (
@@ -202,8 +207,9 @@ class SliceSearch:
 
     def _named(self, place: int) -> Levels:
         index = int(self._starts.searchsorted(place, "right")) - 1
-        levels = np.unravel_index(place - self._starts[index], self._shape(crossing := self._crossings[index]))
-        return tuple((factor, int(level) - 1) for factor, level in zip(crossing, levels, strict=True))
+        cell, crossing = place - int(self._starts[index]), self._crossings[index]
+        levels = divmod(cell, self._levels[crossing[-1]])[-len(crossing) :]
+        return tuple((factor, level - 1) for factor, level in zip(crossing, levels, strict=True))
 
     def _ranked(self, evidence: Floats, deficits: Floats, nulls: Sequence[Null]) -> Iterator[tuple[int, int]]:
         """Each slice with its weakest measure. A pair that only repeats one of its halves is passed over."""

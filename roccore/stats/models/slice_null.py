@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roccore.stats.core.arrays import BLOCK, Array, Floats, dot, ratio, run_edges, slices
+from roccore.stats.core.arrays import BLOCK, Array, Floats, dot, ratio, run_edges, slices, take
 from roccore.stats.core.sorting import sort_with_order
-from roccore.tasks import THREADS
 
 Factor = tuple[Array, int]  # each row's level, -1 for none; and the number of levels
 
@@ -39,12 +38,10 @@ class ClassRows:
     def __init__(
         self, members: Array, scores: Array, factors: Sequence[Factor], design: Sequence[Array | None]
     ) -> None:
-        rows = members.nonzero()[0]
-        self.scores, order = sort_with_order(scores.take(rows), THREADS)
-        self._members, self._order = members, order
+        self.scores, self.rows = sort_with_order(scores, among=members)  # and their places in the arrays given
 
         def ordered(column: Array) -> Array:
-            return column.take(rows).take(order)
+            return take(column, self.rows, threaded=False)
 
         self.codes = [(ordered(codes) + np.int16(1)).astype(np.min_scalar_type(count)) for codes, count in factors]
         self.weights, self.frequencies, self.clusters = (None if one is None else ordered(one) for one in design)
@@ -55,14 +52,10 @@ class ClassRows:
             self._by_cluster = self.clusters.argsort(kind="stable")
             self._cluster_masses = np.bincount(self.clusters, self.mass)
         if self.mass is None and self.clusters is None:
-            count = np.array([float(len(rows))])
+            count = np.array([float(len(self.rows))])
             self.whole = Sizes(count, count, count**-1, count**-2, count, count**-1, count**-2, count**-1)
         else:
-            self.whole = self.sizes(np.zeros(len(rows), np.uint8), 1)
-
-    def rows_at(self, chosen: Array) -> Array:
-        """Where some of these rows are in the arrays that were given."""
-        return self._members.nonzero()[0].take(self._order[chosen])
+            self.whole = self.sizes(np.zeros(len(self.rows), np.uint8), 1)
 
     def power(self, exponent: int) -> Floats | None:
         """Each row's weight to this power, times its frequency; None for all ones."""

@@ -99,9 +99,7 @@ class SliceSearch:
     def rows_of(self, levels: Levels) -> Array:
         """Places in the arrays that were given."""
         members = ([side.codes[factor] == level + 1 for factor, level in levels] for side in self._classes)
-        return np.concatenate(
-            [side.rows_at(one[0] & one[-1]) for side, one in zip(self._classes, members, strict=True)]
-        )
+        return np.concatenate([side.rows[one[0] & one[-1]] for side, one in zip(self._classes, members, strict=True)])
 
     def at(self, threshold: Threshold, most: int) -> Findings:
         """Up to `most` slices that do worse than the whole."""

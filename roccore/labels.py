@@ -107,6 +107,7 @@ def without_member(name: str | None, value: str) -> str | None:
     return name if others == members else class_name(others) or None
 
 
+@lru_cache(maxsize=4096)
 def _compact(text: str) -> str:
     folded = _NUMBERING.sub("", fold(text).replace("−", "-")).removesuffix("组") or text  # 病例组: the group of cases
     return "".join(_WORDS.findall(folded)) or folded

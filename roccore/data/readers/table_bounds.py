@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from roccore.data.readers.total_rows import is_a_case
 from roccore.data.table.numbers import MISSING, MISSING_AMONG_NUMBERS, is_number
@@ -46,10 +46,9 @@ class Body:
     def __init__(self, rows: Sequence[Row]) -> None:
         self.rows = [row for row in rows if any(row)]
         self.width = max(map(len, self.rows), default=0)
-        self.counts = [Counter[str]() for _place in range(self.width)]
-        for row in self.rows:
-            for counts, cell in zip(self.counts, row, strict=False):
-                counts[cell] += 1
+        self.counts: list[Counter[str]] = [Counter(column) for column in zip_longest(*self.rows)]
+        for counts in self.counts:
+            del counts[None]  # type: ignore[arg-type]
         self.used: list[int] = []
         self.numeric: list[int] = []
         self.classes: list[int] = []  # a few words, repeated

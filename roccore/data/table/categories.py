@@ -73,15 +73,21 @@ def word_counts(codes: Rows, words: int) -> NDArray[np.int64]:
 
 def number_codes(numbers: NDArray[Any], limit: int | None = None) -> tuple[NDArray[Any], Rows] | None:
     """The distinct numbers and each row's place among them; `None` if there are more than `limit`."""
-    known = distinct(np.append(numbers[:: len(numbers) // _SPREAD + 1], numbers[-1:]))
-    if len(known) == 2 and (codes := _two_codes(numbers, *known)) is not None:
-        return known, codes
-    if limit is not None and len(known) > limit:
-        return None
-    if numbers.dtype == np.int8 and len(numbers) and numbers.min() >= 0:  # such numbers are codes already
+    are_codes = numbers.dtype == np.int8 and len(numbers) > 0
+    if not are_codes or len(numbers) > BLOCK:  # a few rows spare a long column the count
+        known = distinct(np.append(numbers[:: len(numbers) // _SPREAD + 1], numbers[-1:]))
+        if len(known) == 2 and (codes := _two_codes(numbers, *known)) is not None:
+            return known, codes
+        if limit is not None and len(known) > limit:
+            return None
+    if are_codes and numbers.min() >= 0:
         present = word_counts(numbers, int(numbers.max()) + 1) > 0
-        return np.flatnonzero(present), recode(numbers, np.cumsum(present) - 1)
-    known = distinct(np.concatenate([known, *(distinct(numbers[block]) for block in blocks(len(numbers), 1 << 20))]))
+        if limit is not None and np.count_nonzero(present) > limit:
+            return None
+        return np.flatnonzero(present), numbers if present.all() else recode(numbers, np.cumsum(present) - 1)
+    known = distinct(
+        np.concatenate([numbers[:0], *(distinct(numbers[part]) for part in blocks(len(numbers), 1 << 20))])
+    )
     if limit is not None and len(known) > limit:
         return None
     codes = np.empty(len(numbers), code_type(len(known)))
@@ -138,7 +144,8 @@ def categories(column: Column, limit: int) -> Categories | None:
     place = {key: code for code, key in enumerate(sorted(names))}
     parts = []
     if column.numbers is not None and found is not None:
-        parts.append(recode(found[1], [place.get(label_key(text), -1) for text in numbers]))
+        places = [place.get(label_key(text), -1) for text in numbers]
+        parts.append(found[1] if places == [*range(len(places))] else recode(found[1], places))
     if column.codes is not None:
         lookup = np.full(len(column.words), -1)
         lookup[list(used)] = [place.get(label_key(text), -1) for text in used.values()]

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+import numpy as np
+
 from roccore.data.readers.table_bounds import SAMPLE_ROWS, Body, Row
 from roccore.data.table.cells import value_text
 from roccore.data.table.numbers import is_number
@@ -24,9 +26,12 @@ def later_tables(grid: Grid, header: int, places: Sequence[int]) -> Iterator[tup
     """Where each further table begins, with any title, and where its header is. `places` are the filled rows below."""
     names, last = as_texts(grid[header]), 0
     titles = {tuple(as_texts(row)) for row in grid[max(header - 3, 0) : header]}
-    first = grid[header][0] if names[0] else object()
-    below = enumerate(places[_FEWEST_ROWS:-_FEWEST_ROWS], _FEWEST_ROWS)
-    for at, place in [(at, place) for at, place in below if places[at - 2] < place - 2 or grid[place][0] == first]:
+    numbers = np.asarray(places)
+    may_begin = numbers - np.roll(numbers, 2) > 2  # after a gap
+    if names[0] and (first := grid[header][0]) in (firsts := [grid[place][0] for place in places]):
+        may_begin |= [cell == first for cell in firsts]
+    for at in (np.flatnonzero(may_begin[_FEWEST_ROWS:-_FEWEST_ROWS]) + _FEWEST_ROWS).tolist():
+        place = places[at]
         if at - last < _FEWEST_ROWS:
             continue
         row = as_texts(grid[place])

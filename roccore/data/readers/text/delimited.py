@@ -188,7 +188,7 @@ def _in_order(parse: Callable[[bytes, bool], T], blocks: Iterator[tuple[bytes, b
         return
     from concurrent.futures import ThreadPoolExecutor
 
-    with ThreadPoolExecutor(THREADS) as pool:
+    with ThreadPoolExecutor(THREADS + 1) as pool:  # a thread stands idle while Arrow hands its block around
         futures = (pool.submit(parse, block, is_last) for block, is_last in chain([first], blocks))
         waiting = deque(islice(futures, 2 * THREADS))
         while waiting:

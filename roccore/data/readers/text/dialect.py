@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from roccore.data.readers import access
 from roccore.data.readers.table_bounds import SAMPLE_ROWS, Body, Outline, Row, find_outline, outer_cells
@@ -137,7 +138,8 @@ def _merit(text: bytes, separator: str) -> tuple[int, float]:
     counted = [row for row in rows if len(row) == width or (separator != " " and len(row) > 1)]
     if separator == " " and sum(map(_holds_separator, counted)) * 2 > len(counted):
         return 0, 0.0
-    digits = sum(sum(map(str.isdigit, cell)) for row in counted for cell in row if is_number(cell))
+    cells = Counter(chain.from_iterable(counted))
+    digits = sum(count * sum(map(str.isdigit, cell)) for cell, count in cells.items() if is_number(cell))
     # A few sentences may have equally many words by chance. A whole list of trials does not.
     if separator == " " and not digits and (share < 1 or (width > 4 and len(rows) < 6)):
         return 0, 0.0

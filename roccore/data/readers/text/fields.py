@@ -16,7 +16,8 @@ class Fields:
     def __init__(self, text: bytes, separator: int, width: int) -> None:
         self._data = np.frombuffer(text, np.uint8)
         self._width = width
-        self._is_end: NDArray[np.bool_] = np.zeros((len(text) // _WORD + 1, _WORD), np.bool_)
+        self._is_end: NDArray[np.bool_] = np.empty((len(text) // _WORD + 1, _WORD), np.bool_)
+        self._is_end[-1] = False
         is_end = np.equal(self._data, NEWLINE, out=self._is_end.ravel()[: len(text)])
         self._line_ends = np.flatnonzero(is_end)
         np.equal(self._data, separator, out=is_end)
@@ -38,7 +39,7 @@ class Fields:
     def only(self, places: Sequence[int]) -> bytes:
         """The text of these columns alone. `places` rise."""
         spans, sizes = self._spans(places)
-        kept = self._data[spans]
+        kept = self._data.take(spans)
         kept[sizes.sum(axis=1).cumsum() - 1] = NEWLINE
         return kept.tobytes()
 

@@ -1,5 +1,6 @@
 """Real mouse and key events for the window's tests."""
 
+import PySide6
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
@@ -52,7 +53,8 @@ def drop(window, *paths):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
     copy = Qt.DropAction.CopyAction
-    QApplication.sendEvent(window, QDragEnterEvent(QPointF(300, 300), copy, data, LEFT, PLAIN))
+    point = QPointF if PySide6.__version_info__ >= (6, 12) else QPoint  # 6.12 adds the one and deprecates the other
+    QApplication.sendEvent(window, QDragEnterEvent(point(300, 300), copy, data, LEFT, PLAIN))
     QApplication.sendEvent(window, QDropEvent(QPointF(300, 300), copy, data, LEFT, PLAIN))
 
 

@@ -80,21 +80,27 @@ def _table_export(path, destination):
 
 
 def _against_polars(path, shape, rounds):
+    """The table's cell, and how many times as fast."""
     ours, peer = _agreeing(
         *race_processes(analyze(path, *FILE_SHAPES.get(shape, [])), polars_script(path, shape), rounds=rounds)
     )
-    return f"{seconds(ours.seconds)}, {times(peer.seconds / ours.seconds)}, memory {times(ours.memory / peer.memory)}"
+    ratio = peer.seconds / ours.seconds
+    return f"{seconds(ours.seconds)}, {times(ratio)}, memory {times(ours.memory / peer.memory)}", ratio
 
 
 def files(inputs):
+    """The large files run once, unless they have a target."""
     sizes = (1000, 100_000, inputs.large)
-    yield ("shape", *(f"{count(rows)} rows" for rows in sizes))
+    yield ("shape", *(f"{count(rows)} rows" for rows in sizes), "target for the largest")
     for shape in FILE_SHAPES:
-        paths = (inputs.file(shape, rows, ".parquet" if shape == "Parquet" else ".csv") for rows in sizes)
-        yield (shape, *(_against_polars(path, shape, 3) for path in paths))
+        *small, path = (inputs.file(shape, rows, ".parquet" if shape == "Parquet" else ".csv") for rows in sizes)
+        has_target = shape == "200 unused columns"
+        cells = [_against_polars(each, shape, 3)[0] for each in small]
+        large, ratio = _against_polars(path, shape, 3 if has_target else 1)
+        yield shape, *cells, large, verdict("≥ 1×", ratio >= 1) if has_target else ""
     books = (inputs.file("workbook", rows, ".xlsx") for rows in (1000, 200_000))
-    small, large = (_against_polars(path, "workbook", 3) for path in books)
-    yield "workbook", small, f"200,000 rows: {large}", ""
+    (small, _ratio), (large, ratio) = (_against_polars(path, "workbook", 5) for path in books)
+    yield "workbook", small, f"200,000 rows: {large}", "", verdict("≥ 1.2×", ratio >= 1.2)
 
 
 def scale(inputs):

@@ -29,6 +29,21 @@ _FOR_VIEW = {
     "cost": ("--cost-fn", "5"),
     "time": ("--time", "second", "--horizon", "0.4"),
 }
+# A table that each feature fills, and the options that ask for it.
+_FEATURES = {
+    "terms": ("--combine", "both=marker,second", "--score", "both"),
+    "holdout": ("--develop-on", "second>=0.2", "--where", "second<0.9"),
+    "groups": ("--bins", "second=quartiles"),
+    "zones": ("--zones", "min-sensitivity=0.9,min-specificity=0.9"),
+    "follow-up": ("--time", "second", "--horizon", "0.4"),
+    "screening": ("--screen",),
+    "budget": ("--cost-fn", "second", "--cutoff", "cost-within-budget=50"),
+    "slices": ("--slices",),
+    "calibration": ("--recalibrate", "platt", "--recalibrate", "isotonic"),
+    "binormal": ("--binormal",),
+    "each-fold": ("--fold", "site"),
+    "detection": ("--llr",),
+}
 _BEGINNINGS = {".pdf": b"%PDF", ".svg": b"<svg", ".html": b"<html", ".md": b"AUC", ".rocproj": b"{"}
 
 
@@ -45,6 +60,7 @@ def check_command(installed: Installation) -> None:
             partial(_write, installed, view, [".png", ".svg"], "--view", view, *_FOR_VIEW.get(view, ()))
             for view in VIEWS
         ),
+        *(partial(_tabulate, installed, table, *options) for table, options in _FEATURES.items()),
         partial(_write, installed, "详细", [".xlsx", ".html", ".docx"], *_EVERY_ANALYSIS),
         partial(
             _write, installed, "中文", [*figures, ".html", ".docx"], "--language", "zh_CN", "--title", "受试者工作特征"
@@ -53,7 +69,10 @@ def check_command(installed: Installation) -> None:
     ]
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(lambda check: check(), checks))
-    print(f"roccore read {len(study.WRITERS)} inputs and wrote {len(export.FORMATS)} endings and {len(VIEWS)} views.")
+    print(
+        f"roccore read {len(study.WRITERS)} inputs, ran {len(_FEATURES)} features "
+        f"and wrote {len(export.FORMATS)} endings and {len(VIEWS)} views."
+    )
 
 
 def check_export(path: Path) -> None:
@@ -80,6 +99,12 @@ def _read(installed: Installation, *words: str) -> None:
     auc = json.loads(installed.analyze(*words, "--json"))["curves"][0]["auc"]
     if abs(auc - study.AUC) > 1e-12:
         raise CheckFailed(f"{words[0]} gave an AUC of {auc} in place of {study.AUC}.")
+
+
+def _tabulate(installed: Installation, table: str, *options: str) -> None:
+    installed.analyze(CSV, *COLUMNS, *options, "--table", table, f"--export={table}.csv")
+    if pd.read_csv(installed.home / f"{table}.csv").select_dtypes("number").dropna(how="all").empty:
+        raise CheckFailed(f"{' '.join(options)} gave no numbers in the table “{table}”.")
 
 
 def _write(installed: Installation, name: str, endings: list[str], *options: str) -> None:

@@ -18,6 +18,7 @@ _NUMBERED = re.compile(r"(Analysis|分析) ?\d+")
 _SUBJECTS = {
     "roc": N_("Receiver operating characteristic (ROC) analysis of {scores}."),
     "pr": N_("Precision against recall for {scores}."),
+    "det": N_("Detection error trade-off (DET) of {scores}. In the tinted areas a rate rests on few errors."),
     "distribution": N_("Distribution of {score} by true class."),
     "dots": N_("Values of {score} by true class. Boxes show the median and the quartiles."),
     "time": N_("Time-dependent AUC against the horizon."),
@@ -98,6 +99,6 @@ def _sentences(panel: Shown) -> Iterator[str]:
             yield text.format(score=active.name, thresholds=joining.series([at.threshold_with_unit for at in edges]))
         else:
             yield _("The threshold {condition} is marked.").format(condition=analysis.operating.condition)
-    if view == "roc" and settings.display.band and not active.dataset.source.fold:
+    if view in ("roc", "det") and settings.display.band and not active.dataset.source.fold:
         text = _("Shading is the pointwise {level} confidence band of {score}.")
         yield text.format(level=numbers.level(settings.methods.level), score=active.name)

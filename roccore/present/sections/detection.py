@@ -10,7 +10,7 @@ from roccore.present.fields import defined, ends, interval_fields
 from roccore.present.json_values import Json
 from roccore.present.sections.base import Paper, Section, Table
 from roccore.present.sheet import Field, Sheet
-from roccore.present.text import joining, numbers
+from roccore.present.text import estimates, joining, numbers
 from roccore.settings import Settings
 
 if TYPE_CHECKING:
@@ -69,6 +69,21 @@ def _methods(analysis: Analysis) -> Iterator[str]:
         yield from _notes(analysis)
 
 
+def _in_paper(analysis: Analysis) -> Sheet | None:
+    sheet = detection_costs(analysis)
+    return sheet and estimates.for_paper(sheet, analysis.settings.methods.level)
+
+
+def _results(analysis: Analysis) -> Iterator[str]:
+    if _is_wanted(analysis.settings):
+        from roccore.stats.inference.equal_errors import eer_interval
+
+        active, level = analysis.active, analysis.settings.methods.level
+        interval = eer_interval(active.curve, level)
+        rate = estimates.in_words(active.curve.eer, interval.low, interval.high, level, numbers.percent)
+        yield _("The equal error rate of {score} was {rate}.").format(score=active.name, rate=rate)
+
+
 def _curve_json(analysis: Analysis, result: Result) -> Json:
     if not (result.has_both_classes and _is_wanted(analysis.settings)):
         return {}
@@ -87,5 +102,5 @@ SECTION = Section(
     methods=_methods,
     switch_on=lambda analysis: edits.with_display(analysis.settings, view="det"),
     view="det",
-    paper=Paper((detection_costs,)),
+    paper=Paper((_in_paper,), _results),
 )

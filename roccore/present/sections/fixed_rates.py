@@ -1,5 +1,7 @@
 """Fixed FPR: the true positive rate at false positive rates from 0.1 down to one in a million."""
 
+import math
+from collections.abc import Iterator
 from functools import partial
 
 from roccore.analysis import Analysis, Result, edits
@@ -8,6 +10,7 @@ from roccore.present.fields import ends, interval_fields, method_names, threshol
 from roccore.present.json_values import Json, threshold_json
 from roccore.present.sections.base import Paper, Section, Table
 from roccore.present.sheet import Field, Sheet, Term
+from roccore.present.text import estimates, numbers
 from roccore.stats.inference.fixed_rates import ENOUGH_ERRORS, tpr_at_fpr
 
 
@@ -43,6 +46,21 @@ def fixed_rates(analysis: Analysis) -> Sheet:
     )
 
 
+def _in_paper(analysis: Analysis) -> Sheet:
+    return estimates.for_paper(fixed_rates(analysis), analysis.settings.methods.level)
+
+
+def _results(analysis: Analysis) -> Iterator[str]:
+    """At the strictest limit that rests on enough errors."""
+    active, methods = analysis.active, analysis.settings.methods
+    if sound := [row for row in tpr_at_fpr(active.curve, methods=methods) if not row.too_few_errors]:
+        row = min(sound, key=lambda each: each.fpr)
+        low, high = (row.interval.low, row.interval.high) if row.interval else (math.nan, math.nan)
+        rate = estimates.in_words(row.tpr, low, high, methods.level, numbers.percent)
+        text = _("At a false positive rate of at most {limit}, the true positive rate of {score} was {rate}.")
+        yield text.format(limit=numbers.level(row.fpr), score=active.name, rate=rate)
+
+
 def _curve_json(analysis: Analysis, result: Result) -> Json:
     if not result.has_both_classes:
         return {}
@@ -76,5 +94,5 @@ SECTION = Section(
     on_request=True,
     requested_by=lambda settings: settings.display.has_small_rates,
     view="det",
-    paper=Paper((fixed_rates,)),
+    paper=Paper((_in_paper,), _results),
 )

@@ -182,3 +182,12 @@ def test_an_arrowhead_points_at_every_box_of_the_flow_diagram_but_the_first(tmp_
     diagram = written(settings_of(PLAIN), tmp_path).element.xpath("//w:tbl")[-1]
     letters = "".join(diagram.xpath(".//w:t/text()"))
     assert (letters.count("▼"), letters.count("►"), letters.count("Excluded")) == (3, 1, 1)
+
+
+def test_a_verification_paper_states_its_error_rates(tmp_path):
+    (tmp_path / "trials.csv").write_text("label,score\n" + "".join(f"0,{n}\n1,{n + 320}\n" for n in range(400)))
+    settings = edits.with_display(settings_of(Source(File(str(tmp_path / "trials.csv")))), view="det")
+    text = text_of(written(settings, tmp_path))
+    assert "The equal error rate of score was 10.0% (95% CI" in text
+    assert "of at most 10%, the true positive rate of score was 90.0% (95% CI" in text
+    assert "Detection error trade-off" in text and "Further results" not in text

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 from app.plots.painting import PlotRect, font
 from roccore.present.plot.figure import Figure
 from roccore.present.plot.label_placement import LABEL_SIZE
-from roccore.present.plot.legend import PADDING, legend_width
+from roccore.present.plot.legend import MAX_WIDTH, PADDING, legend_width
 from roccore.present.plot.palette import Palette
 from roccore.present.plot.viewport import Range, Viewport
 from roccore.present.views.scene import Scene
@@ -27,10 +27,14 @@ def lay_out(scene: Scene, ranges: tuple[Range, Range], size: QSize, density: flo
     widest = max((metrics.horizontalAdvance(tick.text) for tick in draft.y.ticks), default=0)
     left = _EDGE + 10 + (round(max(widest, _TICK_TEXT)) + _LINE if draft.y.label else indent)
     right = _EDGE + 10
-    if draft.legend_place == "beside":
-        right = _EDGE + round(min(legend_width(draft.legend) + PADDING, size.width() * 0.36))
     top, bottom = 11 if draft.y.label else 2, _TICK + _LINE + (_LINE + 2 if draft.x.label else 2)
-    width, height = max(40, size.width() - left - right), max(40, size.height() - top - bottom)
+    height = max(40, size.height() - top - bottom)
+    spare = size.width() - left - _EDGE - height if scene.square else 0
+    if MAX_WIDTH * height < min(spare, legend_width(draft.legend, metrics.horizontalAdvance)):
+        rows = 0  # names would be cut short in the plot, and there is more room beside it
+    if draft.legend_place == "beside" or not rows:
+        right = _EDGE + round(min(legend_width(draft.legend) + PADDING, max(spare, size.width() * 0.36)))
+    width = max(40, size.width() - left - right)
     if scene.square:
         side = min(width, height)
         left, top = left + (width - side) // 2, top + (height - side) // 2

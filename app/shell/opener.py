@@ -93,7 +93,7 @@ class Opener(QObject):
         ask = partial(
             self._ask, request.settings, request.analyzer, error.source, opening=request.opening, problem=error
         )
-        if isinstance(error, ChoiceNeeded) and error.candidates:
+        if isinstance(error, ChoiceNeeded) and (error.candidates or error.field == "negatives"):
             ask()
         else:
             file = request.settings.sources[error.source].file

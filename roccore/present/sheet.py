@@ -11,7 +11,7 @@ from roccore.present.text import numbers
 from roccore.settings import Settings
 
 Value = str | int | float | None  # None is an empty cell; NaN is an undefined value
-Kind = Literal["text", "threshold", "count", "rate", "number", "limit", "p"]
+Kind = Literal["text", "threshold", "count", "rate", "number", "coefficient", "limit", "p"]
 
 _FORMATS: dict[Kind, Callable[[float], str]] = {
     "text": str,
@@ -19,6 +19,7 @@ _FORMATS: dict[Kind, Callable[[float], str]] = {
     "count": numbers.count,
     "rate": numbers.rate,
     "number": numbers.number,
+    "coefficient": numbers.coefficient,
     "limit": lambda value: f"{value:.0e}".replace("e-0", "e−"),
     "p": numbers.p_value,
 }

@@ -30,7 +30,7 @@ class ThresholdPanel(BasePanel):
         self.rule.chosen.connect(self._on_rule)
 
         self.score = widgets.ElidedLabel(role="title")
-        self.score.setMaximumWidth(150)
+        self.score.setMaximumWidth(190)
         self.operator = widgets.label(role="title")
         self.box = QLineEdit()
         self.box.setProperty("role", "threshold")

@@ -59,6 +59,9 @@ def score_colour(analysis: Analysis, key: ScoreKey, palette: Palette) -> str:
 
 
 def _column_colour(analysis: Analysis, key: ScoreKey, palette: Palette) -> str:
+    combined = list(analysis.datasets[key.source].source.combinations)
+    if key.score in combined:  # from the far end, so that it keeps its colour whatever the columns are
+        return palette.curves[-1 - combined.index(key.score) % len(palette.curves)]
     earlier = sum(len(dataset.score_candidates) for dataset in analysis.datasets[: key.source])
     candidates = list(analysis.datasets[key.source].score_candidates)
     index = earlier + (candidates.index(key.score) if key.score in candidates else len(candidates))

@@ -31,8 +31,8 @@ def calibration(analysis: Analysis) -> Sheet | None:
         [
             Field("curve", _("Curve")),
             Field("brier", _("Brier score"), "rate"),
-            Field("slope", _("Slope"), "rate"),
-            Field("intercept", _("Intercept"), "rate"),
+            Field("slope", _("Slope"), "coefficient"),
+            Field("intercept", _("Intercept"), "coefficient"),
             Field("log_loss", _("Log loss"), "rate"),
             Field("calibration_error", _("Calibration error"), "rate"),
         ],

@@ -32,6 +32,11 @@ def number(value: float | None) -> str:
     return f"{value:,.{1 if abs(value) < 1000 else 0}f}".replace("-", "−")
 
 
+def coefficient(value: float) -> str:
+    """Such as a calibration slope, where a hair's breadth from 0 or 1 means nothing."""
+    return rate(round(value, 3) + 0.0)  # without a minus sign before zero
+
+
 def percent(share: float | None) -> str:
     if share is None or math.isnan(share):
         return _("undefined")

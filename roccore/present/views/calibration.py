@@ -58,7 +58,7 @@ class Reliability(ProbabilityScene):
             entries.append(Entry(self.name(result), self.strokes[result], detail=brier))
             if fit and result is self.active:
                 for name, value in ((_("slope"), fit.slope), (_("intercept"), fit.intercept)):
-                    entries.append(self.legend_note(name, numbers.rate(value)))
+                    entries.append(self.legend_note(name, numbers.coefficient(value)))
         return [*entries, *self.not_drawn()]
 
     def position(self, result: Result, point: Point) -> tuple[float, float]:

@@ -1,12 +1,16 @@
 """What the guides ask of someone who keeps a hand on the mouse."""
 
+from functools import partial
+
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
 from app.widgets.number_box import NumberBox
+from roccore.analysis import edits
 from roccore.present.plot.figure import Text
-from tests.app.driving import choose, click, click_arrow, open_dialog, open_tab
+from roccore.present.plot.legend import legend_width
+from tests.app.driving import choose, click, click_arrow, drop, open_dialog, open_tab
 from tests.support import REFERENCE
 
 COHORT = REFERENCE / "cohort.csv"
@@ -106,3 +110,24 @@ def test_a_grey_zones_range_starts_at_its_smaller_end_and_stays_legible(window, 
     start = [each.text for each in texts].index("Grey zone") + 1
     assert [each.text for each in texts[start : start + 2]] == lines
     assert min(each.size for each in texts[start : start + 2]) >= 11
+
+
+def test_one_file_of_genuine_scores_leads_straight_to_the_question(window, qtbot, tmp_path):
+    (tmp_path / "genuine.txt").write_text("0.91\n0.82\n0.73\n")
+    drop(window, tmp_path / "genuine.txt")
+    qtbot.waitUntil(lambda: bool(open_dialog(window) and open_dialog(window).outcome.answers))
+    assert open_dialog(window).outcome.answers[0].text() == "A file for each class…"
+    open_dialog(window).reject()
+
+
+def test_a_legend_that_would_cut_names_short_goes_beside_the_plot(window, load, settle):
+    window.resize(1358, 728)
+    load(window.session, COHORT, label="advanced", scores=("enzyme", "antigen"))
+    open_tab(window, "summary")
+    plot = window.workspace.plots.plot
+    assert plot.figure.legend_place == "lower right"
+    side = plot.plot_rect.rect.width()
+    window.session.edit(partial(edits.with_source, index=0, score_names={"enzyme": "Alanine aminotransferase"}))
+    settle(window.session)
+    assert (plot.figure.legend_place, plot.plot_rect.rect.width()) == ("beside", side)
+    assert plot.legend.rect.width() >= legend_width(plot.figure.legend, plot.fontMetrics().horizontalAdvance)

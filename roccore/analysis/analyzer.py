@@ -23,7 +23,7 @@ from roccore.data.store import DataStore
 from roccore.errors import InputError
 from roccore.i18n import _
 from roccore.settings import Direction, Holdout, ScoreKey, Settings, Source, cache_key
-from roccore.stats.core.arrays import each
+from roccore.stats.core.arrays import each, side_by_side
 from roccore.stats.core.curve import Curve
 from roccore.stats.inference.distributions import PROPORTION_INTERVALS
 from roccore.stats.operating.cutoffs import choose
@@ -67,7 +67,8 @@ class Analyzer:
             compare_ahead(datasets, settings)
         frozen = [holdout.key] if holdout and holdout.key else []
         wanted = [*shown, *(pin.key for pin in pins), *frozen]
-        known = {key: self._result(key, datasets) for key in dict.fromkeys(wanted)}
+        keys, rows = [*dict.fromkeys(wanted)], datasets[active.source].sample(active.score).account.used
+        known = dict(zip(keys, side_by_side(partial(self._result, datasets=datasets), keys, rows), strict=True))
         results = tuple(known[key] for key in shown)
         groups = {result.key: self._groups(result, len(results)) for result in results if result.dataset.has_groups}
         settings = with_labelled_groups(settings, sum(groups.values(), ()))

@@ -23,6 +23,8 @@ _USAGE += "\n\n`roccore analyze --help` lists the options."
 def tune_process() -> None:
     """For a process of our own, before numpy is imported."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here uses its threads, and they spin on start
+    if sys.platform == "linux":  # Arrow's own allocator keeps some 40 MB after a Parquet file, and is no faster here
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     gc.disable()
     atexit.register(gc.freeze)  # or the last collection would walk every module
 

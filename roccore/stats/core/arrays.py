@@ -1,6 +1,7 @@
 """Array types and block-wise work shared by the statistics."""
 
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,6 +18,8 @@ Floats = NDArray[np.float64]
 BLOCK = 1 << 15  # rows worked on at once: their temporaries stay in the cache
 THREADED_ROWS = 200_000  # below this, starting threads costs more than it saves
 
+_are_threads_busy = ContextVar("are_threads_busy", default=False)
+
 
 def each(function: Callable[[T], R], items: Sequence[T], rows: float) -> list[R]:
     """Map in order and cancellably, on several threads when the work covers many `rows`."""
@@ -28,10 +31,28 @@ def each(function: Callable[[T], R], items: Sequence[T], rows: float) -> list[R]
             results.append(function(item))
         return results
 
-    if rows < THREADED_ROWS or (threads := min(THREADS, len(items))) < 2:
+    if rows < THREADED_ROWS or (threads := min(THREADS, len(items))) < 2 or _are_threads_busy.get():
         return run(items)
     shares = parallel(run, [items[first::threads] for first in range(threads)])
     return [shares[index % threads][index // threads] for index in range(len(items))]
+
+
+def side_by_side(function: Callable[[T], R], items: Sequence[T], rows: int) -> list[R]:
+    """Map long jobs of `rows` rows each. If there are enough of them, each keeps to one thread and starts no others.
+
+    No thread then waits for another at the end of every step.
+    """
+
+    def alone(item: T) -> R:
+        token = _are_threads_busy.set(True)
+        try:
+            return function(item)
+        finally:
+            _are_threads_busy.reset(token)
+
+    if len(items) < 2 * THREADS or rows < 2 * BLOCK:
+        return each(function, items, 0)
+    return each(alone, items, rows * len(items))
 
 
 def slices(length: int, size: int) -> list[slice]:

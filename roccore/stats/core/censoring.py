@@ -51,11 +51,12 @@ class Censoring:
         checkpoint()
         early = early.take(order)
         ranks = np.zeros(len(early), np.intp)
-        np.cumsum(ordered[1:] != ordered[:-1], out=ranks[1:])
+        ranks[1:] = ordered[1:] != ordered[:-1]
+        ranks.cumsum(out=ranks)  # one that also changes the type would hold the GIL
         steps = int(ranks[-1]) + 1 if len(ranks) else 0
         self._step = np.full(len(times), steps)  # the rank of a row's time; one more for all who were followed
         self._step[early] = ranks
-        masses = weights if frequencies is None else frequencies if weights is None else weights * frequencies
+        masses = row_masses(weights, frequencies)
         ending = np.bincount(self._step, masses, steps + 1)
         lost = states.take(early) == CENSORED
         censored = np.bincount(ranks, lost if masses is None else lost * masses.take(early), steps)

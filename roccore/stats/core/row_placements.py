@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from roccore.settings import Direction
-from roccore.stats.core.arrays import BLOCK, Array, Floats, dot, each, running_total, slices
+from roccore.stats.core.arrays import BLOCK, Array, Floats, dot, each, running_total, side_by_side, slices
 from roccore.stats.core.sorting import Ranking
 from roccore.tasks import THREADS
 
@@ -23,15 +23,16 @@ class RowPlacements:
         is_small_count = (len(is_positive) if masses is None else masses.sum()) < 2**30
         is_small_count &= masses is None or masses.dtype.kind != "f"
         self._leads = np.empty((len(columns), len(is_positive)), np.int32 if is_small_count else np.float64)
-        totals = [
-            _fill_leads(Ranking(scores, THREADS, flags=is_positive), masses, own)
-            for scores, own in zip(columns, self._leads, strict=True)
-        ]
+
+        def rank(score: int) -> tuple[float, float]:
+            return _fill_leads(Ranking(columns[score], THREADS, flags=is_positive), masses, self._leads[score])
+
+        totals = side_by_side(rank, range(len(columns)), len(is_positive))
         self.totals = totals[0]  # the mass of each class
         signs = np.array([[2.0 if direction == "higher" else -2.0] for direction in directions])
         self._scales = signs * self.totals[1], -signs * self.totals[0]
         self.blocks = slices(len(is_positive), max(1024, 8 * BLOCK // len(columns)))
-        sums = np.sum(each(self._positive_sums, self.blocks, len(is_positive)), axis=0)
+        sums = np.sum(each(self._positive_sums, self.blocks, self._leads.size // 2), axis=0)
         self.means: Floats = sums / self._scales[0][:, 0] / self.totals[0]
 
     def rows(self, which: int, block: slice) -> Array:
@@ -80,8 +81,8 @@ def _fill_leads(ranking: Ranking, masses: Array | None, leads: Array) -> tuple[f
 
     def fill(index: int) -> None:
         span = ranking.spans[index]
-        edges = ranking.runs(span)
-        rows, truth = ranking.rows(span), ranking.flags(span)
+        starts = ranking.run_starts(span)
+        edges, rows, truth = starts.nonzero()[0], ranking.rows(span), ranking.flags(span)
         if masses is None:
             positives = running_total(truth.astype(leads.dtype)).take(edges)
             below = positives, edges.astype(leads.dtype) - positives
@@ -91,9 +92,10 @@ def _fill_leads(ranking: Ranking, masses: Array | None, leads: Array) -> tuple[f
         both = np.empty((len(edges) - 1, 2), leads.dtype)  # for each run of ties: a negative's lead, and a positive's
         for which in (0, 1):
             np.add(below[which][:-1] + offsets[index, which], below[which][1:], out=both[:, which])
-        places = np.arange(0, both.size, 2)
-        if len(places) < len(rows):
-            places = places.repeat(np.diff(edges))
+        places = starts[:-1].astype(np.intp)
+        places[0] = 0
+        places.cumsum(out=places)
+        places += places
         places += truth
         leads[rows] = both.take(places, mode="clip")
 

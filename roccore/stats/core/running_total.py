@@ -38,6 +38,8 @@ class RunningTotal:
             return self._kept.take(index, axis=-1)
         index = np.asarray(index)
         kept, stop = int(index.min()) // stride, int(index.max())
+        if index.ndim == 1 and min(stop - kept * stride, stride * index.size) > 4 * BLOCK:  # in halves, to save memory
+            return np.concatenate([self[half] for half in np.array_split(index, 2)], axis=-1)
         if stop - kept * stride <= stride * index.size:  # close together
             return self._onward(kept, slice(kept * stride, stop)).take(index - kept * stride, axis=-1)
         starts, steps = np.divmod(index, stride)

@@ -6,6 +6,7 @@ import math
 import platform
 from functools import partial
 from itertools import accumulate, pairwise
+from typing import Literal
 
 import numpy as np
 
@@ -13,8 +14,7 @@ from roccore.stats.core.arrays import BLOCK, Array, distinct, each, slices, take
 from roccore.tasks import checkpoint
 
 _WORTH_PACKING = 2048  # rows
-# Only on x86 is numpy's partition vectorised, and so much quicker than its sort.
-_WORTH_SPLITTING = 500_000 if platform.machine().lower() in ("x86_64", "amd64") else math.inf
+_WORTH_SPLITTING = 500_000
 
 
 def order_step(values: Array) -> int:
@@ -36,7 +36,9 @@ def sort_scores(values: Array, threads: int = 1) -> Array:
 
 
 def _sort(values: Array, threads: int) -> None:
-    if threads < 2 or len(values) < _WORTH_SPLITTING or values.itemsize < 4:
+    is_long = threads > 1 and len(values) >= _WORTH_SPLITTING and values.itemsize >= 4
+    # Only on x86 is numpy's partition vectorised, and so much quicker than its sort.
+    if not (is_long and platform.machine().lower() in ("x86_64", "amd64")):
         values.sort(kind="stable" if values.itemsize == 1 else None)  # "stable" is a radix sort for bytes
         return
     cut = len(values) * (threads // 2) // threads
@@ -48,7 +50,7 @@ class Ranking:
     """Rows in order of score, in 8 bytes a row: those that the mask `among` marks, or else all, perhaps with `flags`.
 
     A key is a score's bits as a float64, with the row's number and then its flag in place of the last ones. Each of the
-    `spans` has its own range of scores. Within one, the order is exact only after `runs` or `sort_into`.
+    `spans` has its own range of scores. Within one, the order is exact only after `run_starts` or `sort_into`.
     """
 
     def __init__(self, scores: Array, threads: int, among: Array | None = None, flags: Array | None = None) -> None:
@@ -102,12 +104,12 @@ class Ranking:
             keys[places], values = keys.take(places.take(order)), values.take(order)
         return places, values
 
-    def runs(self, span: slice) -> Array:
-        """Where in the span each run of equal scores starts, and then its length."""
+    def run_starts(self, span: slice) -> Array:
+        """Which of the span's rows start a run of equal scores, and then True for its end."""
         places, values = self._settle(span)
         starts = np.ones(span.stop - span.start + 1, bool)
         starts[places[1:]] = values[1:] != values[:-1]
-        return starts.nonzero()[0]
+        return starts
 
     def sort_into(self, ordered: Array, span: slice) -> None:
         """Write the span's scores into `ordered`, and leave only the rows' numbers in its `keys`."""
@@ -171,6 +173,21 @@ def _surely_below(scores: Array, window: Array) -> Array | None:
     return places
 
 
+def _search_from(least: Array | None, window: Array, scores: Array, side: Literal["left", "right"]) -> Array:
+    """`window.searchsorted`, given places that are not too high. Where ties are short, a few steps get there."""
+    if least is None or len(scores) < _WORTH_PACKING:
+        return window.searchsorted(scores, side)
+    places, passes = least.copy(), np.less if side == "left" else np.less_equal
+    for _step in range(4):
+        moves = passes(window.take(places, mode="clip"), scores)
+        if not moves.any():
+            break
+        places += moves
+    further = moves.nonzero()[0]
+    places[further] = window.searchsorted(scores.take(further), side)
+    return places
+
+
 def locate(scores: Array, among: Array, merged: Array | None = None) -> tuple[Array, Array]:
     """For ascending scores, how many of `among` are below each, and how many are not above it.
 
@@ -187,9 +204,9 @@ def locate(scores: Array, among: Array, merged: Array | None = None) -> tuple[Ar
         if merged is not None:
             is_unsure |= window.take(below - 1, mode="clip") == scores
         if len(unsure := is_unsure.nonzero()[0]):
-            if estimate is not None:
-                below[unsure] = window.searchsorted(scores[unsure])
+            own, least = scores.take(unsure), below.take(unsure) if merged is None else None
+            below[unsure] = least = _search_from(least, window, own, "left")
             not_above = below + start
-            not_above[unsure] = window.searchsorted(scores[unsure], "right") + start
+            not_above[unsure] = _search_from(least, window, own, "right") + start
     below += start
     return below, not_above

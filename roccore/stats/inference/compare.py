@@ -11,7 +11,7 @@ import numpy as np
 
 from roccore.i18n import N_
 from roccore.settings import Direction
-from roccore.stats.core.arrays import Array, Floats, dot, each, slices, take
+from roccore.stats.core.arrays import BLOCK, Array, Floats, dot, each, slices
 from roccore.stats.core.censoring import Censoring
 from roccore.stats.core.class_pair import nonzero_rows
 from roccore.stats.core.clusters import ClusterUnits
@@ -78,11 +78,12 @@ def _test(difference: float, variance: float, degrees: float, level: float, meth
 
 def _total(rows: Array, amounts: Array | None) -> Any:
     """Of the rows that a mask marks; their number if there are no amounts."""
-    return int(np.count_nonzero(rows)) if amounts is None else take(amounts, rows).sum().item()
+    return int(np.count_nonzero(rows)) if amounts is None else np.einsum("i,i->", amounts, rows).item()
 
 
 def _class_totals(is_positive: Array, amounts: Array | None) -> tuple[Any, Any]:
-    return _total(is_positive, amounts), _total(~is_positive, amounts)
+    positives = _total(is_positive, amounts)
+    return positives, len(is_positive) - positives if amounts is None else _total(~is_positive, amounts)
 
 
 def _paired_variances(
@@ -281,10 +282,16 @@ def mcnemar(
 ) -> McNemar:
     """McNemar's test between two sets of calls: among the positives, among the negatives, and among all rows."""
     positives, negatives = map(float, _class_totals(is_positive, row_masses(weights, frequencies)))
-    differ = (called_a != called_b).nonzero()[0]
-    truth = is_positive.take(differ)
-    a_right = called_a.take(differ) == truth
-    weights, frequencies, clusters = (None if one is None else one[differ] for one in (weights, frequencies, clusters))
+    columns = is_positive, called_a, weights, frequencies, clusters
+
+    def differing(block: slice) -> list[Any]:
+        rows = (called_a[block] != called_b[block]).nonzero()[0]
+        return [None if column is None else column[block].take(rows) for column in columns]
+
+    parts = zip(*each(differing, slices(len(is_positive), 8 * BLOCK) or [slice(0)], 0), strict=True)
+    found: list[Any] = [None if part[0] is None else np.concatenate(part) for part in parts]
+    truth, called, weights, frequencies, clusters = found
+    a_right = called == truth
     masses = row_masses(weights, frequencies)
     exact = weights is None and clusters is None
     method = "mcnemar-exact" if exact else "mcnemar-adjusted"

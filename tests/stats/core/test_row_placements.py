@@ -12,6 +12,7 @@ from roccore.stats.core.arrays import THREADED_ROWS
 from roccore.stats.core.row_placements import RowPlacements
 from roccore.stats.inference.compare import paired_tests
 from roccore.stats.inference.distributions import sign_test_p
+from roccore.tasks import THREADS
 from tests.stats import naive
 
 ROWS = THREADED_ROWS + 17
@@ -92,3 +93,12 @@ def test_the_sign_test_equals_the_binomial_test(fewer, more):
 
 def test_small_sign_tests_are_exact():
     assert [sign_test_p(0, more) for more in range(1, 12)] == [2.0**-power for power in range(11)]
+
+
+def test_scores_ranked_side_by_side_equal_those_ranked_alone():
+    random = np.random.default_rng(0)
+    truth = random.random(ROWS) < 0.3
+    columns = [random.normal(truth).round(digits) for digits in range(2 * THREADS)]
+    together = RowPlacements(truth, columns, ["higher"] * len(columns)).deviations(1)
+    for own, scores in zip(together, columns, strict=True):
+        assert np.array_equal(own, RowPlacements(truth, [scores], ["higher"]).deviations(1)[0])

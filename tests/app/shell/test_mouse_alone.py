@@ -4,11 +4,14 @@ from functools import partial
 
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtGui import QFontMetricsF
 from PySide6.QtWidgets import QApplication
 
+from app.plots.painting import font
 from app.widgets.number_box import NumberBox
 from roccore.analysis import edits
 from roccore.present.plot.figure import Text
+from roccore.present.plot.label_placement import LABEL_SIZE
 from roccore.present.plot.legend import legend_width
 from tests.app.driving import choose, click, click_arrow, drop, open_dialog, open_tab
 from tests.support import REFERENCE
@@ -130,4 +133,5 @@ def test_a_legend_that_would_cut_names_short_goes_beside_the_plot(window, load, 
     window.session.edit(partial(edits.with_source, index=0, score_names={"enzyme": "Alanine aminotransferase"}))
     settle(window.session)
     assert (plot.figure.legend_place, plot.plot_rect.rect.width()) == ("beside", side)
-    assert plot.legend.rect.width() >= legend_width(plot.figure.legend, plot.fontMetrics().horizontalAdvance)
+    metrics = QFontMetricsF(font(LABEL_SIZE))
+    assert plot.legend.rect.width() >= legend_width(plot.figure.legend, metrics.horizontalAdvance)

@@ -23,7 +23,7 @@ SECTIONS = {
     "launch": ("launch", "Launch"),
     "notebook": ("notebook", "From a data frame to the window"),
     "drag": ("window", "Dragging, from pointer event to painted frame"),
-    "stalls": ("window", "The window while it works"),
+    "stalls": ("stalls", "The window while it works"),
     "scale": ("commands", "100 million rows"),
 }
 

@@ -1,4 +1,4 @@
-"""The real window on a virtual X screen: drag steps, stalls of the event loop, cancelling and closing."""
+"""The real window on a virtual X screen: opening and closing it, and the steps of a drag."""
 
 import atexit
 import gc
@@ -10,18 +10,16 @@ from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
-import psutil
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 
 from app.shell.application import Application
 from app.shell.window import MainWindow
 from roccore.analysis import edits
-from roccore.export import ExportOptions, export
 from roccore.present.views import VIEWS
-from roccore.settings import File, ScoreKey, Settings, Source
+from roccore.settings import File, Settings, Source
 from tests.benchmarks.framebuffer import virtual_screen
-from tests.benchmarks.measuring import count, seconds, size, times, verdict
+from tests.benchmarks.measuring import count, seconds, times, verdict
 
 _STEPS = 600
 _TURN = 20
@@ -33,35 +31,37 @@ def _application():
     stack = ExitStack()
     os.environ |= stack.enter_context(virtual_screen()).environment
     atexit.register(stack.close)
+    sys.excepthook = lambda *error: (sys.__excepthook__(*error), stack.close(), os._exit(1))  # Qt would carry on
     gc.disable()  # as the launcher does
     return Application()
 
 
-def _wait(window, also_ms=0):
-    """Until the window has no work left. Gives the time taken, and the longest that the event loop was held up."""
+def wait(window, also_ms=0, step=lambda: None):
+    """Do `step`, and wait until no work is left. Gives the time taken, and the longest stall of the event loop."""
     loop, timer, ticks = QEventLoop(), QTimer(interval=2), [time.perf_counter()]
+    returned = []  # the step may run an event loop of its own
 
     def tick():
         ticks.append(time.perf_counter())
-        if window.session.jobs.idle and len(ticks) > 5 and ticks[-1] - ticks[0] > also_ms / 1000:
+        if (
+            returned
+            and window.session.jobs.idle
+            and len(ticks) > returned[0] + 4
+            and ticks[-1] - ticks[0] > also_ms / 1000
+        ):
             loop.quit()
 
     timer.timeout.connect(tick)
     timer.start()
+    QTimer.singleShot(0, lambda: (step(), returned.append(len(ticks))))
     loop.exec()
     timer.stop()
     return ticks[-1] - ticks[0], np.diff(ticks).max()
 
 
-def _run_for(milliseconds):
-    loop = QEventLoop()
-    QTimer.singleShot(milliseconds, loop.quit)
-    loop.exec()
-
-
-def _window():
-    _application()
-    window = MainWindow()
+def empty_window():
+    application, window = _application(), MainWindow()
+    window.session.opened.connect(application.collect_soon)
     window.session.jobs.crashed.connect(lambda error: sys.exit(repr(error)))
     window.session.failed.connect(lambda error, _request: sys.exit(str(error)))
     window.show()
@@ -70,13 +70,13 @@ def _window():
 
 
 def _opened(path, **source):
-    window = _window()
+    window = empty_window()
     window.session.open(Settings((Source(File(str(path)), **source),)))
-    _wait(window)
+    wait(window)
     return window
 
 
-def _close(window):
+def close(window):
     window.close()
     window.deleteLater()
     QTest.qWait(50)
@@ -131,99 +131,33 @@ def drag(inputs):
     for name, display in (displays | {"roc, logarithmic": {"view": "roc", "log_fpr": True}}).items():
         for window in windows:
             window.session.edit(partial(edits.with_display, **display))
-            _wait(window, 100)
+            wait(window, 100)
         yield _compare(f"{name}, {count(inputs.large)} rows", *windows)
     for window in windows:
-        _close(window)
+        close(window)
     files = (inputs.file("everything", rows, ".parquet") for rows in (1000, inputs.large))
     windows = [_opened(path, label="label", scores=("score",), cost_fn="weight") for path in files]
     for window in windows:
         window.session.edit(partial(edits.with_display, view="cost"))
         window.workspace.drawer.open("costs")
-        _wait(window, 200)
+        wait(window, 200)
     yield _compare(f"total cost from a column, with its tab, {count(inputs.large)} rows", *windows)
     for window in windows:
-        _close(window)
+        close(window)
     windows = [_opened(inputs.file("4 groups", rows), group="site") for rows in (1000, 10 * inputs.large)]
     for tab in ("groups", "rows", "slices"):
         for window in windows:
             window.session.edit(partial(replace, slices=tab == "slices"))
-            _wait(window)
+            wait(window)
             window.workspace.drawer.open(tab)
-            _wait(window, 200)
+            wait(window, 200)
         yield _compare(f"roc with band, groups and the {tab} tab, {count(10 * inputs.large)} rows", *windows)
     for window in windows:
-        _close(window)
-
-
-def stalls(inputs):
-    yield f"work, {count(inputs.large)} rows", "until all is done", "longest stall, target ≤ 100 ms"
-    window = _window()
-    session, drawer, process = window.session, window.workspace.drawer, psutil.Process()
-    settings = Settings((Source(File(str(inputs.file("everything", inputs.large)))),))
-    gc.freeze()
-    empty = process.memory_info().rss
-
-    def edit(change, **arguments):
-        return partial(session.edit, partial(change, **arguments))
-
-    def write(name, **options):
-        def start():
-            work = partial(export, session.analysis, inputs.folder / name, ExportOptions(**options))
-            session.jobs.submit("export", work, lambda _warnings: None, foreground=True)
-
-        return start
-
-    def scroll():
-        bar = window.workspace.rows.table.verticalScrollBar()
-        for step in range(100):
-            QTimer.singleShot(5 * step, partial(bar.setValue, bar.maximum() * step // 99))
-
-    steps = {
-        "open a CSV, with its band": partial(session.open, settings),
-        "turn the direction": edit(edits.flipped, key=ScoreKey(0, "score")),
-        "change the positive class": edit(edits.with_source, index=0, positive="0"),
-        "undo twice": lambda: (session.undo(), _wait(window), session.undo()),
-        "make another score active": edit(edits.activated, key=ScoreKey(0, "rival")),
-        "and the first again": edit(edits.activated, key=ScoreKey(0, "score")),
-        **{f"view: {name}": edit(edits.with_display, view=name) for name, view in VIEWS.items() if view.scene},
-        "back to the ROC view": edit(edits.with_display, view="roc"),
-        "compare the two scores": partial(drawer.open, "comparisons"),
-        "validate the threshold": partial(drawer.open, "validation"),
-        "group": edit(edits.with_source, index=0, group="site"),
-        "list the true negatives": partial(window.workspace.show_rows, "tn"),
-        "scroll through them": scroll,
-        "sort them": lambda: window.workspace.rows.table.horizontalHeader().setSortIndicator(
-            4, Qt.SortOrder.AscendingOrder
-        ),
-        "export a figure": write("figure.pdf"),
-        "export the report": write("report.html"),
-        "export the threshold table": write("table.parquet"),
-        "export a workbook": write("tables.xlsx", thresholds=("0.5",)),
-    }
-    for name, step in steps.items():
-        QTimer.singleShot(0, step)
-        taken, stall = _wait(window, 600 * (step is scroll))
-        yield name, seconds(taken), verdict(seconds(stall), stall <= 0.1)
-
-    peak = process.memory_info().rss
-    drawer.collapse()  # or its work would be timed as part of the cancelling
-    slow = {"cancel a load": partial(session.open, settings), "cancel an export": write("table.csv")}
-    for name, start in slow.items():
-        start()
-        _run_for(300)
-        QTimer.singleShot(0, session.cancel)
-        taken, stall = _wait(window)
-        yield name, f"{seconds(taken)} after the click", verdict(seconds(stall), stall <= 0.1)
-    QTimer.singleShot(0, session.close)
-    _taken, stall = _wait(window, 2500)
-    memory = f"memory {size(empty)} empty, {size(peak)} open, {size(process.memory_info().rss)} closed"
-    yield "close the file", memory, verdict(seconds(stall), stall <= 0.1)
-    _close(window)
+        close(window)
 
 
 if __name__ == "__main__":  # for the peak memory of a window with this file
     only = _opened(sys.argv[1])
     only.workspace.show_rows("fp")
-    _wait(only, 200)
-    _close(only)
+    wait(only, 200)
+    close(only)

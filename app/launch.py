@@ -62,5 +62,4 @@ def _started() -> tuple["Application", "MainWindow"]:
     sys.excepthook = lambda _kind, error, _trace: window.show_crash(error)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     application.file_opened.connect(window.opener.open_paths)
-    window.session.opened.connect(application.collect_soon)
     return application, window

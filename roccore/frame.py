@@ -3,6 +3,10 @@
 import os
 from typing import Any
 
+from roccore.tasks import checkpoint
+
+_BATCH_ROWS = 1 << 20
+
 
 class Frame:
     """An Arrow table that never changes. Two are equal when they have the same `key`, also across processes."""
@@ -24,7 +28,9 @@ class Frame:
 
         options = pa.ipc.IpcWriteOptions(compression="zstd" if compressed else None)
         with pa.ipc.new_stream(sink, self.cells.schema, options=options) as writer:
-            writer.write_table(self.cells)
+            for batch in self.cells.to_batches(_BATCH_ROWS):
+                checkpoint()
+                writer.write_batch(batch)
 
     @staticmethod
     def read(stream: Any, key: str) -> "Frame":

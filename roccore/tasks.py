@@ -4,6 +4,7 @@ Slow code calls `checkpoint` now and then. Outside a `Task` that does nothing, s
 """
 
 import os
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar, copy_context
 from typing import Any, Generic, Self, TypeVar, overload
@@ -12,6 +13,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 THREADS = min(8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+_LONGEST_PAUSE = 0.2  # seconds
 
 
 class Cancelled(Exception):
@@ -19,9 +21,13 @@ class Cancelled(Exception):
 
 
 class Task:
-    """One piece of work, as seen from another thread: read `stage` and `fraction`, set `cancelled`."""
+    """One piece of work, as seen from another thread: read `stage` and `fraction`, set `cancelled`.
 
-    def __init__(self) -> None:
+    It waits at its next checkpoint while `may_run` is clear, but only for a moment.
+    """
+
+    def __init__(self, may_run: threading.Event | None = None) -> None:
+        self.may_run = may_run
         self.cancelled = False
         self.stage = ""
         self.fraction: float | None = None
@@ -43,6 +49,8 @@ def checkpoint(fraction: float | None = None) -> None:
     task = _task.get()
     if task is None:
         return
+    if task.may_run and not task.may_run.is_set() and not task.may_run.wait(_LONGEST_PAUSE):
+        task.may_run.set()  # whoever cleared it may be waiting for this task
     if task.cancelled:
         raise Cancelled
     if fraction is not None:
@@ -60,9 +68,9 @@ def parallel(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
     """Map on threads that belong to the caller's task. Worth it only for work that releases the GIL."""
     from concurrent.futures import ThreadPoolExecutor
 
+    context = copy_context()
     with ThreadPoolExecutor(THREADS) as pool:
-        futures = [pool.submit(copy_context().run, function, item) for item in items]
-        return [future.result() for future in futures]
+        return list(pool.map(lambda item: context.copy().run(function, item), items))
 
 
 def prefetched(items: Iterator[T]) -> Iterator[T]:

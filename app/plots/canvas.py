@@ -3,7 +3,6 @@
 From the back: axes and bands (the view's cached background), guides and bars, curves and legend, marker and counts.
 """
 
-import threading
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
@@ -21,11 +20,12 @@ from app.state.session import Session
 from roccore.present.plot.figure import Dots, Figure, Layer, Line, Text
 from roccore.present.plot.viewport import Range, Viewport, panned, zoomed
 from roccore.present.views.markers import Marker, MarkerScene
-from roccore.present.views.scene import Scene, Work, run_work
+from roccore.present.views.scene import Scene, run_work
 from roccore.present.views.slider import SliderScene
 from roccore.stats.core.curve import Point
 
-MANY_CURVES = 4  # more than this are thinned in the background
+MANY_CURVES = 4
+_LARGE_CURVE = 500_000  # rows
 
 
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
@@ -46,8 +46,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._ranges: tuple[Range, Range] | None = None  # None until the user zooms
         self._subject: Hashable = None
         self._awaited: list[Hashable] = []
-        self._stale = Figure()  # stands in while many curves are thinned again
-        self._painted = threading.Event()
+        self._stale = Figure()  # stands in while many or large curves are thinned again
         self._scrolled = 0
         self._highlighted = ""
         self._tracing = False
@@ -72,8 +71,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         if not work:
             jobs.cancel(f"{self._name} preparation")
         elif list(work) != self._awaited:
-            self._painted.clear()
-            jobs.submit(f"{self._name} preparation", partial(_run_after, self._painted, work), self._prepared)
+            jobs.submit(f"{self._name} preparation", partial(run_work, work), self._prepared)
         self._awaited = list(work)
         self._invalidate()
         self.zoom_changed.emit()
@@ -91,8 +89,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def _invalidate(self) -> None:
         self._plot_rect = self._figure = None
-        if self.view_scene is None or len(self.view_scene.curves) <= MANY_CURVES:
-            self.session.jobs.cancel(f"{self._name} lines")
+        self.session.jobs.cancel(f"{self._name} lines")
         self._repaint_all()
 
     def _repaint_all(self) -> None:
@@ -124,8 +121,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         scene, plot_rect = self.view_scene, self.plot_rect
         if scene is None or plot_rect is None:
             return Figure(message=scene.message if scene else "")
-        if self._figure is None and len(scene.curves) <= MANY_CURVES:
-            self._figure = scene.static_figure(plot_rect.viewport)
+        if self._figure is None and not _is_slow(scene, self._stale):
+            self.session.jobs.cancel(f"{self._name} lines")
+            self._stale = self._figure = scene.static_figure(plot_rect.viewport)
         elif self._figure is None:
             empty = scene.frame(plot_rect.viewport)
             same_legend = self._stale.legend == empty.legend
@@ -263,7 +261,6 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self._front = self._front or self._draw_front(self.plot_rect)
             painter.drawPixmap(0, 0, self._front)
             self.plot_rect.paint(painter, filter(_in_front, self.moving), self._highlighted)
-        self._painted.set()
 
     def _draw_front(self, plot_rect: PlotRect) -> QPixmap:
         layers = list(filter(_in_front, self.figure.layers))
@@ -282,10 +279,10 @@ def _build(make_scene: Callable[[], Scene], viewport: Viewport) -> tuple[Scene, 
     return scene, scene.static_figure(viewport)
 
 
-def _run_after(painted: threading.Event, work: Work) -> None:
-    """Wait briefly for the first frame, which slow work would delay by holding the GIL."""
-    painted.wait(0.2)
-    run_work(work)
+def _is_slow(scene: Scene, stale: Figure) -> bool:
+    """Whether its lines are thinned in the background. A large curve counts twice, or always if it has a stand-in."""
+    large = sum(sum(map(len, result.curve.classes)) > _LARGE_CURVE for result in scene.curves)
+    return len(scene.curves) + large > MANY_CURVES or bool(large and stale.layers)
 
 
 def _in_front(layer: Layer) -> bool:

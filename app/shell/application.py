@@ -14,7 +14,9 @@ from app.state import preferences
 from roccore.resources import resource
 from roccore.version import VERSION
 
-_COLLECT_MS = 2000
+_COLLECT_MS = 250
+_YOUNG_OBJECTS = 30_000  # a collection walks about this many in 10 ms
+_FULL_AFTER = 20  # such collections
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _TURN_SECONDS = 0.0003  # a frame takes the interpreter back from a worker many times, and waits this long for each
 
@@ -32,12 +34,10 @@ class Application(QApplication):
         self.setWindowIcon(QIcon(str(resource("icons", "roc-explorer.svg"))))
         language.speak(preferences.language())
         theme.choose(preferences.text("theme", "system"))
+        self._young = 0  # objects made since the middle generation was collected
         timer = QTimer(self, interval=_COLLECT_MS)
         timer.timeout.connect(self._collect_if_due)
         timer.start()
-
-    def collect_soon(self) -> None:
-        QTimer.singleShot(_COLLECT_MS // 4, self, gc.collect)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent) and event.file():
@@ -46,9 +46,14 @@ class Application(QApplication):
         return super().event(event)
 
     def _collect_if_due(self) -> None:
-        due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
-        if due[0]:
-            gc.collect(2 if due[2] else 1 if due[1] else 0)
+        """Often and in small amounts, as a library's import makes 100,000 objects within a second."""
+        new, _middle, old = gc.get_count()
+        if self._young + new > _YOUNG_OBJECTS:
+            self._young = 0
+            gc.collect(2 if old > _FULL_AFTER else 1)
+        elif new > gc.get_threshold()[0]:
+            self._young += new
+            gc.collect(0)
 
 
 def _let_freed_memory_go() -> None:

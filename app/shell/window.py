@@ -16,6 +16,7 @@ from app.shell.clipboard import Copier
 from app.shell.messages import Messages
 from app.shell.opener import Opener, local_paths
 from app.shell.outdated_bar import OutdatedBar
+from app.shell.repainting import LateRepaint
 from app.shell.shortcuts import ShortcutFilter
 from app.shell.status_bar import StatusBar
 from app.shell.tab_order import move_focus
@@ -23,6 +24,7 @@ from app.shell.theme import theme
 from app.shell.welcome import Welcome
 from app.shell.workspace import Workspace
 from app.state import preferences
+from app.state.leftovers import Leftovers
 from app.state.session import Session
 from app.widgets.pending_edits import abandon_typing
 from roccore.errors import InputError
@@ -47,6 +49,9 @@ class MainWindow(QMainWindow):
         self.copier = Copier(self.session)
         self.setAcceptDrops(True)
         ShortcutFilter(self)
+        Leftovers(self.session)
+        self._late_repaint = LateRepaint(self)
+        self.session.changed.connect(self._late_repaint.postpone)
         self._build()
 
         self.session.changed.connect(self._show_page)
@@ -79,6 +84,7 @@ class MainWindow(QMainWindow):
         for noticed in (self.opener.projects.noticed, self.session.noticed):
             noticed.connect(self.messages.show_notice)
         self.workspace.sources.options_wanted.connect(self.opener.show_options)
+        self.workspace.drawer.tab_opened.connect(self._late_repaint.postpone)
         self.opener.explained.connect(self.messages.mark_read)
         for part in (self.workspace, self.copier, self.opener.projects):
             part.told.connect(self.status.tell)

@@ -1,12 +1,13 @@
 """Background work. Under each name one job runs at a time, and only the latest request gets an answer."""
 
 import threading
+import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
 from roccore.errors import InputError
@@ -14,6 +15,7 @@ from roccore.i18n import _
 from roccore.tasks import Cancelled, Task
 
 T = TypeVar("T")
+_QUIET_MS, _LATE_SECONDS = 1, 0.004
 
 
 @dataclass
@@ -22,12 +24,15 @@ class _Job:
     done: Callable[[Any], object]
     failed: Callable[[InputError], object] | None
     foreground: bool
-    task: Task = field(default_factory=Task)
+    task: Task
     thread: threading.Thread | None = None
 
 
 class Jobs(QObject):
-    """`work` runs on another thread and must hold no Qt object. `done` and `failed` run on the GUI thread."""
+    """`work` runs on another thread and must hold no Qt object. `done` and `failed` run on the GUI thread.
+
+    All jobs pause while the window draws an answer: with few cores, they would make that frame take twice as long.
+    """
 
     busy_changed = Signal()
     refused = Signal(object)  # an InputError from a job that has no `failed`
@@ -39,6 +44,11 @@ class Jobs(QObject):
         self._running: dict[str, _Job] = {}
         self._waiting: dict[str, _Job] = {}
         self._outcomes: dict[str, tuple[Any, Exception | None]] = {}
+        self._may_run = threading.Event()
+        self._may_run.set()
+        self._resume = QTimer(self, singleShot=True, interval=_QUIET_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._resume.timeout.connect(self._resume_if_quiet)
+        self._resume_started, self._quiet_turns = 0.0, 0
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def submit(
@@ -52,7 +62,9 @@ class Jobs(QObject):
     ) -> None:
         """The window shows progress and a Cancel button for a `foreground` job."""
         self.cancel(name)
-        self._waiting[name] = _Job(work, done, failed, foreground)
+        if not foreground:
+            self.pause_for_frame()
+        self._waiting[name] = _Job(work, done, failed, foreground, Task(self._may_run))
         self._start(name)
         self.busy_changed.emit()
 
@@ -61,6 +73,28 @@ class Jobs(QObject):
         if job := self._running.get(name):
             job.task.cancelled = True
             self.busy_changed.emit()
+
+    def pause_for_frame(self) -> None:
+        """Hold every job at its next checkpoint until the window has been painted."""
+        self._may_run.clear()
+        self._quiet_turns = 0
+        self._await_quiet()
+
+    def _await_quiet(self) -> None:
+        self._resume_started = time.perf_counter()
+        self._resume.start()
+
+    def _resume_if_quiet(self) -> None:
+        """Layout and paint take several turns of the event loop. They are over when the timer is on time twice."""
+        on_time = time.perf_counter() - self._resume_started < _LATE_SECONDS
+        self._quiet_turns = self._quiet_turns + 1 if on_time else 0
+        if self._quiet_turns == 2:
+            self._may_run.set()
+        elif not self._may_run.is_set():
+            self._await_quiet()
+
+    def is_running(self, name: str) -> bool:
+        return name in self._running
 
     @property
     def foreground(self) -> dict[str, Task]:
@@ -79,6 +113,7 @@ class Jobs(QObject):
     def shut_down(self) -> None:
         for name in list(self._running):
             self.cancel(name)
+        self._may_run.set()
         for job in self._running.values():
             if job.thread:
                 job.thread.join()
@@ -109,6 +144,7 @@ class Jobs(QObject):
         self.busy_changed.emit()
         if job.task.cancelled or _receiver_is_deleted(job.done):
             return
+        self.pause_for_frame()
         if error is None:
             job.done(value)
         elif isinstance(error, InputError):

@@ -101,10 +101,10 @@ def _lock(path: Path) -> QLockFile | None:
 
 def _keep(analysis: Analysis, path: Path) -> Analysis:
     """A safety net that nobody asked for must not get in the way, when the disk refuses it or the data is large."""
-    from roccore.export.project.file import project_bytes
+    from roccore.export.project.file import write_project
 
     with _keeping, suppress(OSError, InputError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with replacing(path, analysis.paths, private=True) as stream:
-            stream.write(project_bytes(analysis, path, whole=False))
+            write_project(analysis, stream, path, whole=False)
     return analysis

@@ -16,6 +16,7 @@ from app.dialogs.export.save_paths import save_dialog, suggested_path, with_endi
 from app.state import preferences
 from app.state.last_analysis import LastAnalysis
 from app.state.session import Session
+from app.state.waiting import run_and_wait
 from roccore.analysis import file_changes
 from roccore.analysis import named as analyses
 from roccore.errors import InputError
@@ -39,6 +40,15 @@ class _Loaded:
     moved: bool
 
 
+@dataclass
+class _Outcome:
+    """Of a save. A cancel that comes too late leaves the file written, so this is not the job's answer."""
+
+    changed_elsewhere: bool = False
+    written: bool = False
+    digest: bytes | None = None
+
+
 class Projects(QObject):
     changed = Signal()  # the path, or whether there are unsaved changes
     noticed = Signal(str)
@@ -51,6 +61,7 @@ class Projects(QObject):
         self.path: Path | None = None
         self._saved: Settings | None = None
         self._digest: bytes | None = None  # of the project's file, as this window last read or wrote it
+        self._times_opened = 0
         self._arriving: _Loaded | None = None
         self._unchecked: Project | None = None
         self._unsaid: tuple[str, ...] = ()
@@ -155,18 +166,28 @@ class Projects(QObject):
         """It returns only when the outcome is known, so that quitting can wait for it."""
         if not self._await_fingerprints():
             return False
-        if guarded and _digest_of(chosen) not in (None, self._digest):
-            return self._ask_to_replace(chosen)
-        analysis = self._session.analysis
+        analysis, opened, known = self._session.analysis, self._times_opened, self._digest
         if analysis is None:
             return False
         try:
             path = with_ending(str(chosen), PROJECT_ENDING)
-            export(analysis, path)
         except InputError as error:
             self._session.jobs.refused.emit(error)
             return False
-        self.path, self._saved, self._digest = path, analysis.settings, _digest_of(path)
+        outcome = _Outcome()
+
+        def write() -> None:
+            outcome.changed_elsewhere = guarded and _digest_of(chosen) not in (None, known)
+            if not outcome.changed_elsewhere:
+                export(analysis, path)
+                outcome.written, outcome.digest = True, _digest_of(path)
+
+        run_and_wait(self._session.jobs, write, self._window, _("Save project"), _("Saving the project…"))
+        is_open = opened == self._times_opened  # other data may have arrived meanwhile
+        if not outcome.written:
+            return outcome.changed_elsewhere and is_open and self._ask_to_replace(chosen)
+        if is_open:
+            self.path, self._saved, self._digest = path, analysis.settings, outcome.digest
         preferences.add_recent_file(str(path))
         self._announce()
         self.told.emit(_("Saved {name}.").format(name=path.name))
@@ -201,6 +222,7 @@ class Projects(QObject):
         return True
 
     def _on_opened(self) -> None:
+        self._times_opened += 1
         loaded, self._arriving = self._arriving, None
         self.path, self._digest = (loaded.path, loaded.digest) if loaded else (None, None)
         self._unchecked, self._unsaid = (loaded.project, loaded.project.notices) if loaded else (None, ())
@@ -245,6 +267,9 @@ class Projects(QObject):
 
 def _digest_of(path: Path) -> bytes | None:
     try:
-        return hashlib.sha256(path.read_bytes()).digest() if path.is_file() and path.stat().st_size < 1 << 30 else None
+        if not (path.is_file() and path.stat().st_size < 1 << 30):
+            return None
+        with path.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").digest()
     except OSError:
         return None

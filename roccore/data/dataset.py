@@ -158,10 +158,9 @@ class Dataset:
     def follow_up(self) -> FollowUp | None:
         return self.horizons.follow_up if self.horizons else None
 
-    @property
+    @cached
     def horizons(self) -> Horizons | None:
-        cohort = self.question.cohort
-        return cohort.cache.get("horizons", lambda: Horizons.read(cohort)) if self.source.time else None
+        return Horizons.read(self.question.cohort) if self.source.time else None
 
     def at_horizons(self, scores: tuple[str, ...]) -> tuple[str, ...]:
         horizons = self.horizons

@@ -62,9 +62,9 @@ def _markdown(analysis: Analysis, stream: BinaryIO, path: Path, options: ExportO
 
 
 def _project(analysis: Analysis, stream: BinaryIO, path: Path, options: ExportOptions) -> Warnings:
-    from roccore.export.project.file import project_bytes
+    from roccore.export.project.file import write_project
 
-    stream.write(project_bytes(analysis, path))
+    write_project(analysis, stream, path)
     return ()
 
 

@@ -12,6 +12,7 @@ SECTIONS = {
     "command": ("commands", "Command line, whole process"),
     "files": ("commands", "File shapes, whole process, against a polars + rapidstats script"),
     "features": ("features", "Each feature from the command line, against a plain analysis of the same file"),
+    "scores": ("scores", "Several scores, weights and clusters, whole process"),
     "transposed": ("transposed", "A row for each gene, whole process"),
     "groups": ("groups", "Changing the bands of a loaded table"),
     "combination": ("combination", "A fitted and cross-validated combination"),

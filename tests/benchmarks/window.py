@@ -60,8 +60,8 @@ def wait(window, also_ms=0, step=lambda: None):
 
 
 def empty_window():
-    application, window = _application(), MainWindow()
-    window.session.opened.connect(application.collect_soon)
+    _application()
+    window = MainWindow()
     window.session.jobs.crashed.connect(lambda error: sys.exit(repr(error)))
     window.session.failed.connect(lambda error, _request: sys.exit(str(error)))
     window.show()

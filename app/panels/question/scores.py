@@ -167,7 +167,7 @@ class ScoreList(QWidget):
         self._wheel = 0
         self.rows: dict[str, ScoreRow] = {}  # those in sight
         self._rows_layout = widgets.column(spacing=2)
-        self.search = QLineEdit(placeholderText=_("Find a score"), clearButtonEnabled=True)
+        self.search = QLineEdit(placeholderText=_("Find a score"))
         self.search.setAccessibleName(_("Find a score"))
         self.search.textChanged.connect(self._list_from_top)
         self.bar = QScrollBar()
@@ -196,6 +196,7 @@ class ScoreList(QWidget):
         self.more.setText(_("Show {count} more").format(count=numbers.count(unlisted)))
         self.more.setVisible(unlisted > 0)
         self.search.setVisible(scrolls)
+        self.search.setClearButtonEnabled(scrolls)  # only now, as its icon takes Qt 50 ms to find
         has_columns = len({*dataset.score_candidates, *dataset.group_candidates}) > 1
         self.combine.setVisible(has_columns and not dataset.is_multiclass and not why_not_combine(dataset.source))
         wanted = self.search.text().strip().casefold() if scrolls else ""

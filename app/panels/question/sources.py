@@ -187,18 +187,22 @@ class SourcesPanel(BasePanel):
         layout.setContentsMargins(7, 14, 7, 10)
         self.setLayout(layout)
         theme.changed.connect(self._on_changed)
+        self._make_sections(1)  # now, so that the first file's frame has less to do
 
     def show_analysis(self, analysis: Analysis) -> None:
         if len(self.sections) != len(analysis.datasets):
-            self.forget()
-            widgets.clear(self._sections_layout)
-            self.sections = [SourceSection(self.session, index) for index in range(len(analysis.datasets))]
-            for section in self.sections:
-                section.options_wanted.connect(self.options_wanted)
-                self._sections_layout.addWidget(section)
+            self._make_sections(len(analysis.datasets))
         for section in self.sections:
             section.show_analysis(analysis)
 
     def forget(self) -> None:
         for section in self.sections:
             section.scores.forget()
+
+    def _make_sections(self, count: int) -> None:
+        self.forget()
+        widgets.clear(self._sections_layout)
+        self.sections = [SourceSection(self.session, index) for index in range(count)]
+        for section in self.sections:
+            section.options_wanted.connect(self.options_wanted)
+            self._sections_layout.addWidget(section)

@@ -135,17 +135,14 @@ class ZonesPanel(BasePanel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.editors = [EdgeEditor(session) for _place in range(MOST_ZONE_THRESHOLDS)]
-        for editor in self.editors:
-            editor.hide()
-            editor.entered.connect(self.entered)
-            editor.refused.connect(self._refuse)
+        self.editors: list[EdgeEditor] = []
+        self._editors_layout = widgets.column()
         self.add = widgets.button(_("+ Another threshold"), session.add_threshold, "link")
         self.intervals = widgets.button(_("Intervals …"), self.table_wanted.emit, "link")
         self.matrix = ZoneMatrix(session)
         self.note = widgets.label(role="small", wrap=True)
         layout = widgets.column(
-            *self.editors, self.matrix, self.note, widgets.row(self.intervals, None, self.add), None
+            self._editors_layout, self.matrix, self.note, widgets.row(self.intervals, None, self.add), None
         )
         layout.setStretchFactor(self.matrix, 100)
         self.setLayout(layout)
@@ -154,6 +151,11 @@ class ZonesPanel(BasePanel):
         active = analysis.active
         edges = analysis.zone_edges(active)
         names = zone_names(len(edges) + 1)
+        while len(self.editors) < len(edges):
+            self.editors.append(editor := EdgeEditor(self.session))
+            editor.entered.connect(self.entered)
+            editor.refused.connect(self._refuse)
+            self._editors_layout.addWidget(editor)
         for index, editor in enumerate(self.editors):
             editor.setVisible(index < len(edges))
             if index < len(edges):  # the first closes the lowest zone, and each other opens the zone above it

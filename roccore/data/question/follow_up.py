@@ -63,7 +63,7 @@ class Horizons:
     def read(cohort: Cohort) -> "Horizons":
         source = cohort.source
         key = "follow-up", cohort.key, source.positive
-        follow_up = cohort.shared.get(key, lambda: _read(cohort, key))
+        follow_up = cohort.cache.get(key, lambda: cohort.shared.get(key, lambda: _read(cohort, key)))
         if not source.horizons:
             message = _("By what time in “{column}” should the event be predicted?").format(column=follow_up.column)
             raise _other_horizon(follow_up, message)

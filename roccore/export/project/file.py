@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 import msgspec
 
@@ -80,7 +81,7 @@ class DataMoved(InputError):
         self.missing = missing
 
 
-def project_bytes(analysis: Analysis, path: Path, *, whole: bool = True) -> bytes:
+def write_project(analysis: Analysis, stream: BinaryIO, path: Path, *, whole: bool = True) -> None:
     """Unless `whole`, it does not wait for every byte of large data to be read."""
     if any(map(is_piped, paths_in(analysis.settings))):
         raise InputError(_("A project cannot find standard input again. Save the data to a file, and open that."))
@@ -96,12 +97,14 @@ def project_bytes(analysis: Analysis, path: Path, *, whole: bool = True) -> byte
         data={relative(each): found for each, found in data.items()},
     )
     try:
-        fields = msgspec.to_builtins(document, enc_hook=frames.key_of)
-        if held := frames.packed(frames.frames_in(analysis.settings)):
-            fields["frames"] = held
-        return msgspec.json.format(msgspec.json.encode(fields)) + b"\n"
+        text = msgspec.json.format(msgspec.json.encode(msgspec.to_builtins(document, enc_hook=frames.key_of)))
     except UnicodeError as error:
         raise InputError(_("A data file's name is not valid Unicode. Rename the file and open it again.")) from error
+    stream.write(text.removesuffix(b"\n}"))
+    if held := frames.packed(frames.frames_in(analysis.settings)):
+        stream.write(b',\n  "frames": ')
+        frames.write_json(held, stream)
+    stream.write(b"\n}\n")
 
 
 def load_project(path: AnyPath, moved: Mapping[str, str] | None = None, *, whole: bool = True) -> Project:

@@ -1,8 +1,10 @@
 """Settings as JSON when they hold data frames. The settings have each frame's key, and its cells stand apart, once."""
 
-import io
+import base64
 from collections.abc import Callable, Mapping
+from typing import BinaryIO
 
+import msgspec
 import pyarrow as pa
 
 from roccore.errors import InputError
@@ -12,6 +14,7 @@ from roccore.settings import Settings, files_in
 from roccore.tasks import checkpoint
 
 _MOST_BYTES = 700 << 20  # as Base64, these still fit the 1 GB of a project
+_PIECE = 3 << 18  # bytes; Base64 pads nothing whose length is a multiple of three
 
 
 class Damaged(ValueError):
@@ -38,12 +41,11 @@ def by_key(frames: Mapping[str, Frame]) -> Callable[[type, object], Frame]:
     return frame
 
 
-def packed(frames: Mapping[str, Frame]) -> dict[str, bytes]:
+def packed(frames: Mapping[str, Frame]) -> dict[str, memoryview]:
     found = {}
     for key, frame in frames.items():
-        checkpoint()
-        frame.write(sink := io.BytesIO(), compressed=True)
-        found[key] = sink.getvalue()
+        frame.write(sink := pa.BufferOutputStream(), compressed=True)
+        found[key] = memoryview(sink.getvalue())
     if sum(map(len, found.values())) > _MOST_BYTES:
         raise InputError(
             _("A project can hold 700 MB of data, and this data frame has more. Save it as Parquet and open that file.")
@@ -51,7 +53,19 @@ def packed(frames: Mapping[str, Frame]) -> dict[str, bytes]:
     return found
 
 
-def unpacked(streams: Mapping[str, bytes]) -> dict[str, Frame]:
+def write_json(streams: Mapping[str, memoryview], file: BinaryIO) -> None:
+    """An object of Base64 texts. It is written in pieces, since encoding it at once would hold the GIL for long."""
+    file.write(b"{")
+    for place, (key, stream) in enumerate(streams.items()):
+        file.write(b", " * bool(place) + msgspec.json.encode(key) + b': "')
+        for start in range(0, len(stream), _PIECE):
+            checkpoint(start / len(stream))
+            file.write(base64.b64encode(stream[start : start + _PIECE]))
+        file.write(b'"')
+    file.write(b"}")
+
+
+def unpacked(streams: Mapping[str, bytes | memoryview]) -> dict[str, Frame]:
     try:
         frames = {key: Frame.read(stream, key) for key, stream in streams.items()}
         for frame in frames.values():

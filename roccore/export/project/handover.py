@@ -21,7 +21,7 @@ _ANSWER = b"\nroc-explorer answers: "  # Qt and other libraries may write to the
 class _Message:
     settings: Any
     spans: dict[str, tuple[int, int]] = field(default_factory=dict)  # where each frame is in the temporary file
-    streams: dict[str, bytes] = field(default_factory=dict)  # frames that the window opened by itself, from a project
+    streams: dict[str, memoryview] = field(default_factory=dict)  # frames that the window opened from a project
     stamps: dict[str, list[tuple[int, int]]] = field(default_factory=dict)  # of the files as the window read them
 
 

@@ -15,6 +15,7 @@ from roccore.present.plot.scales import Scale
 from roccore.present.plot.viewport import Viewport
 from roccore.present.text import numbers
 from roccore.present.views.rates import RateScene
+from roccore.stats.core.arrays import distinct
 from roccore.stats.inference.band import Band, analytic_band, bootstrap_band
 from roccore.stats.inference.fixed_rates import ENOUGH_ERRORS, reliable_rates
 from roccore.stats.inference.folds import mean_curve
@@ -72,7 +73,7 @@ class ErrorScene(RateScene):
         diagonal = np.array([0.0, 1.0])
         yield self.reference(*self.transformed(self.active, diagonal, diagonal, viewport), viewport)
         yield from self.curve_lines(viewport)
-        fpr = np.unique(np.append(self.pixel_rates(self.active, viewport)[0].clip(0, 1), _STEEP_END))
+        fpr = distinct(self.pixel_rates(self.active, viewport)[0].clip(0, 1), _STEEP_END)
         for result, fit in self._fits.items():
             if fit.is_defined:
                 yield self.reference(*self.place(result, fpr, fit.tpr(fpr)), viewport, self._fit_stroke(result))

@@ -12,6 +12,7 @@ from roccore.present.plot.scales import Scale
 from roccore.present.plot.viewport import Range, Viewport
 from roccore.present.text import numbers
 from roccore.present.views.probabilities import ProbabilityScene
+from roccore.stats.core.arrays import distinct
 from roccore.stats.core.curve import Point
 
 
@@ -46,7 +47,7 @@ class NetBenefit(ProbabilityScene):
         for result in self.back_to_front:
             points = result.curve.few_points
             scores = points.thresholds[1:] if points else np.empty(0)
-            x = np.unique(np.concatenate((risks, scores, np.nextafter(scores, 2))))
+            x = distinct(risks, scores, np.nextafter(scores, 2))
             yield self.curve_line(
                 result, x, self._bounded(net_benefit(result.curve, x, self._prevalence).model), viewport
             )

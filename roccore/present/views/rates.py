@@ -17,6 +17,7 @@ from roccore.present.plot.palette import mixed
 from roccore.present.plot.viewport import Viewport
 from roccore.present.text import numbers
 from roccore.present.views.markers import MARKER_SIZE, MarkerScene
+from roccore.stats.core.arrays import distinct
 from roccore.stats.core.curve import Counts, Curve, Point, Threshold
 from roccore.stats.core.thresholds import as_number
 from roccore.tasks import cached
@@ -91,7 +92,7 @@ class RateScene(MarkerScene):
         """Place a line given in ROC space, adding points where its straight pieces curve on these axes."""
         index = np.arange(len(fpr), dtype=float)
         pixel_fpr, pixel_tpr = self.pixel_rates(result, viewport)
-        along = np.unique(np.concatenate((index, np.interp(pixel_fpr, fpr, index), np.interp(pixel_tpr, tpr, index))))
+        along = distinct(index, np.interp(pixel_fpr, fpr, index), np.interp(pixel_tpr, tpr, index))
         return self.place(result, np.interp(along, index, fpr), np.interp(along, index, tpr))
 
     def curve_lines(self, viewport: Viewport) -> Iterator[Layer]:

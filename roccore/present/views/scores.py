@@ -12,6 +12,7 @@ from roccore.present.plot.scales import Scale
 from roccore.present.plot.score_scale import end_scores
 from roccore.present.plot.viewport import Viewport
 from roccore.present.views.markers import MarkerScene
+from roccore.stats.core.arrays import distinct
 from roccore.stats.core.curve import Counts, Point, Threshold
 from roccore.tasks import cached
 
@@ -82,7 +83,7 @@ class ScoreScene(MarkerScene):
         rates = np.append(tail, 1 - tail)
         scores = curve.outline(rates, rates).thresholds[1:].astype(float)
         pixels = self.x.value(viewport.columns)
-        thresholds = np.unique(np.concatenate((scores, pixels[(pixels > scores.min()) & (pixels < scores.max())])))
+        thresholds = distinct(scores, pixels[(pixels > scores.min()) & (pixels < scores.max())])
         beyond = [math.nan]
         higher = result.direction == "higher"
         counts = curve.counts(np.concatenate((thresholds, beyond) if higher else (beyond, thresholds)))

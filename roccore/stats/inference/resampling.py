@@ -96,6 +96,7 @@ class _ClassCells:
             self._scales = variances[self._uneven] / self._means[self._uneven]
 
     def counts(self, random: np.random.Generator, batch: int) -> Array:
+        checkpoint()
         if self._cell_of_row is None:
             counts = np.zeros((batch, self._cells), np.int64)
             counts[:, self._filled] = random.multinomial(self._count, self._sizes[self._filled] / self._count, batch)
@@ -177,7 +178,9 @@ def resample(curve: Curve, points: Counts, statistic: Callable[[Resample], Array
 
     def run(batch: slice) -> Array:
         checkpoint(batch.start / resamples)
-        return statistic(draw(np.random.default_rng([seed, batch.start]), batch.stop - batch.start))
+        drawn = draw(np.random.default_rng([seed, batch.start]), batch.stop - batch.start)
+        checkpoint()
+        return statistic(drawn)
 
     return np.concatenate(each(run, batches, 0 if curve.clustered else resamples * width / 10))
 

@@ -280,7 +280,7 @@ def _checked_events(is_positive: Array, predictors: Sequence[Predictor], cluster
 
 def _independent(design: Floats) -> Array:
     """Which terms say something that those before them do not."""
-    left = design @ design.T / design.shape[1]
+    left = np.dot(design, design.T) / design.shape[1]  # `@` keeps the GIL when its result is small
     kept = np.zeros(len(design), bool)
     for place in range(len(design)):
         if left[place, place] > _COLLINEAR:

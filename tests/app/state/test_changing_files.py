@@ -215,7 +215,10 @@ def test_a_save_asks_before_it_replaces_another_windows(window, new_window, proj
 
     def reply():
         box = open_dialog(second)
-        assert isinstance(box, QMessageBox) and "another window" in box.text()
+        if not isinstance(box, QMessageBox):  # the file is still being compared
+            QTimer.singleShot(0, reply)
+            return
+        assert "another window" in box.text()
         if answer.startswith("Save"):
             QTimer.singleShot(0, name_the_copy)
         click(next(button for button in box.buttons() if button.text().replace("&", "") == answer))

@@ -16,10 +16,14 @@ _HORIZON = re.compile(r"(.+) \((?:[^()]* = )?(\d[\d.]*)(?: [^()]*)?\)(.*)")
 
 
 def shortened(name: str, metrics: QFontMetricsF, width: float) -> str:
-    """A name that fits. A horizon loses its unit first, and never its number."""
+    """A name that fits. A horizon loses its unit first, and never its number. A score is cut before its group."""
     name = " ".join(name.split())
-    if metrics.horizontalAdvance(name) <= width or not (found := _HORIZON.fullmatch(name)):
+    if metrics.horizontalAdvance(name) <= width:
         return name
+    if not (found := _HORIZON.fullmatch(name)):
+        score, comma, group = name.partition(", ")
+        room = width - metrics.horizontalAdvance(comma + group)
+        return (metrics.elidedText(score, Qt.TextElideMode.ElideMiddle, room) or score) + comma + group
     start, number, end = found.groups()
     kept = f" ({number}){end}"
     if metrics.horizontalAdvance(f"…{kept}") > width:

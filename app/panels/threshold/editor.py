@@ -1,7 +1,7 @@
 """The threshold: typed, or chosen by a rule."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QSizePolicy, QStackedWidget, QWidget
 
 from app import widgets
 from app.panels.base import BasePanel
@@ -33,6 +33,8 @@ class ThresholdPanel(BasePanel):
         self.score.setMaximumWidth(190)
         self.operator = widgets.label(role="title")
         self.box = QLineEdit()
+        self.box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)  # the name gets its room first
+        self.box.setMinimumWidth(120)
         self.box.setProperty("role", "threshold")
         self.box.setAccessibleName(_("Threshold"))
         self.box.editingFinished.connect(self._on_typed)
@@ -56,10 +58,12 @@ class ThresholdPanel(BasePanel):
         self._details.addWidget(self._limits)
         self._details.setFixedHeight(self._limits.sizeHint().height())
 
+        condition = widgets.row(self.score, self.operator, self.box)
+        condition.setStretchFactor(self.box, 1)
         self.setLayout(
             widgets.column(
                 widgets.row(widgets.label(_("Positive when"), "muted"), self.rule, spacing=24),
-                widgets.row(self.score, self.operator, self.box),
+                condition,
                 self._details,
                 spacing=4,
             )

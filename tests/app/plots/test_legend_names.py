@@ -13,3 +13,10 @@ def test_a_narrow_legend_keeps_the_horizon(qapp, horizon, group):
         text = shortened(name, metrics, width)
         assert "36" in text
         assert metrics.horizontalAdvance(text) <= width + 1
+
+
+def test_a_narrow_legend_keeps_a_band_whole(qapp):
+    metrics, band = QFontMetricsF(QFont()), ", 61.66 ≤ age < 65.08"
+    width = metrics.horizontalAdvance(band) + 50
+    text = shortened("high-sensitivity troponin" + band, metrics, width)
+    assert text.endswith(band) and metrics.horizontalAdvance(text) <= width + 1

@@ -123,7 +123,10 @@ class ScoreRow(QFrame):
     def show_figures(self, auc: float | None, left_out: int) -> None:
         self.auc.setText("" if auc is None else numbers.rate(auc))
         self.missing.brief = _("· {count} out").format(count=numbers.count(left_out))
-        self.missing.setText(_("· {count} left out").format(count=numbers.count(left_out)) if left_out else "")
+        text = _("· {count} left out").format(count=numbers.count(left_out)) if left_out else ""
+        is_below = self._captions.direction() == QBoxLayout.Direction.TopToBottom
+        self.missing.setText(text.removeprefix("· ") if is_below else text)
+        self.missing.setContentsMargins(2 * is_below, 0, 0, 0)
         self.missing.setVisible(left_out > 0)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -61,7 +61,7 @@ class SourceSection(QWidget):
             line.setLayout(captioned(choice.accessibleName(), choice))
         lines = self._lines
         top = widgets.column(
-            widgets.row(self.name, None, self.analyses, self.remove, spacing=0),
+            widgets.row(self.name, None, self.analyses, self.remove, spacing=4),
             lines[self.truth],
             lines[self.positive],
             *self.rows.values(),

@@ -95,7 +95,7 @@ def test_a_combined_score_has_room_for_its_caption_and_its_rows_left_out(cohort,
     settle(cohort.session)
     QApplication.processEvents()
     row = cohort.workspace.sources.sections[0].scores.rows["model"]
-    assert row.missing.shown_text() == "· 22 left out"
+    assert row.missing.shown_text() == "22 left out"
     assert row.direction.width() >= row.direction.sizeHint().width()
 
 

@@ -52,7 +52,7 @@ class Censoring:
         early = early.take(order)
         ranks = np.zeros(len(early), np.intp)
         ranks[1:] = ordered[1:] != ordered[:-1]
-        ranks.cumsum(out=ranks)  # one that also changes the type would hold the GIL
+        ranks = ranks.cumsum()  # one that changes the type, or works in place, would hold the GIL
         steps = int(ranks[-1]) + 1 if len(ranks) else 0
         self._step = np.full(len(times), steps)  # the rank of a row's time; one more for all who were followed
         self._step[early] = ranks

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from roccore.stats.core.arrays import BLOCK, Array, Floats, each, run_edges, running_total
+from roccore.stats.core.arrays import BLOCK, Array, each, run_edges, running_total
 from roccore.stats.core.clusters import ClusterUnits
 from roccore.stats.core.running_total import RunningTotal
 from roccore.stats.core.sorted_class import SortedClass
@@ -27,17 +27,19 @@ class ClusterProducts:
     def __init__(self, units: ClusterUnits) -> None:
         self.clusters, self.class_clusters, self._whole = units.clusters, units.class_clusters, units.products
         earlier = _earlier_masses(units)
+        # Whole numbers add up several times faster, and no sum exceeds the largest of the whole ones.
+        kind = np.int64 if earlier[0].dtype.kind == "u" and np.max(self._whole) < 2**62 else np.float64
 
         def sums(which: int) -> RunningTotal:
             side = units.classes[which]
-            return RunningTotal(partial(_growth, side, earlier[which], which, units.masses), len(side))
+            return RunningTotal(partial(_growth, side, earlier[which], which, units.masses, kind), len(side))
 
         self._sums = each(sums, (0, 1), units.rows)
 
     def at(self, positives_below: Any, negatives_below: Any, higher: bool) -> list[list[Any]]:
         """The 4 × 4 sums for the cells (tp, fp, tn, fn), given how many rows of each class are below the threshold."""
-        aa, ab, am, an = self._sums[0][positives_below]
-        bb, ba, bm, bn = self._sums[1][negatives_below]
+        aa, ab, am, an = self._sums[0][positives_below].astype(np.float64)
+        bb, ba, bm, bn = self._sums[1][negatives_below].astype(np.float64)
         low, mixed = [[aa, ab + ba], [ab + ba, bb]], [[am, an], [bm, bn]]
 
         def product(i: int, i_low: bool, j: int, j_low: bool) -> Any:
@@ -51,12 +53,14 @@ class ClusterProducts:
         return [[product(*row, *column) for column in cells] for row in cells]
 
 
-def _growth(side: SortedClass, earlier: Array, which: int, whole: list[Array], rows: slice | Array) -> Floats:
+def _growth(
+    side: SortedClass, earlier: Array, which: int, whole: list[Array], kind: type, rows: slice | Array
+) -> Array:
     """What these rows add to their class's four sums."""
     assert side.clusters is not None
     codes, masses = side.clusters[rows].astype(np.intp), side.masses(rows)
     parts = earlier[which][rows], earlier[1 - which][rows], whole[0].take(codes), whole[1].take(codes)
-    growth: Floats = np.array(parts, np.float64)
+    growth: Array = np.array(parts, kind)
     growth[0] *= 2
     growth[0] += 1 if masses is None else masses
     return growth if masses is None else growth * masses

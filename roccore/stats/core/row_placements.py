@@ -92,9 +92,8 @@ def _fill_leads(ranking: Ranking, masses: Array | None, leads: Array) -> tuple[f
         both = np.empty((len(edges) - 1, 2), leads.dtype)  # for each run of ties: a negative's lead, and a positive's
         for which in (0, 1):
             np.add(below[which][:-1] + offsets[index, which], below[which][1:], out=both[:, which])
-        places = starts[:-1].astype(np.intp)
-        places[0] = 0
-        places.cumsum(out=places)
+        starts[0] = False
+        places = starts[:-1].astype(np.intp).cumsum()
         places += places
         places += truth
         leads[rows] = both.take(places, mode="clip")

@@ -30,7 +30,7 @@ class RunningTotal:
     def _onward(self, kept: Any, rows: slice | Array) -> Array:
         """A kept sum, and then the sum after each of the rows that follow it."""
         sums = np.concatenate((self._kept[..., kept, None], self._amounts(rows)), axis=-1)
-        return sums.cumsum(axis=-1, out=sums)
+        return sums.cumsum(axis=-1)  # in place it would hold the GIL
 
     def __getitem__(self, index: Any) -> Any:
         stride = self._stride
@@ -43,15 +43,18 @@ class RunningTotal:
         if stop - kept * stride <= stride * index.size:  # close together
             return self._onward(kept, slice(kept * stride, stop)).take(index - kept * stride, axis=-1)
         starts, steps = np.divmod(index, stride)
-        rows = np.minimum(starts[..., None] * stride + np.arange(stride - 1), self._length - 1)
-        return self._onward(starts, rows)[..., *np.indices(index.shape), steps]
+        return self._strides(starts)[..., *np.indices(index.shape), steps]
+
+    def _strides(self, kept: Array) -> Array:
+        """For each kept sum, itself and those before the next one. Those past the last row mean nothing."""
+        rows = kept[..., None] * self._stride + np.arange(self._stride - 1)
+        return self._onward(kept, np.minimum(rows, self._length - 1))
 
     def searchsorted(self, total: Any, side: Any) -> Any:
         """As on the array of all sums, for a single series."""
         after = self._kept.searchsorted(total, side)
         if self._stride == 1:
             return after
-        start = np.maximum(after - 1, 0) * self._stride
-        sums = self[np.minimum(start[..., None] + np.arange(self._stride), self._length)]
-        passed = (np.less if side == "left" else np.less_equal)(sums, np.asarray(total)[..., None])
-        return np.minimum(start + passed.sum(axis=-1), self._length + 1)
+        kept = np.maximum(after - 1, 0)
+        passed = (np.less if side == "left" else np.less_equal)(self._strides(kept), np.asarray(total)[..., None])
+        return np.minimum(kept * self._stride + passed.sum(axis=-1), self._length + 1)

@@ -100,7 +100,7 @@ def _paired_variances(
         stacked = places.deviations(which, block)
         if (scale := scales(block)) is not None:
             stacked *= scale.take(places.rows(which, block))
-        products = stacked @ stacked.T
+        products = np.dot(stacked, stacked.T)  # `@` would hold the GIL
         squares = products[first, first] + products[second, second]
         sums: Floats = squares - 2 * products[first, second]
         for pair in np.flatnonzero(sums < _NEARLY_EQUAL * squares):
@@ -288,7 +288,7 @@ def mcnemar(
         rows = (called_a[block] != called_b[block]).nonzero()[0]
         return [None if column is None else column[block].take(rows) for column in columns]
 
-    parts = zip(*each(differing, slices(len(is_positive), 8 * BLOCK) or [slice(0)], 0), strict=True)
+    parts = zip(*each(differing, slices(len(is_positive), 8 * BLOCK) or [slice(0)], len(is_positive) / 8), strict=True)
     found: list[Any] = [None if part[0] is None else np.concatenate(part) for part in parts]
     truth, called, weights, frequencies, clusters = found
     a_right = called == truth

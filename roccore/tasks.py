@@ -5,6 +5,7 @@ Slow code calls `checkpoint` now and then. Outside a `Task` that does nothing, s
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar, copy_context
 from typing import Any, Generic, Self, TypeVar, overload
@@ -65,12 +66,32 @@ def stage(text: str) -> None:
 
 
 def parallel(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
-    """Map on threads that belong to the caller's task. Worth it only for work that releases the GIL."""
+    """Map on threads that belong to the caller's task. Worth it only for work that releases the GIL.
+
+    Each thread, the caller's included, takes the next item when it is free, so one that starts late delays little.
+    """
     from concurrent.futures import ThreadPoolExecutor
 
-    context = copy_context()
+    pending = deque(enumerate(items))
+    results: list[Any] = [None] * len(pending)
+
+    def work() -> None:
+        try:
+            while True:
+                try:
+                    index, item = pending.popleft()
+                except IndexError:
+                    return
+                results[index] = function(item)
+        finally:
+            pending.clear()  # after a failure, the others stop too
+
     with ThreadPoolExecutor(THREADS) as pool:
-        return list(pool.map(lambda item: context.copy().run(function, item), items))
+        others = [pool.submit(copy_context().run, work) for _thread in range(min(THREADS, len(results)) - 1)]
+        work()
+        for other in others:
+            other.result()
+    return results
 
 
 def prefetched(items: Iterator[T]) -> Iterator[T]:

@@ -24,17 +24,13 @@ _are_threads_busy = ContextVar("are_threads_busy", default=False)
 def each(function: Callable[[T], R], items: Sequence[T], rows: float) -> list[R]:
     """Map in order and cancellably, on several threads when the work covers many `rows`."""
 
-    def run(share: Sequence[T]) -> list[R]:
-        results = []
-        for item in share:
-            checkpoint()
-            results.append(function(item))
-        return results
+    def run(item: T) -> R:
+        checkpoint()
+        return function(item)
 
-    if rows < THREADED_ROWS or (threads := min(THREADS, len(items))) < 2 or _are_threads_busy.get():
-        return run(items)
-    shares = parallel(run, [items[first::threads] for first in range(threads)])
-    return [shares[index % threads][index // threads] for index in range(len(items))]
+    if rows < THREADED_ROWS or min(THREADS, len(items)) < 2 or _are_threads_busy.get():
+        return [run(item) for item in items]
+    return parallel(run, items)
 
 
 def side_by_side(function: Callable[[T], R], items: Sequence[T], rows: int) -> list[R]:

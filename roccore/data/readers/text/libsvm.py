@@ -14,7 +14,7 @@ from roccore.i18n import _
 from roccore.settings import File
 
 CLASS_LINE = re.compile(rb"labels(?: -?\d+){2,} ?[\r\n]")
-_SPARSE_ROW = re.compile(rb"[-+]?[\d.]++(?:[ \t]++(?:\d++|qid):[-+.\deE]++)*+\s*+(?:#.*)?")
+_SPARSE_ROW = re.compile(rb"[-+]?[\d.]++(?>(?:[ \t]++(?:\d++|qid):[-+.\deE]++)*)\s*+(?:#.*)?")
 
 
 def with_class_names(dialect: Dialect) -> Dialect:

@@ -19,10 +19,11 @@ from roccore.tasks import checkpoint
 
 _GAP = r'[,;"\s]+'  # a spreadsheet may have saved the file again
 _HEADER = rf'(?i:[ \t"]*inst#{_GAP}actual{_GAP}predicted{_GAP}error{_GAP}(prediction|(?:probability )?distribution)"?)'
-_CLASS = r"(\?|\d+:\S*+(?: (?!\d+:)\S++)*+)"  # its number and its name, as in 2:yes
+# Atomic groups: before 3.11.5, Python matches a possessive group, (?:…)*+, wrongly.
+_CLASS = r"(\?|\d+:\S*+(?>(?: (?!\d+:)\S++)*))"  # its number and its name, as in 2:yes
 _NUMBER = r"\*?(?:\?|\d+(?:\.\d+)?(?:[Ee][-+]?\d{1,3})?)"  # the predicted class's probability has a star
 _PLAIN_ROW = re.compile(
-    rf"\s*(\d+)\s+{_CLASS}\s+{_CLASS}\s+(\+?)\s*+({_NUMBER}(?:[,\s]+{_NUMBER})*+)\s*(?:\((.*)\))?\s*"
+    rf"\s*(\d+)\s+{_CLASS}\s+{_CLASS}\s+(\+?)\s*+({_NUMBER}(?>(?:[,\s]+{_NUMBER})*))\s*(?:\((.*)\))?\s*"
 )
 
 

@@ -62,7 +62,7 @@ def test_groups_are_those_of_pandas(seed, columns, period, quartiles, keep_blank
     keys = {
         "age": pd.cut(kept.age, [-np.inf, *edges, np.inf], right=False, labels=False),
         "site": kept.site,
-        "seen": kept.seen.dt.to_period(PANDAS_PERIODS[period]),
+        "seen": kept.seen.dt.to_period(PANDAS_PERIODS[period]).dt.start_time,  # pandas 2 ranks a blank period first
     }
     numbers = pd.DataFrame({name: keys[name].rank(method="dense") for name in columns})
     numbers = numbers.fillna(np.inf) if keep_blank else numbers.dropna()

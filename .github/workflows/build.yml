@@ -60,13 +60,7 @@ jobs:
           compression-level: 0
           if-no-files-found: error
 
-  versions:
-    strategy:
-      fail-fast: false
-      matrix:
-        include:
-          - { python: "3.x", libraries: newest }
-          - { python: "3.11", libraries: oldest }
+  newest:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
@@ -75,7 +69,25 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: ${{ matrix.python }}
+          python-version: "3.x"
           check-latest: true
-      - run: sudo apt-get update && sudo apt-get install -y fonts-liberation fonts-wqy-microhei poppler-utils postgresql
-      - run: python packaging/versions.py ${{ matrix.libraries }}
+      - run: >-
+          sudo apt-get update && sudo apt-get install -y --no-install-recommends
+          fonts-liberation fonts-wqy-microhei openbox poppler-utils postgresql xauth xclip xdotool xvfb
+      - run: python packaging/versions.py newest
+
+  oldest:
+    runs-on: ubuntu-latest
+    # Its Python, 3.11.2, is in wide use and has faults that later releases of 3.11 do not.
+    container: debian:12
+    timeout-minutes: 60
+    steps:
+      - run: >-
+          apt-get update && apt-get install -y --no-install-recommends ca-certificates git python3-venv
+          fonts-liberation fonts-wqy-microhei openbox poppler-utils postgresql xauth xclip xdotool xvfb
+        env:
+          DEBIAN_FRONTEND: noninteractive
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: python3 packaging/versions.py oldest

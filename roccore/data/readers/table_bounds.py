@@ -48,7 +48,7 @@ class Body:
         self.width = max(map(len, self.rows), default=0)
         self.counts: list[Counter[str]] = [Counter(column) for column in zip_longest(*self.rows)]
         for counts in self.counts:
-            del counts[None]  # type: ignore[arg-type]
+            del counts[None]
         self.used: list[int] = []
         self.numeric: list[int] = []
         self.classes: list[int] = []  # a few words, repeated

@@ -60,7 +60,7 @@ def text_sizes(array: Arrow) -> NDArray[Any]:
 
 def first_bytes(array: Arrow) -> NDArray[np.uint8]:
     """Of each cell of a string array that has no empty one."""
-    return np.frombuffer(array.buffers()[2], np.uint8)[_offsets(array)[:-1]]
+    return np.frombuffer(array.buffers()[2], np.uint8).take(_offsets(array)[:-1])
 
 
 def as_lines(array: Arrow) -> bytes:

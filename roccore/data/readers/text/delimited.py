@@ -137,7 +137,7 @@ class TextTable(FileTable):
         self._account(found)
 
     def _blocks(self) -> Iterator[tuple[bytes, bool]]:
-        chunks = _after_lines(self._stream.chunks(), self._dialect.lead)
+        chunks = _after_lines(self._stream.chunks(for_threads=True), self._dialect.lead)
         if (width := len(self._dialect.names)) > wide.WIDE:
             chunks = wide.in_tall_chunks(chunks, width)
         return records.blocks(chunks, self._dialect.syntax, self._stream.name)

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,6 @@ from roccore.i18n import _
 NO_SEPARATOR = "\x1f"  # for a file of one column
 NEWLINE, SPACE = b"\n "
 _LOOK_BACK = 1 << 12
-_CHUNKS_A_BLOCK, _BLOCK_BYTES = 4, 5 << 20  # at most
 
 Places = NDArray[np.int64]
 
@@ -148,26 +147,18 @@ def outside(places: Places, quote_edges: Places) -> Places:
 
 
 def blocks(chunks: Iterable[bytes], syntax: Syntax, name: str) -> Iterator[tuple[bytes, bool]]:
-    """Blocks of whole records, each with whether it is the last. The last is long enough to hold any footer.
-
-    The first is one chunk, for a quick look. Later ones join several, since each costs a hand-over between threads.
-    """
-    ready: list[tuple[bytes, memoryview]] = []  # copied only once, into their block
-    rest, count = b"", 1
+    """Blocks of whole records, each with whether it is the last. The last is long enough to hold any footer."""
+    ready: list[bytes] = []
+    rest = b""
     for chunk in chunks:
-        if syntax.quote.encode() in rest or syntax.quote.encode() in chunk or b"\n" not in chunk:
-            rest, chunk = b"", rest + chunk
-        if end := syntax.last_break(chunk):
-            ready.append((rest, memoryview(chunk)[:end]))
-        rest = chunk[end:]
+        rest += chunk
+        if end := syntax.last_break(rest):
+            ready.append(rest[:end])
+            rest = rest[end:]
         check_line(len(rest), name)
-        if len(ready) == count + 2:
-            yield b"".join(chain(*ready[:count])), False
-            del ready[:count]
-            count = min(count + 1, _CHUNKS_A_BLOCK, max(1, _BLOCK_BYTES // len(chunk)))
-    if len(ready) > 2:
-        yield b"".join(chain(*ready[:-2])), False
-    yield b"".join(chain(*ready[-2:], [rest])), True
+        if len(ready) > 2:
+            yield ready.pop(0), False
+    yield b"".join([*ready, rest]), True
 
 
 def check_line(length: int, name: str) -> None:

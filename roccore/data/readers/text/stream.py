@@ -16,6 +16,7 @@ from roccore.settings import File
 from roccore.tasks import checkpoint
 
 CHUNK_BYTES = 1 << 20
+_LARGE_CHUNKS = 6  # times as large
 _COMMON_ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "gb18030", "big5", "cp932", "cp949")
 
 
@@ -34,13 +35,13 @@ class TextStream:
             message = _("“{encoding}” is not a known text encoding.").format(encoding=self.encoding)
             raise _ask_for_encoding(message) from error
 
-    def chunks(self) -> Iterator[bytes]:
+    def chunks(self, *, for_threads: bool = False) -> Iterator[bytes]:
         """UTF-8 passes through unchecked; whoever turns it into text calls `undecodable` on a fault."""
         passes = codecs.lookup(self.encoding).name in ("utf-8", "utf-8-sig")
         decoder = codecs.getincrementaldecoder(self.encoding)()
         total = 0
         try:
-            for number, stored in enumerate(self._stored_chunks()):
+            for number, stored in enumerate(self._stored_chunks(for_threads)):
                 chunk = stored if passes else decoder.decode(stored).encode()
                 if b"\0" in chunk:
                     raise self._binary()
@@ -89,16 +90,31 @@ class TextStream:
         )
         return InputError(message.format(name=self.name))
 
-    def _stored_chunks(self) -> Iterator[bytes]:
+    def _stored_chunks(self, for_threads: bool = False) -> Iterator[bytes]:
         with self._open() as (stored, unpacked):
             total = 0
-            while chunk := unpacked.read(CHUNK_BYTES):
+            while chunk := unpacked.read(
+                self._next_size(stored) if for_threads and unpacked is stored else CHUNK_BYTES
+            ):
                 checkpoint()
                 total += len(chunk)
                 self._position = stored.tell()
                 if unpacked is not stored:
                     limits.check_size(self.name, total, self._position, limits.MAX_UNPACKED_BYTES)
                 yield chunk
+
+    def _next_size(self, stored: BinaryIO) -> int:
+        """A file's two ends get a closer look, so their chunks are small.
+
+        Those between are large, since each is handed between threads, and end with a line, so that none is copied.
+        """
+        start, large = stored.tell(), _LARGE_CHUNKS * CHUNK_BYTES
+        if not 3 * CHUNK_BYTES <= start <= self.size - large - 2 * CHUNK_BYTES:
+            return CHUNK_BYTES
+        stored.seek(start + large)
+        rest_of_line = len(stored.readline(CHUNK_BYTES))
+        stored.seek(start)
+        return large + rest_of_line
 
     @contextmanager
     def _open(self) -> Iterator[tuple[BinaryIO, BinaryIO | io.BufferedIOBase]]:

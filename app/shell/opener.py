@@ -80,7 +80,7 @@ class Opener(QObject):
             self._session.close()
 
     def open(self, settings: Settings, analyzer: Analyzer | None = None) -> None:
-        self._session.open(settings, partial(_add_to_recent, settings), analyzer=analyzer)
+        open_and_remember(self._session, settings, analyzer)
 
     def show_options(self, index: int) -> None:
         """The import dialog, for a source that is open."""
@@ -132,6 +132,10 @@ class Opener(QObject):
 
 def _sources(paths: Sequence[str]) -> tuple[Source, ...]:
     return tuple(Source(File(str(Path(path).absolute()))) for path in paths)
+
+
+def open_and_remember(session: Session, settings: Settings, analyzer: Analyzer | None = None) -> None:
+    session.open(settings, partial(_add_to_recent, settings), analyzer=analyzer)
 
 
 def _add_to_recent(settings: Settings) -> None:

@@ -42,9 +42,11 @@ class MainWindow(QMainWindow):
     workspace: Workspace
     commands: Actions
 
-    def __init__(self) -> None:
+    def __init__(self, session: Session | None = None) -> None:
+        """A `session` may already be reading its first file."""
         super().__init__()
-        self.session = Session(self)
+        self.session = session or Session()
+        self.session.setParent(self)
         self.opener = Opener(self.session, self)
         self.copier = Copier(self.session)
         self.setAcceptDrops(True)
@@ -68,15 +70,15 @@ class MainWindow(QMainWindow):
         self.outdated = OutdatedBar(self.session)
         self.outdated.changed.connect(self._show_title)
         self.welcome = Welcome(self.opener, self.show_plan)
-        self.workspace = Workspace(self.session)
-        self.status = StatusBar(self.session)
-        self.status.addPermanentWidget(self.outdated.stop_following)
         centre = QFrame()
         centre.setProperty("role", "paper")
+        self.setCentralWidget(centre)  # first: a widget that gets a new parent has all its children styled again
+        self.workspace = Workspace(self.session, centre)
+        self.status = StatusBar(self.session)
+        self.status.addPermanentWidget(self.outdated.stop_following)
         centre.setLayout(widgets.column(self.welcome, self.workspace, spacing=0))
         BannerOverlay(centre, self.workspace.plots, self.outdated, self.messages)
         self.workspace.hide()
-        self.setCentralWidget(centre)
         self.setStatusBar(self.status)
         self.commands = Actions(self, self)
         self.setMenuWidget(self.commands.bar)
@@ -214,7 +216,7 @@ class MainWindow(QMainWindow):
     def _show_page(self) -> None:
         leaving, coming = (self.welcome, self.workspace) if self.session.analysis else (self.workspace, self.welcome)
         leaving.hide()  # first, or the window would grow to hold both
-        coming.show()
+        coming.setVisible(bool(self.session.analysis) or not self.session.opening)  # no welcome at a launch with a file
         self._show_title()
 
     def _show_title(self) -> None:

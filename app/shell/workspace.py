@@ -26,8 +26,8 @@ _TABS_OF_FIELDS = {"group": "groups", "fold": "folds", "develop_on": "validation
 class Workspace(QSplitter):
     told = Signal(str)
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
+    def __init__(self, session: Session, parent: QWidget | None = None) -> None:
+        super().__init__(Qt.Orientation.Vertical, parent, handleWidth=1, childrenCollapsible=False)
         self._session = session
         self._files: list[File] = []
         self._tabs_called_for: set[str] = set()
@@ -38,15 +38,16 @@ class Workspace(QSplitter):
         self.readout = Readout(session)
         self.drawer = Drawer(session)
         self.columns = QSplitter(handleWidth=1, childrenCollapsible=False)
+        self.addWidget(self.columns)  # while it is empty, or its parts would be styled twice
         left = widgets.scrolling(self.sources)
         left.setMinimumWidth(220)
         for part in (left, self.plots, self.readout):
             self.columns.addWidget(part)
+        self.sources.make_sections(1)  # now, so that the first file's frame has less to do
         self.columns.setStretchFactor(1, 1)
         if not self.columns.restoreState(preferences.state("columns")):
             self.columns.setSizes(_COLUMN_WIDTHS)
         self.columns.setMinimumHeight(300)  # less than they ask for: the matrix shrinks and the distribution hides
-        self.addWidget(self.columns)
         self.addWidget(self.drawer)
         self.setStretchFactor(0, 1)
         # A click on anything that takes no focus itself enters what was being typed, and gives the plot the keys.

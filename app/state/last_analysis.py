@@ -34,18 +34,22 @@ class LastAnalysis(QObject):
         super().__init__(parent)
         self._session = session
         self._unkept: Analysis | None = None
-        folder = preferences.data_folder()
-        with suppress(OSError):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for number in count(1):
-            self.path = folder / f"last{'' if number == 1 else f'-{number}'}{PROJECT_ENDING}"
-            if lock := _lock(self.path):
-                self._lock = lock
-                break
+        self._claimed: tuple[Path, QLockFile] | None = None
         self._timer = QTimer(self, singleShot=True, interval=KEEP_AFTER_MS)
         self._timer.timeout.connect(self._keep_in_background)
         session.settled.connect(self.keep_soon)
         session.changed.connect(self._keep_if_closed)
+
+    @property
+    def path(self) -> Path:
+        """This window's file. It is claimed at first use, since taking a lock waits for the disk."""
+        if self._claimed is None:
+            folder = preferences.data_folder()
+            with suppress(OSError):
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            paths = (folder / f"last{'' if number == 1 else f'-{number}'}{PROJECT_ENDING}" for number in count(1))
+            self._claimed = next((path, lock) for path in paths if (lock := _lock(path)))
+        return self._claimed[0]
 
     def on_offer(self) -> list[Kept]:
         """The latest first, without those that are open in other windows."""
@@ -60,7 +64,7 @@ class LastAnalysis(QObject):
         """Go on in the file that an analysis came back from, and leave the others as they are."""
         self.keep_now()
         if path != self.path and (lock := _lock(path)):
-            self.path, self._lock = path, lock
+            self._claimed = path, lock
 
     def keep_soon(self) -> None:
         """Not for a data frame: the copy would hold the data itself, and leave it on the disk."""
@@ -76,7 +80,8 @@ class LastAnalysis(QObject):
 
     def close(self) -> None:
         self.keep_now()
-        self._lock.unlock()
+        if self._claimed:
+            self._claimed[1].unlock()
 
     def _keep_if_closed(self) -> None:
         """At once, since the empty window is about to offer it back."""

@@ -27,6 +27,7 @@ class JobProgress(QWidget):
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll)
         jobs.busy_changed.connect(self._on_busy_changed)
+        self._on_busy_changed()
 
     @property
     def task(self) -> Task | None:

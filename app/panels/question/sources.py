@@ -187,11 +187,10 @@ class SourcesPanel(BasePanel):
         layout.setContentsMargins(7, 14, 7, 10)
         self.setLayout(layout)
         theme.changed.connect(self._on_changed)
-        self._make_sections(1)  # now, so that the first file's frame has less to do
 
     def show_analysis(self, analysis: Analysis) -> None:
         if len(self.sections) != len(analysis.datasets):
-            self._make_sections(len(analysis.datasets))
+            self.make_sections(len(analysis.datasets))
         for section in self.sections:
             section.show_analysis(analysis)
 
@@ -199,7 +198,7 @@ class SourcesPanel(BasePanel):
         for section in self.sections:
             section.scores.forget()
 
-    def _make_sections(self, count: int) -> None:
+    def make_sections(self, count: int) -> None:
         self.forget()
         widgets.clear(self._sections_layout)
         self.sections = [SourceSection(self.session, index) for index in range(count)]

@@ -130,7 +130,7 @@ class Regression:
         if clusters is not None:
             scores = np.array([np.bincount(clusters, row) for row in scores])
         units = scores.shape[1]
-        sandwich: Floats = inverse @ (scores @ scores.T) @ inverse * units / max(1, units - len(scores))
+        sandwich: Floats = inverse @ np.dot(scores, scores.T) @ inverse * units / max(1, units - len(scores))
         # Residuals near 0, or a few clusters, must not make a coefficient look surer than plain rows would.
         return inverse if fit.penalised and np.trace(sandwich) < np.trace(inverse) else sandwich
 

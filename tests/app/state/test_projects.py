@@ -130,7 +130,7 @@ def test_the_last_analysis_is_offered_back(session, parent, load, settle, qtbot,
     session.move_to(0.25)
     if crash:
         qtbot.waitUntil(lambda: first.last._unkept is None)
-        first.last._lock.unlock()  # as the system does when a program dies
+        first.last._claimed[1].unlock()  # as the system does when a program dies
     else:
         first.close()
     if os.name == "posix":

@@ -6,14 +6,14 @@ memory. This looks first, and holds nothing.
 
 import re
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from xml.parsers import expat
 from zipfile import ZipFile
 
 import numpy as np
 
-from roccore.tasks import checkpoint
+from roccore.tasks import checkpoint, prefetched
 
 _CHUNK_BYTES = 1 << 20
 SHEET_MEMBER = re.compile(r"xl/worksheets/[^/]+\.(xml|bin)")
@@ -109,11 +109,8 @@ class _OpenDocumentSpan:
 
 def _chunks(archive: ZipFile, member: str) -> Iterator[bytes]:
     """Each is unpacked while the one before is looked at."""
-    with archive.open(member) as stream, ThreadPoolExecutor(1) as pool:
-        chunk = stream.read(_CHUNK_BYTES)
-        while len(chunk) == _CHUNK_BYTES:
+    with archive.open(member) as stream:
+        chunks = iter(partial(stream.read, _CHUNK_BYTES), b"")
+        for chunk in prefetched(chunks) if archive.getinfo(member).file_size > _CHUNK_BYTES else chunks:
             checkpoint()
-            following = pool.submit(stream.read, _CHUNK_BYTES)
             yield chunk
-            chunk = following.result()
-        yield chunk

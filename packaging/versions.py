@@ -14,6 +14,12 @@ import venv
 import system_packages
 from environment import CHECKOUT
 
+WARNINGS = (
+    "-Werror::FutureWarning",  # users would see it
+    # The tests' oracle, scikit-learn, has the new name only from 1.10, which Python 3.11 cannot install.
+    "-Wignore:'C' was deprecated:FutureWarning",
+)
+
 
 def requirements(which: str) -> list[str]:
     project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text("utf-8"))["project"]
@@ -38,8 +44,7 @@ def main(which: str = "", *words: str) -> int:
     subprocess.run([*install, "--no-deps", "-e", CHECKOUT], check=True)
     subprocess.run([programs / "python", "-m", "pip", "list"], check=True)
     variables = {**os.environ, "PATH": os.pathsep.join([str(programs), os.environ["PATH"]])}
-    # A FutureWarning is printed to users.
-    tests = [str(programs / "python"), "-m", "pytest", "-W", "error::FutureWarning", *words]
+    tests = [str(programs / "python"), "-m", "pytest", *WARNINGS, *words]
     return subprocess.call(tests, cwd=CHECKOUT, env=variables)
 
 

@@ -14,9 +14,10 @@ from roccore.export import ExportOptions, export, write_rows
 from roccore.export.tables import workbook
 from roccore.settings import File, Pin, ScoreKey
 
+# The default parser of pandas 2 rounds the last digit wrongly.
 READERS = {
-    ".csv": pd.read_csv,
-    ".tsv": lambda path: pd.read_csv(path, sep="\t"),
+    ".csv": lambda path: pd.read_csv(path, engine="pyarrow"),
+    ".tsv": lambda path: pd.read_csv(path, sep="\t", engine="pyarrow"),
     ".parquet": pd.read_parquet,
     ".xlsx": lambda path: pd.read_excel(path, sheet_name=-1, engine="openpyxl"),
 }

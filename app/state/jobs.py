@@ -15,7 +15,8 @@ from roccore.i18n import _
 from roccore.tasks import Cancelled, Task
 
 T = TypeVar("T")
-_QUIET_MS, _LATE_SECONDS = 1, 0.004
+_QUIET_MS = 1
+_BUSY_SECONDS = 0.003  # of this thread, since by the clock a loaded computer would never look quiet
 
 
 @dataclass
@@ -81,13 +82,13 @@ class Jobs(QObject):
         self._await_quiet()
 
     def _await_quiet(self) -> None:
-        self._resume_started = time.perf_counter()
+        self._resume_started = time.thread_time()
         self._resume.start()
 
     def _resume_if_quiet(self) -> None:
-        """Layout and paint take several turns of the event loop. They are over when the timer is on time twice."""
-        on_time = time.perf_counter() - self._resume_started < _LATE_SECONDS
-        self._quiet_turns = self._quiet_turns + 1 if on_time else 0
+        """Layout and paint take several turns of the event loop. They are over when two turns do little work."""
+        is_quiet = time.thread_time() - self._resume_started < _BUSY_SECONDS
+        self._quiet_turns = self._quiet_turns + 1 if is_quiet else 0
         if self._quiet_turns == 2:
             self._may_run.set()
         elif not self._may_run.is_set():

@@ -1,4 +1,5 @@
 import datetime as dt
+import re
 import operator
 
 import numpy as np
@@ -86,7 +87,11 @@ def test_a_condition_is_read_back_as_it_was_written(column, sign, data):
     ],
 )
 def test_dates_as_people_write_them(form):
-    cells = [dt.datetime(*day, 23, 30).strftime(form) for day in ((2024, 3, 1), (2024, 3, 31), (2024, 4, 1))]
+    moments = [dt.datetime(*day, 23, 30) for day in ((2024, 3, 1), (2024, 3, 31), (2024, 4, 1))]
+    # Field by field, because Windows' strftime takes only the characters of its code page.
+    cells = [
+        "".join(moment.strftime(part) if "%" in part else part for part in re.split("(%.)", form)) for moment in moments
+    ]
     for text in ("x<=2024-03-31", "x<1 April 2024", "x=2024-03", "x=March 2024", "x=2023..31/3/2024"):
         assert holds(cells, text) == [1, 1, 0], text
 

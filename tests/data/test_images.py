@@ -29,7 +29,7 @@ def test_an_address_or_a_share_is_refused_by_its_spelling(start):
 def test_nothing_is_looked_up_for_a_refused_path(tmp_path, monkeypatch):
     Image.new("L", (4, 4)).save(tmp_path / "a.png")
     monkeypatch.setattr(Path, "is_file", lambda _path: pytest.fail("it was looked up"))
-    assert "on this computer" in images.thumbnail(f"/{tmp_path}/a.png", tmp_path, 100)
+    assert "on this computer" in images.thumbnail(f"//{tmp_path.relative_to(tmp_path.anchor)}/a.png", tmp_path, 100)
 
 
 def test_a_missing_damaged_or_oversized_image_gives_its_reason(tmp_path, monkeypatch):

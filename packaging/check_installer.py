@@ -1,8 +1,12 @@
-"""The Windows installer under Wine, used as a new user would: install, open by association, use, uninstall."""
+"""The Windows installer under Wine, used as a new user would: install, open by association, use, uninstall.
+
+The portable zip is then unpacked and used too.
+"""
 
 import shutil
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -11,43 +15,87 @@ from pathlib import Path
 import study
 import windows
 import wine_python
-from check_command import CSV, check_command
+from check_command import COLUMNS, CSV, check_command, check_export
 from check_window import check_window
 from installation import HOME_NAME, Installation
 from product import NAME, PRODUCT, PROJECT_ENDING
-from screen import CheckFailed, Screen, running, virtual_screen
+from screen import CheckFailed, Screen, running, until, virtual_screen
 from wine_python import PREFIX, WINE, wine
 
 _PROJECT = "全部.rocproj"  # written by `check_command`
+_PICTURES = wine_python.HOME / "pictures"
+
+
+class _WineScreen(Screen):
+    def wait_for(self, title: str) -> None:
+        """After a file dialog, Windows' foreground window is the main one again, but Wine leaves X without any.
+
+        A click on the empty end of the status bar mends that.
+        """
+
+        def has_focus() -> bool:
+            if focus := self.focus():
+                return title in focus
+            time.sleep(1)  # there is also no focus for a moment between two windows
+            for window in self.do("search", "--onlyvisible", "--name", f"{PRODUCT}$").split():
+                if not self.focus():
+                    self.point_at(0.95, 0.99, window)
+                    self.do("click", 1)
+            return False
+
+        until(f"the window “{title}”", has_focus)
 
 
 def check_installer() -> int:
     if not windows.INSTALLER.exists():
         sys.exit(f"There is no {windows.INSTALLER}. Run packaging/wine.py build first.")
-    shutil.rmtree(home := PREFIX / "drive_c" / HOME_NAME, ignore_errors=True)
-    home.mkdir()
-    study.write(home)
-    with virtual_screen() as screen:
+    with virtual_screen() as plain:
+        screen = _WineScreen(plain.display)
         try:
-            programs = _install(screen)
-            installed = Installation(home, wine_python.variables(), programs, (WINE,), ".exe")
-            check_command(installed)
-            with _file_types_seen():
-                _open(installed, screen, _PROJECT)
-                _open(installed, screen, CSV, "/progidopen", "ROCExplorer.Data")
-            # As from the Start menu: the window gets no streams.
-            check_window(
-                replace(installed, entrance=(WINE, "start", "/wait", "/d", rf"C:\{HOME_NAME}", "/unix")),
-                screen,
-                wine_python.HOME / "pictures",
-            )
-            _uninstall(programs, screen)
+            _check_installed(screen)
+            print("The installer passed.", flush=True)
+            _check_portable(screen)
+            print("The portable zip passed.")
         except CheckFailed as failure:
-            sys.exit(f"The installer failed its check. {failure}")
+            sys.exit(f"The Windows build failed its check. {failure}")
         finally:
             wine_python.stop_programs()
-    print("The installer passed.")
     return 0
+
+
+def _check_installed(screen: Screen) -> None:
+    installed = _new_user(_install(screen))
+    check_command(installed)
+    with _file_types_seen():
+        _open(installed, screen, _PROJECT)
+        _open(installed, screen, CSV, "/progidopen", "ROCExplorer.Data")
+    check_window(_as_from_the_desktop(installed), screen, _PICTURES)
+    _uninstall(installed.programs, screen)
+
+
+def _check_portable(screen: Screen) -> None:
+    shutil.rmtree(folder := PREFIX / "drive_c" / "便携 程序 é", ignore_errors=True)
+    shutil.unpack_archive(windows.PORTABLE, folder)
+    unpacked = _new_user(folder / NAME)
+    check_window(_as_from_the_desktop(unpacked), screen, _PICTURES / "portable", briefly=True)
+    unpacked.analyze(CSV, *COLUMNS, "--export", "论文.docx")
+    check_export(unpacked.home / "论文.docx")
+    shutil.rmtree(folder)
+
+
+def _new_user(programs: Path) -> Installation:
+    """With only the study in their folder, and no preferences from an earlier run."""
+    home = PREFIX / "drive_c" / HOME_NAME
+    for folder in (home, *PREFIX.glob(f"drive_c/users/*/AppData/*/{NAME}")):
+        shutil.rmtree(folder, ignore_errors=True)
+    home.mkdir()
+    study.write(home)
+    return Installation(home, wine_python.variables(), programs, (WINE,), ".exe")
+
+
+def _as_from_the_desktop(installed: Installation) -> Installation:
+    """The window then gets no streams."""
+    return replace(installed, entrance=(WINE, "start", "/wait", "/d", rf"C:\{HOME_NAME}", "/unix"))
 
 
 def _install(screen: Screen) -> Path:

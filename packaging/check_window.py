@@ -13,6 +13,7 @@ from screen import CheckFailed, Screen, running, until
 
 from app.panels.drawer.tabs import DRAWER_TABS
 from app.shell.actions import MENUS, NUMBERED_VIEWS
+from roccore.export import FORMATS
 from roccore.i18n import _, set_language
 from roccore.present.plot.palette import LIGHT
 from roccore.version import PRODUCT
@@ -21,11 +22,15 @@ _WORKBOOK = f"{study.NAME}.xlsx"
 _MAIN = f"– {PRODUCT}"
 
 
-def check_window(installed: Installation, screen: Screen, pictures: Path) -> None:
+def check_window(installed: Installation, screen: Screen, pictures: Path, *, briefly: bool = False) -> None:
     pictures.mkdir(parents=True, exist_ok=True)
     with running(installed.open_window(screen.display, CSV, *COLUMNS, "--score", "second")) as process:
         try:
-            _use(installed, screen, pictures)
+            screen.wait_for(CSV)
+            _drag(screen)
+            _export(installed, screen, ["ctrl+e"], "图.png", pictures)
+            if not briefly:
+                _use(installed, screen, pictures)
             screen.press("ctrl+q")
             until("the program to end", lambda: process.poll() is not None)
         except CheckFailed:
@@ -39,15 +44,20 @@ def check_window(installed: Installation, screen: Screen, pictures: Path) -> Non
 
 
 def _use(installed: Installation, screen: Screen, pictures: Path) -> None:
-    screen.wait_for(CSV)
-    _drag(screen)
     for number in (*range(2, len(NUMBERED_VIEWS) + 1), 1):
         screen.press(f"ctrl+{number}")
         _photograph(screen, pictures / f"{NUMBERED_VIEWS[number - 1]}.png")
     screen.press("ctrl+shift+c")
     until("the copied figure", lambda: "image/png" in screen.clipboard("TARGETS"))
-    for keys, name in (("ctrl+e", "图.png"), ("ctrl+shift+e", "表.xlsx"), ("ctrl+shift+r", "报告.html")):
-        _export(installed, screen, keys, name, pictures)
+    pages = {
+        "figure": ["ctrl+e"],
+        "table": ["ctrl+shift+e"],
+        "report": ["ctrl+shift+r"],
+        "document": _menu_keys("word"),
+    }
+    for ending, each in FORMATS.items():
+        if each.kind in pages:
+            _export(installed, screen, pages[each.kind], f"导出 é{ending}", pictures)
     dialogs = {
         "Columns and layout": ["ctrl+i"],
         "Manual": ["F1"],
@@ -68,7 +78,7 @@ def _use(installed: Installation, screen: Screen, pictures: Path) -> None:
     screen.press(*_menu_keys("language"), "Down", "Return")
     set_language("zh_CN")
     _photograph(screen, pictures / "chinese.png")
-    _export(installed, screen, "ctrl+e", "中文图.pdf", pictures)
+    _export(installed, screen, ["ctrl+e"], "中文图.pdf", pictures)
     _choose_file(screen, "ctrl+o", _WORKBOOK)
     screen.wait_for(_WORKBOOK)
     _choose_file(screen, "ctrl+s", "项目.rocproj")
@@ -94,8 +104,8 @@ def _drag(screen: Screen) -> None:
         raise CheckFailed(f"The window copied {after}, but a recount gives {recount}.")
 
 
-def _export(installed: Installation, screen: Screen, keys: str, name: str, pictures: Path) -> None:
-    screen.press(keys)
+def _export(installed: Installation, screen: Screen, keys: list[str], name: str, pictures: Path) -> None:
+    screen.press(*keys)
     screen.wait_for(_("Export"))
     _photograph(screen, pictures / f"export-{Path(name).suffix[1:]}.png")
     _choose_file(screen, "Return", name)

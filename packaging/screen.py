@@ -55,12 +55,11 @@ class Screen:
     def wait_for(self, title: str) -> None:
         until(f"the window “{title}”", lambda: title in self.focus())
 
-    def point_at(self, x: float, y: float) -> None:
-        """Move the pointer to these fractions of the active window's width and height."""
-        window = dict(line.split("=") for line in self.do("getactivewindow", "getwindowgeometry", "--shell").split())
-        self.do(
-            "mousemove", "--window", window["WINDOW"], int(x * int(window["WIDTH"])), int(y * int(window["HEIGHT"]))
-        )
+    def point_at(self, x: float, y: float, window: str = "") -> None:
+        """Move the pointer to these fractions of a window's width and height. By default it is the active one."""
+        window = window or self.do("getactivewindow")
+        size = dict(line.split("=") for line in self.do("getwindowgeometry", "--shell", window).split())
+        self.do("mousemove", "--window", window, int(x * int(size["WIDTH"])), int(y * int(size["HEIGHT"])))
 
     def paste(self, text: str) -> None:
         """Pasted, because xdotool's typing of characters outside the keyboard's layout is unreliable."""

@@ -13,6 +13,7 @@ from product import DATA_ENDINGS, DIST, FOLDER, ICON, NAME, PRODUCT, PROJECT_END
 
 RELEASE = f"{NAME}-{VERSION}-windows-amd64"
 INSTALLER = DIST / f"{RELEASE}-setup.exe"
+PORTABLE = DIST / f"{RELEASE}.zip"
 
 
 def pack(checkout: Path = CHECKOUT) -> list[Path]:
@@ -27,7 +28,8 @@ def pack(checkout: Path = CHECKOUT) -> list[Path]:
     DIST.mkdir(exist_ok=True)
     (path := drawing.with_suffix(".nsi")).write_text(script(folder, icon), "utf-8-sig")
     subprocess.run([compiler, "-V2", "-WX", path], check=True)
-    return [INSTALLER, Path(shutil.make_archive(str(DIST / RELEASE), "zip", folder.parent, folder.name))]
+    shutil.make_archive(str(PORTABLE.with_suffix("")), "zip", folder.parent, folder.name)
+    return [INSTALLER, PORTABLE]
 
 
 class _Script(Template):

@@ -4,7 +4,8 @@ usage: python3 packaging/wine.py [test [ARG ...] | build | check]
 
   test    run the tests under Windows' Python; the arguments go to pytest
   build   make the installer and the portable zip in dist/
-  check   install, open a table and a project by association, drag, export each format, and uninstall
+  check   install, open a table and a project by association, drag, export each format, and uninstall;
+          then unpack the portable zip and use that
 
 With no command it builds and checks. It needs root and micromamba, and keeps its files in build/wine/.
 """
@@ -33,7 +34,11 @@ def _fresh_copy() -> Path:
 
 
 def test(*words: str) -> int:
-    return wine_python.python("-m", "pytest", *words, folder=_fresh_copy())
+    from screen import virtual_screen
+
+    folder = _fresh_copy()
+    with virtual_screen() as screen:  # a few tests open a real window
+        return wine_python.python("-m", "pytest", *words, folder=folder, DISPLAY=screen.display)
 
 
 def build() -> int:

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import struct
 import subprocess
 import sys
 from pathlib import Path
@@ -46,12 +47,12 @@ def wine(*words: str | Path, **more: str) -> subprocess.CompletedProcess[bytes]:
     return subprocess.run([WINE, *words], input=b"", capture_output=True, env=variables() | more)
 
 
-def python(*words: str, folder: Path) -> int:
+def python(*words: str, folder: Path, **more: str) -> int:
     """Run it in `folder`, and show its output as it comes."""
     search = {"WINEPATH": ";".join(map(windows_path, (PYTHON, PYTHON / "Library" / "bin")))}
     command = [WINE, str(PYTHON / "python.exe"), *words]
     streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with subprocess.Popen(command, cwd=folder, env=variables() | search, **streams) as process:  # type: ignore[call-overload]
+    with subprocess.Popen(command, cwd=folder, env=variables() | search | more, **streams) as process:  # type: ignore[call-overload]
         process.stdin.close()
         while chunk := process.stdout.read1():
             print(chunk.decode(errors="replace"), end="", flush=True)
@@ -80,9 +81,19 @@ def set_up(source: Path) -> None:
         wine("winecfg", "-v", "win10")
         wait_for_programs()
         _add_system_libraries()
-        for pattern in _FONTS:
-            for font in Path("/usr/share/fonts/truetype").glob(pattern):
-                shutil.copy(font, PREFIX / "drive_c" / "windows" / "Fonts")
+        _add_fonts()
+
+
+def _add_fonts() -> None:
+    """Wine has none of its own. Its interface gets the size that Windows' has, 12 pixels."""
+    for pattern in _FONTS:
+        for font in Path("/usr/share/fonts/truetype").glob(pattern):
+            shutil.copy(font, PREFIX / "drive_c" / "windows" / "Fonts")
+    logfont = struct.pack("<i12xi8x64s", -12, 400, "Liberation Sans".encode("utf-16-le")).hex()
+    key = r"HKCU\Control Panel\Desktop\WindowMetrics"
+    for use in ("Icon", "Menu", "Message", "Status"):
+        wine("reg", "add", key, "/v", f"{use}Font", "/t", "REG_BINARY", "/d", logfont, "/f")
+    wait_for_programs()
 
 
 def _add_system_libraries() -> None:

@@ -11,7 +11,7 @@ from typing import Any, AnyStr, TypeVar
 from PIL import Image, ImageGrab
 
 T = TypeVar("T")
-_PATIENCE = 60  # seconds
+_PATIENCE = 300  # seconds; Wine on a busy machine needs minutes
 _SILENT: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 

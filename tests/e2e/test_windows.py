@@ -1,4 +1,4 @@
-"""What only Windows does: files that another program locks, and the pipes and handle behind `roccore.explore`."""
+"""What only Windows does: locks on files and on the loader, and the pipes and handle behind `roccore.explore`."""
 
 import ctypes
 import json
@@ -26,6 +26,15 @@ CALLER = """
 import json, sys, pandas, roccore
 chosen = roccore.explore(pandas.read_csv(sys.argv[1]).rename(columns={"marker": "指标"}), label="disease", score="指标")
 print(json.dumps([chosen.threshold, {cell: getattr(chosen.point, cell) for cell in ("tp", "fp", "tn", "fn")}]))
+"""
+DRAWING_ON_A_THREAD = """
+import ctypes, importlib, threading
+worker = threading.Thread(target=importlib.import_module, args=["roccore.export.figure.render"])
+worker.start()
+keeping_the_gil = ctypes.PyDLL("kernel32")
+while worker.is_alive():  # as Qt does when it needs a plug-in
+    keeping_the_gil.LoadLibraryW("kernel32")
+    worker.join(0.001)
 """
 
 
@@ -56,9 +65,9 @@ def test_a_file_that_excel_holds_is_read_and_is_not_held_afterwards(folder, endi
     path = written.rename(folder / f"{study.NAME}{ending}")
     with held(path):
         analysis = analysis_of(path)
-        assert analysis.auc == pytest.approx(study.AUC, abs=1e-12)
+        assert analysis.curve.auc == pytest.approx(study.AUC, abs=1e-12)
     with held(path, SHARE_NOTHING):  # as a program must, to save over it
-        assert analysis.auc
+        assert analysis.curve.auc
 
 
 @pytest.mark.parametrize("ending", [".csv", ".xlsx", ".parquet"])
@@ -75,6 +84,11 @@ def test_a_workbook_that_excel_holds_is_not_exported_over(folder):
     with held(path), pytest.raises(InputError, match="open in another program"):
         analysis.export(path)
     assert path.read_bytes() == before and list(folder.iterdir()) == [path]
+
+
+def test_the_first_figure_does_not_freeze_a_thread_that_loads_a_library():
+    done = subprocess.run([sys.executable, "-c", DRAWING_ON_A_THREAD], input=b"", capture_output=True, timeout=300)
+    assert done.returncode == 0 and b"Traceback" not in done.stderr, done.stderr
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@ import json
 import os
 import re
 import shlex
+import sys
 from dataclasses import replace
 from html.parser import HTMLParser
 
@@ -9,6 +10,7 @@ import pytest
 
 from roccore.cli import main
 from roccore.export import ExportOptions, export
+from roccore.options.shell import quoted_for_windows
 from roccore.present.methods import methods
 from roccore.settings import Costs, File, Holdout, Methods
 from roccore.version import VERSION
@@ -77,7 +79,10 @@ def test_names_stay_text(hostile, hostile_names, report):
         replace(hostile, settings=replace(hostile.settings, methods=Methods(resamples=100))), report_rows=True
     )
     assert set(hostile_names) <= set(page.texts["td"])
-    assert set(hostile_names) <= set(shlex.split(page.texts["pre"][0]))
+    if sys.platform == "win32":
+        assert all(quoted_for_windows(name) in page.texts["pre"][0] for name in hostile_names)
+    else:
+        assert set(hostile_names) <= set(shlex.split(page.texts["pre"][0]))
     assert "r" not in page.tags
     assert "x" not in page.texts["b"]
 

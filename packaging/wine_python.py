@@ -86,9 +86,11 @@ def set_up(source: Path) -> None:
 
 def _add_fonts() -> None:
     """Wine has none of its own. Its interface gets the size that Windows' has, 12 pixels."""
+    listing = r"HKLM\Software\Microsoft\Windows NT\CurrentVersion\Fonts"
     for pattern in _FONTS:
         for font in Path("/usr/share/fonts/truetype").glob(pattern):
             shutil.copy(font, PREFIX / "drive_c" / "windows" / "Fonts")
+            wine("reg", "add", listing, "/v", f"{font.stem} (TrueType)", "/d", font.name, "/f")
     logfont = struct.pack("<i12xi8x64s", -12, 400, "Liberation Sans".encode("utf-16-le")).hex()
     key = r"HKCU\Control Panel\Desktop\WindowMetrics"
     for use in ("Icon", "Menu", "Message", "Status"):

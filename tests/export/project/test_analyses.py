@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -88,9 +89,9 @@ def test_nothing_is_replaced_until_that_list_is_confirmed(run, study):
 def test_nothing_leaves_the_folder_unseen(run, study, path):
     Path("a.csv").unlink()
     if "link" in path:
-        try:
+        with suppress(OSError):
             Path("link").symlink_to(study.parent)
-        except OSError:
+        if not Path("link").is_symlink():  # Wine reports success and makes none
             pytest.skip("this account cannot make links")
     edit(lambda settings: settings["exports"][0].update(path=path.format(outside=study.parent)))
     assert "outside the project's folder" in run("export a.rocproj", 2)

@@ -13,13 +13,26 @@ from screen import CheckFailed, Screen, running, until
 
 from app.panels.drawer.tabs import DRAWER_TABS
 from app.shell.actions import MENUS, NUMBERED_VIEWS
-from roccore.export import FORMATS
 from roccore.i18n import _, set_language
 from roccore.present.plot.palette import LIGHT
 from roccore.version import PRODUCT
 
 _WORKBOOK = f"{study.NAME}.xlsx"
 _MAIN = f"– {PRODUCT}"
+# The shortcut that opens the export dialog, and the keys that choose the format in it.
+_CHOOSING = {
+    ".png": "ctrl+e Tab Tab Tab Tab Home",
+    ".svg": "ctrl+e Tab Tab Tab Tab Home Down",
+    ".pdf": "ctrl+e Tab Tab Tab Tab Home Down Down",
+    ".tiff": "ctrl+e Tab Tab Tab Tab End",
+    ".csv": "ctrl+shift+e Tab Tab Tab Home",
+    ".tsv": "ctrl+shift+e Tab Tab Tab Home Down",
+    ".parquet": "ctrl+shift+e Tab Tab Tab End",
+    ".xlsx": "ctrl+shift+e Tab Tab Home Down",
+    ".html": "ctrl+shift+r Tab",
+    ".docx": "ctrl+shift+r Tab Right",
+    ".md": "ctrl+shift+r Tab Right Right",
+}
 
 
 def check_window(installed: Installation, screen: Screen, pictures: Path, *, briefly: bool = False) -> None:
@@ -28,7 +41,7 @@ def check_window(installed: Installation, screen: Screen, pictures: Path, *, bri
         try:
             screen.wait_for(CSV)
             _drag(screen)
-            _export(installed, screen, ["ctrl+e"], "图.png", pictures)
+            _export(installed, screen, "图.png", pictures)
             if not briefly:
                 _use(installed, screen, pictures)
             screen.press("ctrl+q")
@@ -49,15 +62,8 @@ def _use(installed: Installation, screen: Screen, pictures: Path) -> None:
         _photograph(screen, pictures / f"{NUMBERED_VIEWS[number - 1]}.png")
     screen.press("ctrl+shift+c")
     until("the copied figure", lambda: "image/png" in screen.clipboard("TARGETS"))
-    pages = {
-        "figure": ["ctrl+e"],
-        "table": ["ctrl+shift+e"],
-        "report": ["ctrl+shift+r"],
-        "document": _menu_keys("word"),
-    }
-    for ending, each in FORMATS.items():
-        if each.kind in pages:
-            _export(installed, screen, pages[each.kind], f"导出 é{ending}", pictures)
+    for ending in _CHOOSING:
+        _export(installed, screen, f"导出 é{ending}", pictures)
     dialogs = {
         "Columns and layout": ["ctrl+i"],
         "Manual": ["F1"],
@@ -78,7 +84,7 @@ def _use(installed: Installation, screen: Screen, pictures: Path) -> None:
     screen.press(*_menu_keys("language"), "Down", "Return")
     set_language("zh_CN")
     _photograph(screen, pictures / "chinese.png")
-    _export(installed, screen, ["ctrl+e"], "中文图.pdf", pictures)
+    _export(installed, screen, "中文图.pdf", pictures)
     _choose_file(screen, "ctrl+o", _WORKBOOK)
     screen.wait_for(_WORKBOOK)
     _choose_file(screen, "ctrl+s", "项目.rocproj")
@@ -104,9 +110,11 @@ def _drag(screen: Screen) -> None:
         raise CheckFailed(f"The window copied {after}, but a recount gives {recount}.")
 
 
-def _export(installed: Installation, screen: Screen, keys: list[str], name: str, pictures: Path) -> None:
-    screen.press(*keys)
+def _export(installed: Installation, screen: Screen, name: str, pictures: Path) -> None:
+    shortcut, *choosing = _CHOOSING[Path(name).suffix].split()
+    screen.press(shortcut)
     screen.wait_for(_("Export"))
+    screen.press(*choosing)
     _photograph(screen, pictures / f"export-{Path(name).suffix[1:]}.png")
     _choose_file(screen, "Return", name)
     until(name, (installed.home / name).exists)

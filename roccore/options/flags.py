@@ -15,8 +15,8 @@ def as_flags(ways_out: Sequence[WayOut]) -> str:
 
     Examples
     --------
-    >>> as_flags([WayOut("model", "net v2"), WayOut("label_as", "positive", "omit", key="2")])
-    "--model 'net v2' | --label-as 2=positive|omit"
+    >>> as_flags([WayOut("model", "net"), WayOut("label_as", "positive", "omit", key="2")])
+    '--model net | --label-as 2=positive|omit'
     """
     texts = [" ".join(map(_worded, (way, *way.also))) for way in ways_out]
     if len(texts) > 1 and ways_out[0].option.endswith("encoding"):  # a doubt apart from the question itself

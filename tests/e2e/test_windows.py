@@ -94,7 +94,7 @@ def test_the_first_figure_does_not_freeze_a_thread_that_loads_a_library():
 @pytest.fixture
 def exploring(folder):
     """A script that waits in `explore`, and its window."""
-    own = {"QT_QPA_PLATFORM": "windows", "TMP": str(folder), "PYTHONPATH": str(Path(roccore.__file__).parents[1])}
+    own = {"QT_QPA_PLATFORM": "windows", "TMPDIR": str(folder), "PYTHONPATH": str(Path(roccore.__file__).parents[1])}
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     command = [sys.executable, "-c", CALLER, CLINIC]
     with running(subprocess.Popen(command, cwd=folder, env=os.environ | own, **pipes)) as caller:

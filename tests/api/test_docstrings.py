@@ -3,6 +3,7 @@
 import doctest
 import importlib
 import inspect
+import linecache
 import pkgutil
 import re
 import typing
@@ -77,6 +78,7 @@ def test_a_public_name_is_documented(public):
 )
 def test_the_examples_run(path):
     module = importlib.import_module(".".join(path.with_suffix("").parts).removesuffix(".__init__"))
+    linecache.clearcache()  # or each example looks on the disk for every file that has been read
     result = doctest.testmod(module, extraglobs={"roccore": roccore}, optionflags=doctest.ELLIPSIS, verbose=False)
     assert result.attempted and not result.failed
 

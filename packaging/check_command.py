@@ -86,6 +86,8 @@ def check_export(path: Path) -> None:
         good = len(document.inline_shapes) > 0 and any(cell.startswith(f"{study.AUC:.3f}") for cell in cells)
     elif export.FORMATS[path.suffix].kind == "table":
         table = pd.read_parquet(path) if path.suffix == ".parquet" else pd.read_csv(path, sep="[,\t]", engine="python")
+        if "curve" in table:
+            table = table[table["curve"].str.strip('"') == "marker"]
         rows = table.dropna(subset="threshold").set_index("threshold")[["tp", "fp", "tn", "fn"]]
         good = len(rows) > 100 and rows.to_dict("records") == [study.counts(float(each)) for each in rows.index]
     else:

@@ -38,7 +38,7 @@ LIGHT = Palette(
     on_cells={"tp": "#ffffff", "fn": "#1b2230", "fp": "#1b2230", "tn": "#ffffff"},
     curves=(
         *("#1b2230", "#2a9d8f", "#8e5bc7", "#d1477a", "#7d9a1d", "#8a6240"),
-        *("#c9a100", "#e26fe0", "#5a1f7a", "#7c8698", "#1c6b35", "#c1121f"),
+        *("#7c8698", "#c9a100", "#e26fe0", "#5a1f7a", "#1c6b35", "#c1121f"),
     ),
 )
 
@@ -58,7 +58,7 @@ DARK = Palette(
     on_cells=LIGHT.on_cells,
     curves=(
         *("#e9ecf2", "#3fc1b0", "#b48be6", "#ee79a5", "#a9c940", "#c29a76"),
-        *("#e8c531", "#e84fe0", "#7d5cf0", "#8f99ab", "#2f9e4f", "#f0483e"),
+        *("#8f99ab", "#e8c531", "#e84fe0", "#7d5cf0", "#2f9e4f", "#f0483e"),
     ),
 )
 

@@ -95,7 +95,8 @@ class Messages(QWidget):
             return []
         changes = {_("Flip direction"): partial(edits.flipped, key=notice.flip)}
         if (other := notice.other_class) is not None:
-            text = _("Make “{value}” positive").format(value=shortened(other))
+            named = _("Make “{value}” positive").format(value=shortened(other))
+            text = _("Swap the classes") if other == "negative" else named  # a condition's classes have no other names
             changes[text] = partial(edits.with_source, index=notice.flip.source, positive=other)
         return [(text, partial(self._session.edit, change)) for text, change in changes.items()]
 

@@ -61,6 +61,15 @@ def test_a_backwards_score_is_cured_by_the_other_class(window, load, settle, tmp
     assert window.messages.texts == []
 
 
+def test_a_backwards_score_against_a_condition_offers_to_swap_the_classes(window, load, settle, tmp_path):
+    load(window.session, backwards(tmp_path / "d.csv", 30), positive_if="label>1")
+    [message] = window.messages.messages
+    assert [button.text() for button in message.fixes] == ["Flip direction", "Swap the classes"]
+    click(message.fixes[1])
+    settle(window.session)
+    assert window.session.analysis.active.curve.auc == pytest.approx(2 / 3)
+
+
 def test_chance_gets_no_buttons(window, load, tmp_path):
     load(window.session, backwards(tmp_path / "d.csv", 1))
     [message] = window.messages.messages

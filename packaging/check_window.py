@@ -114,6 +114,7 @@ def _export(installed: Installation, screen: Screen, name: str, pictures: Path) 
     shortcut, *choosing = _CHOOSING[Path(name).suffix].split()
     screen.press(shortcut)
     screen.wait_for(_("Export"))
+    time.sleep(1)  # under Wine, a key is lost if it comes just after the focus
     screen.press(*choosing)
     _photograph(screen, pictures / f"export-{Path(name).suffix[1:]}.png")
     _choose_file(screen, "Return", name)

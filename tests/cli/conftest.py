@@ -1,4 +1,5 @@
 import json
+import os
 import shlex
 
 import pytest
@@ -12,6 +13,13 @@ def _no_constants(name):
     raise AssertionError(f"{name} is not JSON")
 
 
+def _split(line):
+    words = shlex.shlex(line, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    words.escape = words.escape.replace(os.sep, "")  # on Windows a backslash belongs to a path
+    return words
+
+
 class Command:
     """`roccore analyze`, run in the folder of the cases."""
 
@@ -19,7 +27,7 @@ class Command:
         self._capsys = capsys
 
     def run(self, *words):
-        words = shlex.split(words[0]) if len(words) == 1 and isinstance(words[0], str) else map(str, words)
+        words = _split(words[0]) if len(words) == 1 and isinstance(words[0], str) else map(str, words)
         code = main(["analyze", *words])
         return code, *self._capsys.readouterr()
 

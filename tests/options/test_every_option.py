@@ -1,5 +1,6 @@
 """Every option gives the same analysis from the command, as a keyword, and through the window's two copies."""
 
+import ctypes
 import json
 import shlex
 import subprocess
@@ -265,10 +266,11 @@ def test_the_typed_keywords_are_those_of_the_table():
     assert is_current, "The table of options has changed. Run: python packaging/keyword_types.py"
 
 
-def test_the_command_runs_in_the_platforms_own_shell(command):
-    results = roccore.analyze(
-        "study.parquet", label="y", score="a", where=["stage>=2", "site=St Mary's"], title='"%a%" & $b'
-    )
+@pytest.mark.parametrize("title", ['"a" & $b', '"%a%" & $b'])
+def test_the_command_runs_in_the_platforms_own_shell(command, title):
+    if "%" in title and sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
+        pytest.skip("Wine has its own Command Prompt, which keeps the carets that protect a percent sign")
+    results = roccore.analyze("study.parquet", label="y", score="a", where=["stage>=2", "site=St Mary's"], title=title)
     line = reproducing_command(results._analysis, folders=True).removeprefix("roccore")
     start = f'"{sys.executable}" -c "import sys; print(ascii(sys.argv[2:]))"'
     heard = subprocess.run(start + line, shell=True, capture_output=True, text=True, check=True).stdout

@@ -1,6 +1,7 @@
 """The table of options, and the ways out that name its rows."""
 
 import ast
+import os
 import shlex
 from pathlib import Path
 
@@ -55,7 +56,8 @@ def test_a_row_agrees_with_its_help():
     ],
 )
 def test_a_way_out_does_the_same_typed_or_applied(way_out, flags):
-    assert as_flags([way_out]) == flags
+    shown = as_flags([way_out])
+    assert shown == flags if os.name == "posix" else shlex.split(shown) == shlex.split(flags)  # Windows' quotes differ
     (typed,) = Parser("test", "").read(["d.csv", *shlex.split(flags)]).settings().sources
     assert with_way_out(Source(File("d.csv")), way_out) == typed != Source(File("d.csv"))
 

@@ -58,6 +58,8 @@ def test_the_package_list_misses_no_package():
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory):
     """The work tree as it stands, committed to a repository of its own."""
+    if not shutil.which("git"):
+        pytest.skip("git is not installed")
     folder = tmp_path_factory.mktemp("repository")
     for name in FOLDERS.values():
         shutil.copytree(CHECKOUT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))

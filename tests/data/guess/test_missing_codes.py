@@ -46,7 +46,7 @@ def test_every_code_is_asked_about_at_once(load, pairs, measured, codes):
     with pytest.raises(ChoiceNeeded) as asked:
         load(lines)
     assert asked.value.candidates == tuple(map(str, sorted(set(codes))))
-    rules = dict.fromkeys(re.findall(r'--text[ =]"?(\S+?)=omit', as_flags(asked.value.ways_out)), "omit")
+    rules = dict.fromkeys(re.findall(r'--text[ =]"?(\S+?)"?=omit', as_flags(asked.value.ways_out)), "omit")
     assert [score for _label, score in pairs(load(lines, text_rules=rules))] == [x for x in measured if x == x]
 
 

@@ -1,6 +1,7 @@
 """Following files that another program rewrites. A new version is taken only once it looks whole."""
 
 import os
+import sys
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -66,6 +67,6 @@ def is_open_for_writing(paths: Collection[Path]) -> bool:
 
 
 def _open_files() -> Iterator[Path]:
-    for process in Path("/proc").glob("[0-9]*"):
+    for process in Path("/proc").glob("[0-9]*") if sys.platform == "linux" else ():
         with suppress(OSError):
             yield from (process / "fd").iterdir()

@@ -19,16 +19,17 @@ from roccore.version import PRODUCT
 
 _WORKBOOK = f"{study.NAME}.xlsx"
 _MAIN = f"– {PRODUCT}"
+_TO_TABLE_FORMAT = "ctrl+shift+e" + " shift+Tab" * 5  # backwards, since the preview is a stop only once it is ready
 # The shortcut that opens the export dialog, and the keys that choose the format in it.
 _CHOOSING = {
     ".png": "ctrl+e Tab Tab Tab Tab Home",
     ".svg": "ctrl+e Tab Tab Tab Tab Home Down",
     ".pdf": "ctrl+e Tab Tab Tab Tab Home Down Down",
     ".tiff": "ctrl+e Tab Tab Tab Tab End",
-    ".csv": "ctrl+shift+e Tab Tab Tab Home",
-    ".tsv": "ctrl+shift+e Tab Tab Tab Home Down",
-    ".parquet": "ctrl+shift+e Tab Tab Tab End",
-    ".xlsx": "ctrl+shift+e Tab Tab Home Down",
+    ".csv": f"{_TO_TABLE_FORMAT} Home",
+    ".tsv": f"{_TO_TABLE_FORMAT} Home Down",
+    ".parquet": f"{_TO_TABLE_FORMAT} End",
+    ".xlsx": f"{_TO_TABLE_FORMAT} shift+Tab Home Down",
     ".html": "ctrl+shift+r Tab",
     ".docx": "ctrl+shift+r Tab Right",
     ".md": "ctrl+shift+r Tab Right Right",
@@ -114,7 +115,6 @@ def _export(installed: Installation, screen: Screen, name: str, pictures: Path) 
     shortcut, *choosing = _CHOOSING[Path(name).suffix].split()
     screen.press(shortcut)
     screen.wait_for(_("Export"))
-    time.sleep(1)  # under Wine, a key is lost if it comes just after the focus
     screen.press(*choosing)
     _photograph(screen, pictures / f"export-{Path(name).suffix[1:]}.png")
     _choose_file(screen, "Return", name)

@@ -26,7 +26,10 @@ def source(tmp_path_factory):
         "refund": np.where(random.random(ROWS) < 0.8, 0, random.random(ROWS)),
         "items": random.integers(1, 5, ROWS),
         "online": random.choice(["True", "False"], ROWS),
-        **{f"within {days}": start + random.integers(0, days, ROWS) for days in (9, 90, 400, 1500, 4000)},
+        **{
+            f"within {days}": start + random.integers(0, days, ROWS).astype("m8[D]")
+            for days in (9, 90, 400, 1500, 4000)
+        },
         "note": [f"text {row}" for row in range(ROWS)],
         "other_score": random.random(ROWS),
         "w": random.uniform(1, 3, ROWS),

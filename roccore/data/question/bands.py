@@ -115,7 +115,8 @@ def periods(dates: NDArray[np.datetime64], period: str, limit: int) -> Categorie
 
 def _starts(days: NDArray[np.datetime64], period: str) -> NDArray[np.datetime64]:
     if period == "week":
-        monday: NDArray[np.datetime64] = days - (days.view(np.int64) + 3) % 7  # day 0 was a Thursday
+        weekdays = (days.view(np.int64) + 3) % 7  # day 0 was a Thursday
+        monday: NDArray[np.datetime64] = days - weekdays.astype("timedelta64[D]")
         return monday
     unit = {"day": "D", "month": "M", "quarter": "3M", "year": "Y"}[period]
     return days.astype(f"datetime64[{unit}]").astype("datetime64[D]")

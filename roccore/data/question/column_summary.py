@@ -60,6 +60,7 @@ def _date_histogram(moments: NDArray[np.datetime64], rows: NDArray[np.int64]) ->
         low, high = np.array([moments.min(), moments.max()]).astype(f"datetime64[{unit}]")
         if (high - low).astype(int) < _MOST_BINS * step:
             break
-    edges = np.arange(low, high + step + 1, step).astype(moments.dtype)
+    steps = np.arange(low.astype(np.int64), high.astype(np.int64) + step + 1, step)
+    edges = steps.astype(low.dtype).astype(moments.dtype)
     counts = np.histogram(moments.view(np.int64), edges.view(np.int64), weights=rows)[0]
     return ColumnSummary({}, tuple(map(date_text, edges)), tuple(counts.tolist()))

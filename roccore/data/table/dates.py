@@ -24,6 +24,7 @@ from roccore.settings import DateOrder
 Moments = NDArray[np.datetime64]  # to the second; NaT where there is no date
 
 _NAT = np.datetime64("NaT", "s")
+_SECOND = np.timedelta64(1, "s")
 _ORDERS: tuple[DateOrder, DateOrder] = ("day-first", "month-first")
 _LAST_SHORT_YEAR = 68  # as in POSIX, 68 is 2068 and 69 is 1969
 _MONTHS = arrow.from_texts(["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"])
@@ -101,7 +102,8 @@ def typed_period(text: str, order: DateOrder | None, column: str) -> tuple[np.da
         parts = next(match.groupdict() for form in _FORMS if (match := re.match(form, text)))
         unit = "s" if parts.get("second") else "m" if parts.get("minute") else "D" if parts.get("day") else "M"
         start = possible[-1 if order == "month-first" else 0].astype(f"datetime64[{unit}]")
-    return start.astype(_NAT.dtype), (start + 1).astype(_NAT.dtype) - 1
+    following = (start.astype(np.int64) + 1).astype(start.dtype)
+    return start.astype(_NAT.dtype), following.astype(_NAT.dtype) - _SECOND
 
 
 def date_text(moment: np.datetime64) -> str:
@@ -163,6 +165,6 @@ def _moments(parts: dict[str, Arrow]) -> Moments:
     if "half" in parts:
         hour = np.where(arrow.matches(parts["half"], "m"), hour % 12 + 12 * arrow.matches(parts["half"], "p"), hour)
     months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
-    days = months.astype("datetime64[D]") + (day - 1)
+    days = months.astype("datetime64[D]") + (day - 1) * np.timedelta64(1, "D")
     real = (month >= 1) & (month <= 12) & (days.astype(months.dtype) == months) & (hour < 24) & (minute < 60)
-    return np.where(real, days.astype(_NAT.dtype) + (hour * 3600 + minute * 60 + second), _NAT)
+    return np.where(real, days.astype(_NAT.dtype) + (hour * 3600 + minute * 60 + second) * _SECOND, _NAT)

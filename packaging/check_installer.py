@@ -23,6 +23,7 @@ from screen import CheckFailed, Screen, running, until, virtual_screen
 from wine_python import PREFIX, WINE, wine
 
 _PROJECT = "全部.rocproj"  # written by `check_command`
+_FILE_TYPES = (PROJECT_ENDING, "ROCExplorer.Project", "ROCExplorer.Data")
 _PICTURES = wine_python.HOME / "pictures"
 
 
@@ -99,6 +100,7 @@ def _as_from_the_desktop(installed: Installation) -> Installation:
 
 
 def _install(screen: Screen) -> Path:
+    _remove_copied_file_types()  # a check that was interrupted leaves them
     wine(windows.INSTALLER, "/S", DISPLAY=screen.display)
     wine_python.wait_for_programs()
     program = next(PREFIX.glob(f"drive_c/users/*/**/Programs/{PRODUCT}/{NAME}.exe"), None)
@@ -112,16 +114,19 @@ def _install(screen: Screen) -> Path:
 @contextmanager
 def _file_types_seen() -> Iterator[None]:
     """Windows looks for file types among the user's too. Wine looks only among the machine's, so they are copied."""
-    keys = (PROJECT_ENDING, "ROCExplorer.Project", "ROCExplorer.Data")
-    for key in keys:
+    for key in _FILE_TYPES:
         wine("reg", "copy", rf"HKCU\Software\Classes\{key}", rf"HKCR\{key}", "/s", "/f")
     wine_python.wait_for_programs()  # or the desktop would stay without a display
     try:
         yield
     finally:
-        for key in keys:
-            wine("reg", "delete", rf"HKCR\{key}", "/f")
-        wine_python.stop_programs()
+        _remove_copied_file_types()
+
+
+def _remove_copied_file_types() -> None:
+    for key in _FILE_TYPES:
+        wine("reg", "delete", rf"HKCR\{key}", "/f")
+    wine_python.stop_programs()
 
 
 def _open(installed: Installation, screen: Screen, name: str, *how: str) -> None:

@@ -38,6 +38,7 @@ _CHOOSING = {
 
 def check_window(installed: Installation, screen: Screen, pictures: Path, *, briefly: bool = False) -> None:
     pictures.mkdir(parents=True, exist_ok=True)
+    set_language("en")  # an earlier check ends in Chinese
     with running(installed.open_window(screen.display, CSV, *COLUMNS, "--score", "second")) as process:
         try:
             screen.wait_for(CSV)

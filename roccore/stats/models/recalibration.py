@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from roccore.stats.core.arrays import BLOCK, Array, Floats, each, slices, take
+from roccore.stats.core.arrays import BLOCK, Array, Floats, dot, each, slices, take
 from roccore.stats.core.curve import Curve
 from roccore.stats.core.sorted_class import SortedClass
 from roccore.stats.models.folds import stratified_folds
@@ -35,6 +35,7 @@ class Recalibration:
 
 
 Ranges = list[tuple[int, int]]
+_LEAST_VARIANCE = 1e-4  # as a share of that of all rows
 
 
 def _logit(scores: Floats) -> Floats:
@@ -43,9 +44,11 @@ def _logit(scores: Floats) -> Floats:
     return log_odds
 
 
-def _platt(is_positive: Array, scores: Floats, weights: Floats | None, folds: Ranges) -> Iterator[Recalibration]:
+def _platt(
+    is_positive: Array, scores: Floats, weights: Floats | None, folds: Ranges, *, may_logit: bool = True
+) -> Iterator[Recalibration]:
     """The map from all rows, and then that without each fold."""
-    on_logit = bool(scores.min() >= 0 and scores.max() <= 1)
+    on_logit = may_logit and bool(scores.min() >= 0 and scores.max() <= 1)
     signed = np.empty((2, len(scores)))
     signs, values = signed
 
@@ -53,10 +56,11 @@ def _platt(is_positive: Array, scores: Floats, weights: Floats | None, folds: Ra
         signs[rows], values[rows] = 2.0 * is_positive[rows] - 1, _logit(scores[rows]) if on_logit else scores[rows]
 
     each(fill, slices(len(scores), BLOCK), len(scores))
-    # About the median, scores that are constant outside one fold are all 0 there, and get no slope.
+    # About the median, constant scores are exactly 0, and get no slope.
     centre, spread = float(np.median(values[:: 1 + len(values) // BLOCK])), float(values.std()) or 1.0
     values -= centre
     values /= spread
+    variances = _variances_without(values, folds)
     values *= signs
 
     def in_units(fit: Fit) -> Recalibration:
@@ -66,9 +70,22 @@ def _platt(is_positive: Array, scores: Floats, weights: Floats | None, folds: Ra
     regression = Regression(signed, None if weights is None else weights / weights.mean())
     whole = regression.fit()
     yield in_units(whole)
-    for fold, start in zip(folds, regression.starts_without(whole, folds), strict=True):
-        own = None if weights is None else weights / np.delete(weights, slice(*fold)).mean()
-        yield in_units(replace(regression, weights=own, held_out=fold).fit(start))
+    for fold, start, variance in zip(folds, regression.starts_without(whole, folds), variances, strict=True):
+        held = slice(*fold)
+        if variance < _LEAST_VARIANCE:  # the fold holds an outlier, on whose scale the other scores look constant
+            own = None if weights is None else np.delete(weights, held)
+            yield next(_platt(np.delete(is_positive, held), np.delete(scores, held), own, [], may_logit=on_logit))
+        else:
+            own = None if weights is None else weights / np.delete(weights, held).mean()
+            yield in_units(replace(regression, weights=own, held_out=fold).fit(start))
+
+
+def _variances_without(values: Floats, folds: Ranges) -> list[float]:
+    """The variance of the values outside each fold."""
+    parts = (values[start:stop] for start, stop in folds)
+    moments = np.array([(len(part), part.sum(), dot(part, part)) for part in parts])
+    rests = (np.delete(moments, fold, axis=0).sum(axis=0) for fold in range(len(folds)))
+    return [squares / rows - (total / rows) ** 2 for rows, total, squares in rests]
 
 
 def _isotonic(is_positive: Array, scores: Floats, weights: Floats | None, folds: Ranges) -> Iterator[Recalibration]:

@@ -79,7 +79,7 @@ def _fit(column: str, method: str, cohort: Cohort) -> Score:
 
     from roccore.data.samples.fitted import Fitted, Formula, Input
 
-    found, unseen = recalibrate(method, is_positive, scores, weights, clusters)
+    found, unseen = recalibrate(method, is_positive, scores, weights, clusters, column)
     numbers = np.full(len(truth.codes), np.nan)
     numbers[used] = unseen
     has_gaps = bool(values.exclusions or values.conversion.words)

@@ -16,7 +16,7 @@ from roccore.stats.core.curve import Curve
 from roccore.stats.inference.chance import NOISE_FACTOR
 from roccore.stats.inference.distributions import critical_value
 from roccore.stats.models.folds import stratified_folds
-from roccore.stats.models.logistic import Fit, Regression, probability
+from roccore.stats.models.logistic import Fit, Regression, probability, refuse_far_values
 from roccore.tasks import cached, checkpoint
 
 LEAST_EVENTS = 5
@@ -104,6 +104,8 @@ class LogisticModel:
         self._to_units = to_units[:, self._kept]
         self._regression = Regression(design, None if weights is None else weights[order] / np.mean(weights))
         self._fit = self._regression.fit()
+        for predictor in predictors if self._fit.penalised else ():
+            refuse_far_values(predictor.name, predictor.values)
         self._covariance = self._regression.covariance(self._fit, self._clusters)
         self.intercept, *self._coefficients = (self._to_units @ self._fit.coefficients).tolist()
         self.scores: Floats = self._folds.restored(probability(self._out_of_fold(self._regression, self._fit)))

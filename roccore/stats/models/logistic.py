@@ -7,6 +7,8 @@ from functools import partial
 
 import numpy as np
 
+from roccore.errors import InputError
+from roccore.i18n import _
 from roccore.stats.core.arrays import Array, Floats, dot, each, slices
 
 Likelihood = tuple[float, Floats, Floats]  # minus the log-likelihood, the score vector and the information matrix
@@ -15,6 +17,7 @@ _CELLS = 1 << 17  # of the design, worked on at once
 _SINGULAR = 1e-13
 _SEPARATED_AFTER = 30  # steps; a finite maximum is reached in about ten
 _MOST_STEPS = 200
+_FAR = 1e4  # times the usual distance from the median
 _PILOT_CASES = 50_000  # a fit to about so many is the start for far more
 
 
@@ -63,6 +66,17 @@ def newton(
         if np.all(np.abs(step) <= tolerance * (1 + np.abs(best))):
             return best + step, True
     return best, False
+
+
+def refuse_far_values(column: str, values: Array) -> None:
+    """For a fit that did not settle. A far value does that too, and the penalty would flatten its slope."""
+    distances = np.abs(values - np.median(values))
+    if distances.any() and distances.max() > _FAR * np.median(distances[distances > 0]):
+        message = _(
+            "“{column}” cannot be fitted, because {value:.6g} is too far from its other values. Leave out such rows, "
+            "or use the column's logarithm."
+        )
+        raise InputError(message.format(column=column, value=float(values[distances.argmax()])))
 
 
 @dataclass(frozen=True, eq=False)

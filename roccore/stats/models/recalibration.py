@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from roccore.stats.core.arrays import BLOCK, Array, Floats, dot, each, slices, t
 from roccore.stats.core.curve import Curve
 from roccore.stats.core.sorted_class import SortedClass
 from roccore.stats.models.folds import stratified_folds
-from roccore.stats.models.logistic import Fit, Regression, probability
+from roccore.stats.models.logistic import Fit, Regression, probability, refuse_far_values
 from roccore.stats.operating.hull import convex_hull
 from roccore.tasks import checkpoint
 
@@ -45,7 +46,7 @@ def _logit(scores: Floats) -> Floats:
 
 
 def _platt(
-    is_positive: Array, scores: Floats, weights: Floats | None, folds: Ranges, *, may_logit: bool = True
+    column: str, is_positive: Array, scores: Floats, weights: Floats | None, folds: Ranges, *, may_logit: bool = True
 ) -> Iterator[Recalibration]:
     """The map from all rows, and then that without each fold."""
     on_logit = may_logit and bool(scores.min() >= 0 and scores.max() <= 1)
@@ -69,12 +70,15 @@ def _platt(
 
     regression = Regression(signed, None if weights is None else weights / weights.mean())
     whole = regression.fit()
+    if whole.penalised and not on_logit:  # a logit is never far
+        refuse_far_values(column, scores)
     yield in_units(whole)
     for fold, start, variance in zip(folds, regression.starts_without(whole, folds), variances, strict=True):
         held = slice(*fold)
         if variance < _LEAST_VARIANCE:  # the fold holds an outlier, on whose scale the other scores look constant
             own = None if weights is None else np.delete(weights, held)
-            yield next(_platt(np.delete(is_positive, held), np.delete(scores, held), own, [], may_logit=on_logit))
+            rest = np.delete(is_positive, held), np.delete(scores, held)
+            yield next(_platt(column, *rest, own, [], may_logit=on_logit))
         else:
             own = None if weights is None else weights / np.delete(weights, held).mean()
             yield in_units(replace(regression, weights=own, held_out=fold).fit(start))
@@ -121,13 +125,13 @@ def _midway(below: float | None, floor: float | None) -> float:
 
 
 def recalibrate(
-    method: str, is_positive: Array, scores: Floats, weights: Floats | None, clusters: Array | None
+    method: str, is_positive: Array, scores: Floats, weights: Floats | None, clusters: Array | None, column: str = ""
 ) -> tuple[Recalibration, Floats]:
     """The map from all rows, and each row's probability by a map that has not seen it or its cluster."""
     folds = stratified_folds(is_positive, None if clusters is None else np.unique(clusters, return_inverse=True)[1], 0)
     is_positive, scores = take(is_positive, folds.order), take(scores, folds.order)
     weights = None if weights is None else take(weights, folds.order)
-    maps = (_platt if method == "platt" else _isotonic)(is_positive, scores, weights, folds.ranges)
+    maps = (partial(_platt, column) if method == "platt" else _isotonic)(is_positive, scores, weights, folds.ranges)
     whole, unseen = next(maps), np.empty(len(scores))
 
     def apply(found: Recalibration, fold: slice) -> None:

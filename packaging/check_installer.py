@@ -66,7 +66,8 @@ def check_installer() -> int:
 
 def _check_installed(screen: Screen) -> None:
     installed = _new_user(_install(screen))
-    check_command(installed)
+    with wine_python.server_kept():
+        check_command(installed)
     with _file_types_seen():
         _open(installed, screen, _PROJECT)
         _open(installed, screen, CSV, "/progidopen", "ROCExplorer.Data")

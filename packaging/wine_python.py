@@ -6,6 +6,8 @@ import shutil
 import struct
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from environment import CHECKOUT
@@ -65,6 +67,20 @@ def wait_for_programs() -> None:
 
 def stop_programs() -> None:
     subprocess.run([_SERVER, "--kill"], env=variables())
+
+
+@contextmanager
+def server_kept() -> Iterator[None]:
+    """Wine's server ends with its last program, and drops one that starts just then."""
+    wait_for_programs()
+    for command in ([_SERVER, "--persistent"], [WINE, "wineboot"]):  # its services would hold a program's pipes open
+        silent = subprocess.DEVNULL
+        subprocess.run(command, env=variables(), check=True, stdin=silent, stdout=silent, stderr=silent)
+    try:
+        yield
+    finally:
+        stop_programs()
+        wait_for_programs()
 
 
 def set_up(source: Path) -> None:

@@ -27,7 +27,7 @@ def main():
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"{', '.join(SECTIONS)}; all by default")
     parser.add_argument("--rows", type=int, default=10_000_000, help="the large size; the largest is ten times it")
     parser.add_argument("--seed", type=int, default=0, help="of the synthetic data")
-    parser.add_argument("--folder", type=Path, help="keep the synthetic files (about 15 GB) here between runs")
+    parser.add_argument("--folder", type=Path, help="keep the synthetic files (about 20 GB) here between runs")
     arguments = parser.parse_args()
     if unknown := set(arguments.sections) - set(SECTIONS):
         parser.error(f"no section {', '.join(unknown)}")

@@ -1,5 +1,6 @@
 """The Chinese catalogue against the source. `python packaging/catalogue.py` brings its entries up to date."""
 
+import ast
 import re
 import runpy
 from pathlib import Path
@@ -104,3 +105,18 @@ def test_the_header_says_who_made_it(catalogue):
 def test_the_catalogue_is_what_the_product_speaks():
     assert (_("&File"), _("")) == ("文件(&F)", "")
     assert {ngettext("{count} row", "{count} rows", count) for count in (0, 1, 2)} == {"{count} 行"}
+
+
+def test_no_text_hides_in_an_f_string():
+    """Before Python 3.12, the extractor does not see it there."""
+    hidden = [
+        ast.unparse(call)
+        for package in ("app", "roccore")
+        for path in (Path(__file__).parents[1] / package).rglob("*.py")
+        for string in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(string, ast.FormattedValue)
+        for call in ast.walk(string)
+        if isinstance(call, ast.Call) and ast.unparse(call.func) in ("_", "N_", "ngettext")
+        if isinstance(call.args[0], ast.Constant)
+    ]
+    assert hidden == []

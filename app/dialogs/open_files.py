@@ -19,9 +19,9 @@ def ask_for_files(parent: QWidget, title: str, chosen: Callable[[list[str]], obj
     dialog = QFileDialog(parent, title, preferences.last_folder())
     dialog.setNameFilters(
         [
-            f"{_('Data and projects')} ({known})",
+            _("Data and projects") + f" ({known})",
             *(f"{_(each.name)} ({patterns(each.endings)})" for each in FORMATS),
-            f"{_('All files')} (*)",
+            _("All files") + " (*)",
         ]
     )
     dialog.setOption(QFileDialog.Option.HideNameFilterDetails)

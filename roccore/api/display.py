@@ -80,7 +80,7 @@ def point_html(point: Point) -> str:
     """A point does not know its curve, so its plot is its place in the ROC square."""
     fields = [Field("measure", _("Measure")), Field("value", _("Value"), "rate")]
     rates = Sheet("measures", "", fields, [[_(MEASURES[key].name), getattr(point, key)] for key in RATES])
-    counts = measures.counts(point, f"{_('Threshold')} {point.threshold}")
+    counts = measures.counts(point, _("Threshold") + f" {point.threshold}")
     x, y = 30 + 160 * point.fpr, 170 - 160 * point.tpr
     plot = (
         '<svg width="200" height="200" role="img" font-size="12" fill="currentColor" text-anchor="middle">'

@@ -26,7 +26,7 @@ def markdown(analysis: Analysis) -> str:
 def _blocks(analysis: Analysis) -> Iterator[str]:
     if gate := TABLES["requirements"].make(analysis):
         mark = "✅" if all(check.met for check in checks(analysis)) else "❌"
-        yield f"## {mark} {_('Release gate')}"
+        yield f"## {mark} " + _("Release gate")
         yield f"**{gate.title}**"
         yield from _table(gate)
     for key in _TABLES:
@@ -37,7 +37,7 @@ def _blocks(analysis: Analysis) -> Iterator[str]:
     accounts = (f"{result.dataset.name}: {phrases.account(result)}" for result in analysis.results)
     lines = [*dict.fromkeys(accounts), *(notice.text for notice in analysis.notices)]
     yield "\n".join(f"- {_prose(line)}" for line in lines[:_MOST_ROWS])
-    yield f"### {_('To reproduce')}"
+    yield "### " + _("To reproduce")
     command = reproducing_command(analysis, folders=False)
     fence = "``" + _fence(command)
     yield f"{fence}sh\n{command}\n{fence}"

@@ -134,9 +134,17 @@ def _open(installed: Installation, screen: Screen, name: str, *how: str) -> None
     """As a double-click does, or with `how` as "Open with" does."""
     command = [WINE, "start", "/wait", *how, *(() if how else ("/unix",)), str(installed.home / name)]
     variables = installed.variables | {"DISPLAY": screen.display}
-    with running(subprocess.Popen(command, env=variables, stdin=subprocess.PIPE, stdout=subprocess.PIPE)):
+    with running(subprocess.Popen(command, env=variables, stdin=subprocess.PIPE, stdout=subprocess.PIPE)) as program:
+
+        def has_quit() -> bool:
+            """A key that comes the moment the window appears can be lost."""
+            if name in screen.focus():
+                screen.press("ctrl+q")
+            time.sleep(2)
+            return program.poll() is not None
+
         screen.wait_for(name)
-        screen.press("ctrl+q")
+        until("the program to end", has_quit)
         wine_python.wait_for_programs()
 
 
